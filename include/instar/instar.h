@@ -1,0 +1,17 @@
+/* Instar, a component runtime for game engines. This header includes all the others. */
+#ifndef INSTAR_INSTAR_H
+#define INSTAR_INSTAR_H
+
+#include <instar/base.h>
+#include <instar/builtin.h>
+#include <instar/component.h>
+#include <instar/engine.h>
+#include <instar/object.h>
+#include <instar/query.h>
+#include <instar/scene_file.h>
+#include <instar/schema.h>
+#include <instar/script.h>
+#include <instar/sim.h>
+#include <instar/value.h>
+
+#endif

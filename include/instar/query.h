@@ -1,0 +1,87 @@
+/* Looping over the objects that have a set of components, a contiguous run at a time:
+ *
+ *     instar_loop loop = instar_query_begin(engine, query);
+ *     while (instar_loop_next(&loop)) {
+ *         position *positions = loop.columns[0].data;
+ *         for (size_t i = 0; i < loop.count; i++) { ... }
+ *     }
+ *
+ * The body may add, remove, spawn and destroy. No row moves while a loop is open, so the loop
+ * visits each surviving original match once, visits nothing that was added, and always ends.
+ */
+#ifndef INSTAR_QUERY_H
+#define INSTAR_QUERY_H
+
+#include <instar/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    INSTAR_MAX_QUERY_TERMS = 8,
+};
+
+typedef struct instar_query {
+    uint64_t id;
+} instar_query;
+
+typedef struct instar_query_term {
+    instar_type type;
+    bool read_only; /* a promise that spares the loop from marking these rows as changed */
+} instar_query_term;
+
+typedef struct instar_query_desc {
+    instar_query_term terms[INSTAR_MAX_QUERY_TERMS]; /* up to the first without a type */
+    bool include_inactive;
+} instar_query_desc;
+
+typedef struct instar_column {
+    void *data;
+    size_t stride;
+} instar_column;
+
+typedef struct instar_loop {
+    size_t count;                                  /* objects in the current run */
+    instar_column columns[INSTAR_MAX_QUERY_TERMS]; /* one for each term */
+    struct {
+        instar_engine *engine;
+        instar_query query;
+        uint64_t epoch, version;
+        uint32_t next_run, next_row, lead;
+        uint32_t rows[INSTAR_MAX_QUERY_TERMS], ends[INSTAR_MAX_QUERY_TERMS];
+    } cursor; /* the engine's own */
+} instar_loop;
+
+/* A query remembers its runs until the structure changes, and outlives schema replacements and
+ * restores. The engine frees those that are left. */
+INSTAR_API instar_query instar_query_create(instar_engine *engine, const instar_query_desc *desc);
+INSTAR_API bool instar_query_destroy(instar_engine *engine, instar_query query);
+
+/* Opens a loop over all scenes. Loops may nest. A loop that failed to open has no runs. */
+INSTAR_API instar_loop instar_query_begin(instar_engine *engine, instar_query query);
+
+/* Moves to the next run. After the last it closes the loop and returns false. */
+INSTAR_API bool instar_loop_next(instar_loop *loop);
+
+/* Closes a loop that is left early. One that is forgotten is closed by the next frame, with a
+ * warning. */
+INSTAR_API void instar_loop_stop(instar_loop *loop);
+
+/* The object, or one term's component, at `index` in the current run. Both are none if the body
+ * has since removed one of the matched components; the row is then harmless to touch. */
+INSTAR_API instar_object instar_loop_object(const instar_loop *loop, size_t index);
+INSTAR_API instar_component instar_loop_component(const instar_loop *loop, size_t term,
+                                                  size_t index);
+
+/* Keeps the rows of these types in the same order from now on, so that a query over them stays a
+ * few long runs however much objects come and go. A type can be in one group. This changes the
+ * order of rows, which is state: declare groups the same way on every run. */
+INSTAR_API bool instar_engine_group_types(instar_engine *engine, const instar_type *types,
+                                          size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,80 @@
+/* Time, systems, random numbers and snapshots. */
+#ifndef INSTAR_SIM_H
+#define INSTAR_SIM_H
+
+#include <instar/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A frame is zero or more ticks of FIXED_UPDATE, then UPDATE, then LATE_UPDATE. */
+typedef enum instar_phase {
+    INSTAR_PHASE_FIXED_UPDATE,
+    INSTAR_PHASE_UPDATE,
+    INSTAR_PHASE_LATE_UPDATE,
+} instar_phase;
+
+typedef struct instar_system {
+    uint64_t id;
+} instar_system;
+
+/* Within a phase, script classes and systems run by `order`, lowest first. At the same order the
+ * classes run first, and then the systems, each by name. */
+typedef struct instar_system_desc {
+    const char *name; /* unique; copied */
+    instar_phase phase;
+    int32_t order;
+    void (*run)(instar_engine *engine, double seconds, void *user);
+    void *user;
+} instar_system_desc;
+
+typedef struct instar_time {
+    uint64_t tick;        /* ticks begun so far: 1 during the first */
+    uint64_t frame;       /* frames begun so far */
+    double tick_seconds;  /* the length of a tick */
+    double frame_seconds; /* the length of the latest frame */
+    double unspent;       /* seconds that have not yet made a whole tick */
+} instar_time;
+
+/* Both are refused inside a callback. */
+INSTAR_API instar_system instar_system_add(instar_engine *engine, const instar_system_desc *desc);
+INSTAR_API bool instar_system_remove(instar_engine *engine, instar_system system);
+
+/* One frame of exactly one tick. Refused inside a callback. */
+INSTAR_API bool instar_engine_step(instar_engine *engine);
+
+/* One frame of real time, with as many ticks as are due, up to the engine's limit. */
+INSTAR_API bool instar_engine_advance(instar_engine *engine, double seconds);
+
+INSTAR_API instar_time instar_engine_time(const instar_engine *engine);
+
+/* The engine's generator, which scripts share and snapshots hold. */
+INSTAR_API void instar_random_seed(instar_engine *engine, uint64_t seed);
+INSTAR_API uint64_t instar_random_bits(instar_engine *engine);
+INSTAR_API double instar_random_unit(instar_engine *engine); /* at least 0, below 1 */
+INSTAR_API int64_t instar_random_between(instar_engine *engine, int64_t low, int64_t high);
+
+/* All scenes, the clock and the generators at one moment. It belongs to the engine that took it. */
+typedef struct instar_snapshot instar_snapshot;
+
+/* Taking and restoring are refused inside a callback or a loop. NULL on failure. */
+INSTAR_API instar_snapshot *instar_snapshot_take(instar_engine *engine);
+
+/* Runs no callback, and on failure changes nothing. Rows of a schema that has been replaced since
+ * are migrated. Handles made after the snapshot will be made again, perhaps for something else. */
+INSTAR_API bool instar_snapshot_restore(instar_engine *engine, const instar_snapshot *snapshot);
+
+INSTAR_API void instar_snapshot_destroy(instar_engine *engine, instar_snapshot *snapshot);
+
+/* Goes up with each restore, so that a host can tell when to drop the handles that it keeps. */
+INSTAR_API uint64_t instar_engine_restore_count(const instar_engine *engine);
+
+/* A hash of the state. It does not depend on addresses, padding or the order of registration. */
+INSTAR_API uint64_t instar_engine_checksum(const instar_engine *engine);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+/* Growable arrays. Reserving can fail and changes no item; pushing after it cannot fail. */
+#ifndef INSTAR_BASE_ARRAY_H
+#define INSTAR_BASE_ARRAY_H
+
+#include "base/memory.h"
+
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count, capacity;                                                                    \
+    }
+
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
+
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers */
+#define ARRAY_ITEM_SIZE(array) sizeof(*(array)->items)
+
+/* Makes room for `total` items in all. */
+#define ARRAY_RESERVE(allocator, array, total)                                                     \
+    ((total) <= (array)->capacity || array_grow((allocator), &(array)->items, &(array)->capacity,  \
+                                                (total), ARRAY_ITEM_SIZE(array)))
+
+/* False if there was no memory. */
+#define ARRAY_PUSH(allocator, array, item)                                                         \
+    (ARRAY_RESERVE((allocator), (array), (array)->count + 1) &&                                    \
+     ((array)->items[(array)->count++] = (item), true))
+
+/* Fills the empty array `copy` from `array`. */
+#define ARRAY_COPY(allocator, copy, array)                                                         \
+    (((copy)->items = memory_duplicate((allocator), (array)->items,                                \
+                                       (array)->count * ARRAY_ITEM_SIZE(array))) != NULL &&        \
+     ((copy)->count = (copy)->capacity = (array)->count, true))
+
+#define ARRAY_FREE(allocator, array)                                                               \
+    (memory_free((allocator), (array)->items), (array)->items = NULL,                              \
+     (array)->count = (array)->capacity = 0)
+
+/* `items` is the address of the array's pointer. */
+bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
+                size_t item_size);
+
+#endif

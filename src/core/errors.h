@@ -1,0 +1,34 @@
+/* How every module reports: one line, kept as the last error and sent to the log. */
+#ifndef INSTAR_CORE_ERRORS_H
+#define INSTAR_CORE_ERRORS_H
+
+#include "base/text_buffer.h"
+
+#include <instar/engine.h>
+
+enum {
+    REASON_SIZE = 512,
+};
+
+/* Why something was refused, without the place: "140 is above the maximum, 100". The caller knows
+ * the place and puts it in front. */
+typedef struct reason {
+    instar_error code;
+    char text[REASON_SIZE];
+} reason;
+
+/* These return false, so that a failure reads `return engine_fail(...)`. The arguments may point
+ * into the last error, or into the reason. */
+bool engine_fail(instar_engine *engine, instar_error code, const char *format, ...) PRINTF_LIKE(3);
+bool engine_out_of_memory(instar_engine *engine, const char *action);
+bool refuse(reason *why, instar_error code, const char *format, ...) PRINTF_LIKE(3);
+
+void engine_log(instar_engine *engine, instar_log_level level, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* For text of any length. */
+void engine_log_text(instar_engine *engine, instar_log_level level, const char *text);
+
+const instar_allocator *engine_allocator(const instar_engine *engine);
+
+#endif

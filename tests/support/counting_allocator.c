@@ -1,0 +1,33 @@
+#include "support/counting_allocator.h"
+
+#include <stdlib.h>
+
+static void *reallocate(void *user, void *block, size_t size) {
+    counting_allocator *counter = user;
+    if (size == 0) {
+        counter->live_blocks -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    counter->requests++;
+    bool is_past = counter->fail_at != 0 && counter->requests > counter->fail_at;
+    if (counter->requests == counter->fail_at || (is_past && counter->keep_failing)) {
+        return NULL;
+    }
+    counter->live_blocks += block == NULL;
+    return realloc(block, size);
+}
+
+instar_allocator counting_allocator_interface(counting_allocator *counter) {
+    return (instar_allocator){reallocate, counter};
+}
+
+void counting_allocator_fail_nth(counting_allocator *counter, size_t nth) {
+    counter->fail_at = counter->requests + nth;
+}
+
+bool counting_allocator_recover(counting_allocator *counter) {
+    bool has_failed = counter->fail_at != 0 && counter->requests >= counter->fail_at;
+    counter->fail_at = 0;
+    return has_failed;
+}

@@ -1,0 +1,22 @@
+/* An allocator that counts its blocks and can be told to run out. */
+#ifndef INSTAR_TESTS_COUNTING_ALLOCATOR_H
+#define INSTAR_TESTS_COUNTING_ALLOCATOR_H
+
+#include <instar/base.h>
+
+typedef struct counting_allocator {
+    size_t live_blocks;
+    size_t requests;
+    size_t fail_at;    /* the number of the request that fails; zero for none */
+    bool keep_failing; /* every later request fails too */
+} counting_allocator;
+
+instar_allocator counting_allocator_interface(counting_allocator *counter);
+
+/* Makes the `nth` request from now fail, counting from one. */
+void counting_allocator_fail_nth(counting_allocator *counter, size_t nth);
+
+/* Stops failing, and says whether a request had failed. */
+bool counting_allocator_recover(counting_allocator *counter);
+
+#endif
