@@ -22,10 +22,15 @@ decimal decimal_from_float(float number);
  * "0.1", "100", "-0", "1e-12", "1e+21", and "nan", "inf" and "-inf". */
 size_t number_format_double(double number, char text[NUMBER_TEXT_SIZE]);
 size_t number_format_float(float number, char text[NUMBER_TEXT_SIZE]);
+size_t number_format_unsigned(uint64_t number, char text[NUMBER_TEXT_SIZE]);
 
 /* Reads the whole text as a decimal number, with optional sign, fraction and exponent, rounded to
  * the nearest. What is too large reads as infinity. False if it is not such a number. */
 bool number_parse_double(const char *text, size_t length, double *number);
 bool number_parse_float(const char *text, size_t length, float *number);
+
+/* Reads the same forms exactly, so "3.0" and "3e2" are integers. False if the text has a fraction,
+ * needs more than 64 bits or is no number. */
+bool number_parse_integer(const char *text, size_t length, bool *is_negative, uint64_t *magnitude);
 
 #endif
