@@ -1,0 +1,55 @@
+-- The step budget. Translated code counts `steps[1]` down at each loop turn and call.
+--
+-- An overrun leaves the count below zero, so every later check fails too, until the engine starts
+-- the next callback by storing `limit` again. Whatever catches errors for a script looks at the
+-- count, and passes an overrun on.
+
+local host = require("native.host")
+local raise = require("native.errors").raise
+
+local floor = math.floor
+
+-- Bytes that the library copies or compares in about the time of one step.
+local BYTES_PER_STEP = 16
+
+local steps = { host.stepBudget }
+local budget = { steps = steps, limit = host.stepBudget }
+
+local OVERRUN = string.format(
+    "the step budget of %.0f loop turns and calls ran out; look for an endless loop, "
+        .. "spread the work over several ticks, or raise step_budget",
+    budget.limit
+)
+
+function budget.overrun()
+    raise(OVERRUN)
+end
+
+---Raises again an error that was caught with no steps left. An overrun keeps its first position.
+---@param problem any
+function budget.passOn(problem)
+    if type(problem) == "string" and string.find(problem, OVERRUN, 1, true) then
+        error(problem, 0)
+    end
+    raise(OVERRUN)
+end
+
+---Counts work that the library does for a script. Call it before the work.
+---@param count number
+local function charge(count)
+    if count >= 1 then
+        local left = steps[1] - count
+        steps[1] = left
+        if left < 0 then
+            raise(OVERRUN)
+        end
+    end
+end
+budget.charge = charge
+
+---@param count number
+function budget.chargeBytes(count)
+    charge(floor(count / BYTES_PER_STEP))
+end
+
+return budget

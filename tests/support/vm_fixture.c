@@ -1,0 +1,108 @@
+#include "support/vm_fixture.h"
+
+#include "support/testing.h"
+
+#include <stdio.h>
+
+static const instar_allocator c_allocator = {0};
+
+/* SplitMix64. */
+static uint64_t next_random_bits(void *user) {
+    vm_fixture *fixture = user;
+    fixture->random_state += 0x9E3779B97F4A7C15U;
+    uint64_t bits = fixture->random_state;
+    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBU;
+    return bits ^ (bits >> 31U);
+}
+
+static void seed_random(void *user, uint64_t seed) {
+    ((vm_fixture *)user)->random_state = seed;
+}
+
+static void keep_line(void *user, const char *text) {
+    text_append_format(&((vm_fixture *)user)->printed, "%s\n", text);
+}
+
+static text_buffer read_source(const char *path) {
+    char whole_path[FILENAME_MAX];
+    (void)snprintf(whole_path, sizeof whole_path, "%s/%s", SOURCE_ROOT, path);
+    FILE *file = fopen(whole_path, "rb");
+    assert_non_null(file);
+    text_buffer source = {.allocator = &c_allocator};
+    char block[BUFSIZ];
+    size_t length = sizeof block;
+    while (length == sizeof block) {
+        length = fread(block, 1, sizeof block, file);
+        text_append_bytes(&source, block, length);
+    }
+    (void)fclose(file);
+    return source;
+}
+
+bool vm_fixture_open(vm_fixture *fixture, vm_desc desc) {
+    *fixture = (vm_fixture){
+        .allocator = desc.allocator ? *desc.allocator : c_allocator,
+        .printed = {.allocator = &c_allocator},
+        .error = {.allocator = &c_allocator},
+    };
+    desc.allocator = &fixture->allocator;
+    desc.random_bits = next_random_bits;
+    desc.random_seed = seed_random;
+    desc.print = keep_line;
+    desc.user = fixture;
+    fixture->vm = vm_create(&desc);
+    return fixture->vm != NULL;
+}
+
+void vm_fixture_close(vm_fixture *fixture) {
+    vm_destroy(fixture->vm);
+    text_buffer_free(&fixture->printed);
+    text_buffer_free(&fixture->error);
+}
+
+typedef struct script {
+    const char *name, *source, *harness;
+} script;
+
+static int run_in_harness(lua_State *lua) {
+    const script *subject = lua_touserdata(lua, 1);
+    if (luaL_loadbuffer(lua, subject->harness, strlen(subject->harness), "=instar:harness")) {
+        return lua_error(lua);
+    }
+    lua_pushstring(lua, subject->name);
+    lua_pushstring(lua, subject->source);
+    lua_call(lua, 2, 0);
+    return 0;
+}
+
+bool vm_fixture_run(vm_fixture *fixture, const char *name, const char *source) {
+    lua_State *lua = vm_state(fixture->vm);
+    text_buffer_clear(&fixture->error);
+    text_buffer harness = read_source("tests/support/vm_harness.lua");
+    int status = lua_cpcall(lua, run_in_harness, &(script){name, source, harness.data});
+    text_buffer_free(&harness);
+    if (status != LUA_OK) {
+        text_append(&fixture->error, lua_tostring(lua, -1));
+        lua_pop(lua, 1);
+    }
+    return status == LUA_OK;
+}
+
+void vm_assert_file_passes(const char *path) {
+    text_buffer source = read_source(path);
+    vm_fixture fixtures[2];
+    for (size_t i = 0; i < 2; i++) {
+        bool no_jit = i == 1;
+        assert_true(vm_fixture_open(&fixtures[i], (vm_desc){.no_jit = no_jit}));
+        if (!vm_fixture_run(&fixtures[i], path, text_buffer_text(&source))) {
+            fail_msg("with the JIT %s: %s", no_jit ? "off" : "on",
+                     text_buffer_text(&fixtures[i].error));
+        }
+    }
+    assert_string_equal(text_buffer_text(&fixtures[0].printed),
+                        text_buffer_text(&fixtures[1].printed));
+    vm_fixture_close(&fixtures[0]);
+    vm_fixture_close(&fixtures[1]);
+    text_buffer_free(&source);
+}
