@@ -5,11 +5,13 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(instar_embed target symbol folder)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*")
     set(output "${PROJECT_BINARY_DIR}/embedded/${symbol}.c")
+    # The list changes when a file is removed, which no remaining file's time would show.
+    file(CONFIGURE OUTPUT "${output}.list" CONTENT "${files}" @ONLY)
     add_custom_command(
       OUTPUT "${output}"
       COMMAND "${CMAKE_COMMAND}" "-DSYMBOL=${symbol}" "-DFOLDER=${folder}" "-DOUTPUT=${output}"
               -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
-      DEPENDS ${files} "${folder}" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+      DEPENDS ${files} "${output}.list" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
       COMMENT "Embedding ${symbol}"
       VERBATIM)
     target_sources(${target} PRIVATE "${output}")

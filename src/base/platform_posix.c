@@ -352,6 +352,7 @@ static void on_stop_request(int signal_number) {
     }
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the handler writes through it */
 void platform_catch_stop_requests(volatile sig_atomic_t *flag) {
     stop_flag = flag;
     struct sigaction action = {.sa_handler = flag ? on_stop_request : SIG_DFL,

@@ -1,0 +1,57 @@
+# A thin front to the presets in CMakePresets.json. Each goal first installs the Debian packages
+# that it lacks. docs/building.md describes the goals.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FUZZ_SECONDS ?= 30
+
+build = cmake --preset $(1) >/dev/null && cmake --build --preset $(1) --parallel $(JOBS)
+check = $(call build,$(1)) && ctest --preset $(1) --parallel $(JOBS) $(if $(ONLY),-R '$(ONLY)')
+
+.PHONY: all run test test-minimal lint format bench fuzz install clean
+.NOTPARALLEL:
+.SILENT:
+
+all:
+	tools/install-packages.sh build
+	$(call build,release)
+
+run: all
+	if [ -t 1 ]; then exec build/instar run examples/arena; \
+	else exec build/instar run examples/arena --ticks 600; fi
+
+test:
+	tools/install-packages.sh build test
+	$(call check,test)
+	$(call check,sanitize)
+
+test-minimal:
+	tools/install-packages.sh build test clang
+	$(call check,minimal)
+
+lint:
+	tools/install-packages.sh build test bench clang lint
+	cmake --preset lint >/dev/null
+	JOBS=$(JOBS) tools/lint.sh $(ONLY)
+
+format:
+	tools/install-packages.sh lint
+	find include src tests bench fuzz -name '*.[ch]' -exec clang-format -i {} +
+
+bench:
+	tools/install-packages.sh build bench
+	$(call build,bench)
+	build/instar_bench --json build/bench.json $(ONLY)
+
+fuzz:
+	tools/install-packages.sh build clang fuzz
+	$(call build,fuzz)
+	tools/fuzz.sh $(FUZZ_SECONDS) $(ONLY)
+
+# Not every shell expands the tilde in PREFIX=~/dir.
+install: all
+	prefix='$(PREFIX)'; case $$prefix in '~'/*) prefix=$$HOME$${prefix#?};; esac; \
+	cmake --install build --prefix "$$prefix"
+
+clean:
+	rm -rf build

@@ -1,0 +1,70 @@
+# The library is compiled once and offered three ways:
+#   instar::instar    static, with only the instar_ names visible
+#   instar::shared    shared, likewise
+#   instar_internal   static, with every name visible, for the tool, the tests and the benchmarks
+
+# Finds files below the project's root, leaving out the modules that are switched off.
+function(instar_glob result)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${ARGN})
+  if(NOT INSTAR_SCRIPT)
+    list(FILTER files EXCLUDE REGEX "^(src|tests)/(script|luau|edit|cli)/")
+    list(FILTER files EXCLUDE REGEX "^tests/support/(script|lua|tool)")
+  endif()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+set(instar_packages yajl libxxhash cglm)
+if(INSTAR_SCRIPT)
+  list(APPEND instar_packages luajit)
+endif()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(INSTAR_DEPENDENCIES REQUIRED IMPORTED_TARGET ${instar_packages})
+set(instar_dependencies PkgConfig::INSTAR_DEPENDENCIES m)
+
+instar_glob(library_sources src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "^src/cli/")
+add_library(instar_objects OBJECT ${library_sources})
+set_target_properties(instar_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
+target_include_directories(instar_objects PUBLIC include src)
+target_compile_definitions(instar_objects PUBLIC "INSTAR_WITH_SCRIPT=$<BOOL:${INSTAR_SCRIPT}>")
+target_link_libraries(instar_objects PUBLIC ${instar_dependencies})
+# Lets one public function be inlined into another.
+target_compile_options(instar_objects PRIVATE
+                       "$<$<C_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>")
+if(INSTAR_SCRIPT)
+  instar_embed(instar_objects script_modules "${PROJECT_SOURCE_DIR}/src/script/lua")
+endif()
+
+add_library(instar_internal STATIC EXCLUDE_FROM_ALL)
+target_link_libraries(instar_internal PUBLIC instar_objects)
+
+add_library(instar_shared SHARED $<TARGET_OBJECTS:instar_objects>)
+set_target_properties(instar_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# An archive knows no visibility. So the objects are linked into one, whose hidden names are then
+# made local, and cannot clash with a host's.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY)
+  set(whole_library "${PROJECT_BINARY_DIR}/instar_library.o")
+  add_custom_command(
+    OUTPUT "${whole_library}"
+    COMMAND "${CMAKE_LINKER}" -r -o "${whole_library}" $<TARGET_OBJECTS:instar_objects>
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden "${whole_library}"
+    DEPENDS instar_objects $<TARGET_OBJECTS:instar_objects>
+    COMMENT "Hiding the library's internal names"
+    COMMAND_EXPAND_LISTS VERBATIM)
+else()
+  set(whole_library $<TARGET_OBJECTS:instar_objects>)
+endif()
+add_library(instar_static STATIC "${whole_library}")
+set_target_properties(instar_static PROPERTIES EXPORT_NAME instar)
+
+foreach(library instar_static instar_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME instar LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE
+                             "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(${library} PRIVATE ${instar_dependencies})
+endforeach()
+add_library(instar::instar ALIAS instar_static)
+add_library(instar::shared ALIAS instar_shared)

@@ -1,0 +1,27 @@
+# Each tests/MODULE/NAME_test.c is the program MODULE_NAME_test. The other C files under tests/ are
+# helpers that any test may use.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(test_seconds 300)
+
+instar_glob(helpers tests/*.c)
+list(FILTER helpers EXCLUDE REGEX "_test\\.c$|^tests/install/")
+add_library(test_support STATIC ${helpers})
+target_include_directories(test_support PUBLIC tests)
+target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700
+                           "SOURCE_ROOT=\"${PROJECT_SOURCE_DIR}\"")
+target_link_libraries(test_support PUBLIC instar_internal PkgConfig::CMOCKA)
+if(TARGET instar_tool)
+  target_compile_definitions(test_support PUBLIC "INSTAR_TOOL=\"$<TARGET_FILE:instar_tool>\"")
+  add_dependencies(test_support instar_tool)
+endif()
+
+instar_glob(tests tests/*_test.c)
+foreach(test IN LISTS tests)
+  string(REGEX REPLACE "^tests/(.*)\\.c$" "\\1" name "${test}")
+  string(REPLACE "/" "_" name "${name}")
+  add_executable(${name} "${test}")
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds})
+endforeach()

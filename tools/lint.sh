@@ -1,0 +1,56 @@
+#!/bin/sh
+# Runs every linter on the named files and folders, or on the whole project. Start it with
+# `make lint`, which prepares build/lint. One linter's failure does not stop the others.
+set -u
+cd "$(dirname "$0")/.." || exit 1
+
+[ $# -gt 0 ] || set -- .
+files=$(find "$@" \( -path './build*' -o -name .git \) -prune -o -type f -print) || exit 1
+files=$(echo "$files" | sed 's|^\./||' | sort)
+failed=""
+
+matching() {
+    echo "$files" | grep -E "$1"
+}
+
+# Usage: lint NAME PATTERN XARGS-ARGUMENTS...
+lint() {
+    name=$1
+    pattern=$2
+    shift 2
+    echo "== $name"
+    matching "$pattern" | tr '\n' '\0' | xargs -0 -r "$@" || failed="$failed $name"
+}
+
+# Debian has no package for the language server, so it comes from conda-forge.
+check_lua_types() {
+    home=$PWD/build/tools/lua-language-server
+    PATH=$home/bin:$PATH
+    if ! command -v lua-language-server >/dev/null; then
+        if ! command -v micromamba >/dev/null; then
+            echo "Put lua-language-server on the PATH, or micromamba to install it." >&2
+            return 1
+        fi
+        echo "Installing lua-language-server from conda-forge into $home"
+        micromamba create -q -y -p "$home" -c conda-forge 'lua-language-server=3.17' || return 1
+    fi
+    lua-language-server --check=src/script/lua --checklevel=Warning --configpath="$PWD/.luarc.json" \
+        --logpath=build/lint/lua-log --metapath=build/lint/lua-meta
+}
+
+lint clang-format '\.[ch]$' clang-format --dry-run -Werror
+lint layers '^src/.*\.[ch]$' awk -f tools/layers.awk
+lint shellcheck '\.sh$|^\.ci/run$' shellcheck
+lint luacheck '\.lua$' luacheck --quiet
+if matching '^src/script/lua/' >/dev/null; then
+    echo "== lua-language-server"
+    check_lua_types || failed="$failed lua-language-server"
+fi
+# The option spares a line for each file that counts the warnings in system headers.
+lint clang-tidy '\.c$' -n 1 -P "${JOBS:-1}" clang-tidy --quiet -p build/lint \
+    --extra-arg=-fno-caret-diagnostics
+
+if [ -n "$failed" ]; then
+    echo "Failed:$failed" >&2
+    exit 1
+fi
