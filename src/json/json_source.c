@@ -1,0 +1,175 @@
+#include "json/json_source.h"
+
+#include "base/utf8.h"
+
+#include <string.h>
+
+enum {
+    HIGH_SURROGATE = 0xD800,
+    LOW_SURROGATE = 0xDC00,
+    SURROGATE_BITS = 10,
+    FIRST_PAIRED_CHARACTER = 0x10000,
+};
+
+static bool has_at(instar_text text, size_t at, const char *bytes, size_t length) {
+    return text.length - at >= length && memcmp(text.data + at, bytes, length) == 0;
+}
+
+static uint32_t utf16_unit(instar_text text, size_t at, bool is_big_endian) {
+    uint32_t first = (unsigned char)text.data[at];
+    uint32_t second = (unsigned char)text.data[at + 1];
+    return is_big_endian ? first << 8 | second : second << 8 | first;
+}
+
+static bool is_surrogate(uint32_t unit, uint32_t range) {
+    return unit >> SURROGATE_BITS == range >> SURROGATE_BITS;
+}
+
+static void convert_utf16(json_source *source, bool is_big_endian) {
+    instar_text text = source->text;
+    size_t at = 0;
+    while (at + 2 <= text.length) {
+        uint32_t character = utf16_unit(text, at, is_big_endian);
+        uint32_t next = at + 4 <= text.length ? utf16_unit(text, at + 2, is_big_endian) : 0;
+        if (is_surrogate(character, HIGH_SURROGATE) && is_surrogate(next, LOW_SURROGATE)) {
+            character = FIRST_PAIRED_CHARACTER + ((character - HIGH_SURROGATE) << SURROGATE_BITS) +
+                        (next - LOW_SURROGATE);
+            at += 2;
+        } else if (is_surrogate(character, HIGH_SURROGATE) ||
+                   is_surrogate(character, LOW_SURROGATE)) {
+            break;
+        }
+        char bytes[UTF8_MAX_BYTES];
+        text_append_bytes(&source->copy, bytes, utf8_encode(character, bytes));
+        at += 2;
+    }
+    if (at < text.length) {
+        source->fault = "the file is UTF-16, and has half a character here";
+    }
+    source->text = (instar_text){text_buffer_text(&source->copy), source->copy.length};
+}
+
+/* JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a mark. */
+static void convert_to_utf8(json_source *source) {
+    instar_text *text = &source->text;
+    if (has_at(*text, 0, "\xFF\xFE\0\0", 4) || has_at(*text, 0, "\0\0\xFE\xFF", 4)) {
+        source->fault = "the file is UTF-32; save it as UTF-8";
+        text->length = 0;
+    } else if (has_at(*text, 0, "\xFF\xFE", 2) || (text->length > 1 && text->data[1] == '\0')) {
+        convert_utf16(source, false);
+    } else if (has_at(*text, 0, "\xFE\xFF", 2) || (text->length > 1 && text->data[0] == '\0')) {
+        convert_utf16(source, true);
+    } else {
+        size_t valid_length = utf8_valid_length(text->data, text->length);
+        if (valid_length < text->length) {
+            source->fault = "this is not UTF-8, but perhaps Windows-1252; save the file as UTF-8";
+            text->length = valid_length;
+        }
+    }
+    while (has_at(*text, 0, "\xEF\xBB\xBF", 3)) {
+        *text = (instar_text){text->data + 3, text->length - 3};
+    }
+}
+
+static bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+/* The offset after the comment that starts at `at`, or `at` if no whole comment does. */
+static size_t skip_comment(instar_text text, size_t at) {
+    if (has_at(text, at, "//", 2)) {
+        const char *line_end = memchr(text.data + at, '\n', text.length - at);
+        return line_end ? (size_t)(line_end - text.data) : text.length;
+    }
+    if (has_at(text, at, "/*", 2)) {
+        for (size_t end = at + 2; end < text.length; end++) {
+            if (has_at(text, end, "*/", 2)) {
+                return end + 2;
+            }
+        }
+    }
+    return at;
+}
+
+size_t json_source_skip_blanks(instar_text text, size_t at) {
+    for (;;) {
+        while (at < text.length && is_space(text.data[at])) {
+            at++;
+        }
+        size_t after = skip_comment(text, at);
+        if (after == at) {
+            return at;
+        }
+        at = after;
+    }
+}
+
+/* A quick look that spares most files a copy. It does not know strings, so it may be wrong, but
+ * only by saying yes. */
+static bool may_have_trailing_comma(instar_text text) {
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; (at = memchr(at, ',', (size_t)(end - at))) != NULL;) {
+        do {
+            at++;
+        } while (at < end && is_space(*at));
+        if (at < end && (*at == ']' || *at == '}' || *at == '/')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t skip_string(instar_text text, size_t at) {
+    at++;
+    while (at < text.length && text.data[at] != '"') {
+        at += text.data[at] == '\\' ? 2 : 1;
+    }
+    return at < text.length ? at + 1 : text.length;
+}
+
+static void blank_trailing_commas(char *data, size_t length) {
+    instar_text text = {data, length};
+    char previous = '[';
+    size_t at = json_source_skip_blanks(text, 0);
+    /* A slash that is left after the blanks is an error, where the parser will stop too. */
+    while (at < length && data[at] != '/') {
+        char current = data[at];
+        size_t next =
+            json_source_skip_blanks(text, current == '"' ? skip_string(text, at) : at + 1);
+        bool is_last = next < length && (data[next] == ']' || data[next] == '}');
+        if (current == ',' && is_last && previous != '[' && previous != '{' && previous != ',') {
+            data[at] = ' ';
+        }
+        previous = current;
+        at = next;
+    }
+}
+
+bool json_source_prepare(json_source *source, const char *text, size_t length) {
+    source->text = (instar_text){length > 0 ? text : "", length};
+    convert_to_utf8(source);
+    if (!source->copy.failed && may_have_trailing_comma(source->text)) {
+        if (!source->copy.data) {
+            text_append_bytes(&source->copy, source->text.data, source->text.length);
+        }
+        if (!source->copy.failed) {
+            char *own = source->copy.data + source->copy.length - source->text.length;
+            blank_trailing_commas(own, source->text.length);
+            source->text.data = own;
+        }
+    }
+    return !source->copy.failed;
+}
+
+json_place json_source_place(instar_text text, size_t offset) {
+    json_place place = {1, 1};
+    for (size_t at = 0; at < offset && at < text.length; at++) {
+        char byte = text.data[at];
+        if (byte == '\n' || (byte == '\r' && !has_at(text, at, "\r\n", 2))) {
+            place = (json_place){place.line + 1, 1};
+        } else {
+            place.column += ((unsigned char)byte & 0xC0) != 0x80;
+        }
+    }
+    return place;
+}
