@@ -135,9 +135,14 @@ static int open_vm(lua_State *lua) {
     script_vm *vm = lua_touserdata(lua, 1);
     open_luajit_libraries(lua);
     configure_compiler(lua, vm->desc.no_jit);
+    native_provide_buffer(lua);
     native_provide_errors(lua);
+    native_provide_format(lua);
     native_provide_host(lua, &vm->desc);
     native_provide_numbers(lua);
+    native_provide_pack(lua);
+    native_provide_search(lua);
+    native_provide_utf8(lua);
     vm_require(lua, "sandbox");
     return 0;
 }

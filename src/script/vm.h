@@ -9,6 +9,12 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#if defined(__GNUC__)
+#define NEVER_RETURNS __attribute__((noreturn))
+#else
+#define NEVER_RETURNS
+#endif
+
 enum {
     VM_DEFAULT_STEP_BUDGET = 50 * 1000 * 1000,
     VM_DEFAULT_MEMORY_CAP = 512 * 1024 * 1024,
@@ -42,8 +48,8 @@ void vm_require(lua_State *lua, const char *module);
 /* Pops a value and makes it an internal module. This is how C hands functions to Lua. */
 void vm_provide(lua_State *lua, const char *module);
 
-/* Raises a message that starts with the file and line of the nearest script. Never returns. */
-int vm_raise(lua_State *lua, const char *format, ...) PRINTF_LIKE(2);
+/* Raises a message that starts with the file and line of the nearest script. */
+int vm_raise(lua_State *lua, const char *format, ...) PRINTF_LIKE(2) NEVER_RETURNS;
 
 /* Pushes the table that holds the entries of the table at `index`: itself, unless it is frozen.
  * Raw access to a script's table has to go through this, and must only read. */

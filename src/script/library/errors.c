@@ -68,7 +68,9 @@ int vm_raise(lua_State *lua, const char *format, ...) {
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     lua_pushstring(lua, message);
-    return raise_top(lua);
+    for (;;) {
+        raise_top(lua); /* lua_error does not tell the compiler that it never returns */
+    }
 }
 
 static int raise_message(lua_State *lua) {
@@ -245,7 +247,5 @@ void native_provide_errors(lua_State *lua) {
         {"error", script_error},  {"frames", frames},       {"locate", locate},
         {"raise", raise_message}, {"traceback", traceback}, {NULL, NULL},
     };
-    lua_newtable(lua);
-    luaL_setfuncs(lua, functions, 0);
-    vm_provide(lua, "native.errors");
+    native_provide(lua, "native.errors", functions);
 }

@@ -2,6 +2,7 @@
 #include "script/library/native.h"
 
 #include "base/number_text.h"
+#include "script/library/noise.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -19,6 +20,7 @@ typedef struct math_calls {
     double (*pow)(double, double);
     double (*fmod)(double, double);
     double (*round)(double);
+    double (*noise)(double, double, double);
 } math_calls;
 
 static void format_finite(double number, char text[TEXT_SIZE]) {
@@ -40,8 +42,7 @@ static void format_finite(double number, char text[TEXT_SIZE]) {
     }
 }
 
-static int number_to_text(lua_State *lua) {
-    double number = luaL_checknumber(lua, 1);
+void native_push_number_text(lua_State *lua, double number) {
     if (isnan(number)) {
         lua_pushliteral(lua, "nan");
     } else if (isinf(number)) {
@@ -51,11 +52,15 @@ static int number_to_text(lua_State *lua) {
         format_finite(number, text);
         lua_pushstring(lua, text);
     }
+}
+
+static int number_to_text(lua_State *lua) {
+    native_push_number_text(lua, luaL_checknumber(lua, 1));
     return 1;
 }
 
 void native_provide_numbers(lua_State *lua) {
-    static const math_calls calls = {pow, fmod, round};
+    static const math_calls calls = {pow, fmod, round, perlin_noise};
     lua_newtable(lua);
     lua_pushcfunction(lua, number_to_text);
     lua_setfield(lua, -2, "text");

@@ -26,11 +26,14 @@ function sandbox.readOnly(library, name)
 end
 
 local libraries = {
+    bit32 = require("library.bit32"),
+    buffer = require("library.buffer"),
     coroutine = require("library.protected").coroutine,
     debug = base.debug,
     math = require("library.math").library,
     string = require("library.string"),
     table = require("library.table").library,
+    utf8 = require("native.utf8"),
 }
 
 local function copyInto(target, source)

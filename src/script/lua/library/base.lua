@@ -21,6 +21,7 @@ local globals = {
     assert = assert,
     error = errors.error,
     ipairs = iteration.ipairs,
+    newproxy = require("library.proxy"),
     next = iteration.next,
     pairs = iteration.pairs,
     pcall = protected.pcall,
@@ -57,14 +58,18 @@ function globals.tonumber(value, base)
 end
 
 function globals.getmetatable(value)
-    local kind = type(value)
-    if kind == "cdata" then
-        return types.LOCKED
-    elseif kind == "table" and frozen.isFrozen(value) then
-        local metatable = frozen.metatable(value)
-        return metatable and rawget(metatable, "__metatable") or metatable
+    if getmetatable(value) == nil then
+        return nil
     end
-    return (getmetatable(value))
+    local metatable = frozen.metatable(value)
+    if type(value) ~= "table" and metatable == debug.getmetatable(value) then
+        return types.LOCKED -- all but a proxy's are the engine's own
+    end
+    local substitute = metatable and rawget(metatable, "__metatable")
+    if substitute ~= nil then
+        return substitute
+    end
+    return metatable
 end
 
 function globals.setmetatable(t, metatable)

@@ -20,7 +20,7 @@ local METAMETHODS = {
     "__metatable",
 }
 
-local frozen = {}
+local frozen = { ORIGINAL = ORIGINAL }
 
 ---@param t table
 ---@return table
@@ -38,15 +38,16 @@ local function isFrozen(t)
 end
 frozen.isFrozen = isFrozen
 
----The metatable that a value was given, protected or not.
+---The metatable that a value was given, protected or not. For a proxy, that is its stand-in.
 ---@param value any
 ---@return table?
 function frozen.metatable(value)
     local metatable = rawMetatable(value)
-    if metatable and rawget(metatable, CONTENTS) then
-        return rawget(metatable, ORIGINAL)
+    local original = metatable and rawget(metatable, ORIGINAL)
+    if original == nil then
+        return metatable
     end
-    return metatable
+    return original or nil
 end
 
 ---@param t table
@@ -97,7 +98,7 @@ function frozen.freeze(t, name)
         copyMetamethods(original, shell)
         setmetatable(contents, shell.__mode and { __mode = shell.__mode })
     end
-    shell[CONTENTS], shell[ORIGINAL], shell[NAME] = contents, original, name
+    shell[CONTENTS], shell[ORIGINAL], shell[NAME] = contents, original or false, name
     shell.__index = original and indexWithOriginal or contents
     shell.__newindex = refuseWrite
     shell.__metatable = "The metatable is locked"

@@ -132,6 +132,7 @@ end
 
 ---The entry after `key`, or the first if that is nil, when it is not simply at the next index.
 local function nextOnRoute(t, key)
+    t = contents(t) -- the loop's body may have frozen it
     local route = activeRoutes[t]
     local place = route and route.places[key]
     if place then

@@ -15,6 +15,7 @@ local libm = ffi.cast([[const struct {
     double (*pow)(double, double);
     double (*fmod)(double, double);
     double (*round)(double);
+    double (*noise)(double, double, double);
 } *]], numbers.mathCalls)
 ---@type any
 local generator = ffi.cast([[const struct {
@@ -22,7 +23,7 @@ local generator = ffi.cast([[const struct {
     double (*below)(const void *desc, double count);
 } *]], host.randomCalls)
 
-local cPow, cFmod, cRound = libm.pow, libm.fmod, libm.round
+local cPow, cFmod, cRound, cNoise = libm.pow, libm.fmod, libm.round, libm.noise
 local randomFraction, randomBelow = generator.fraction, generator.below
 local desc = ffi.cast("const void *", host.desc)
 
@@ -64,6 +65,11 @@ end
 
 function library.round(x)
     return (cRound(checkNumber(x, 1, "round")))
+end
+
+function library.noise(x, y, z)
+    x, y = checkNumber(x, 1, "noise"), y == nil and 0 or checkNumber(y, 2, "noise")
+    return (cNoise(x, y, z == nil and 0 or checkNumber(z, 3, "noise")))
 end
 
 function library.ldexp(x, exponent)

@@ -74,8 +74,8 @@ end
 ---@return any
 function types.metamethod(value, name)
     local kind = type(value)
-    local metatable = (kind == "table" or kind == "userdata") and frozen.metatable(value)
-    return metatable and rawget(metatable, name) or nil
+    local metatable = (kind == "table" or kind == "userdata") and frozen.metatable(value) or nil
+    return metatable and rawget(metatable, name)
 end
 
 ---@param position integer
