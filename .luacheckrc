@@ -3,6 +3,9 @@ max_line_length = 100
 self = false -- a method need not use its instance
 exclude_files = { "build*/" }
 
+-- The VM gives the runtime's own modules the FFI as a global.
+files["src/script/lua"] = { read_globals = { "ffi" } }
+
 -- Game scripts see the script interface, which the runtime under src/script/lua provides.
 stds.instar = {
     read_globals = {

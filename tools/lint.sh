@@ -35,7 +35,7 @@ check_lua_types() {
         micromamba create -q -y -p "$home" -c conda-forge 'lua-language-server=3.17' || return 1
     fi
     lua-language-server --check=src/script/lua --checklevel=Warning --configpath="$PWD/.luarc.json" \
-        --logpath=build/lint/lua-log --metapath=build/lint/lua-meta
+        --logpath="$PWD/build/lint/lua-log" --metapath="$PWD/build/lint/lua-meta"
 }
 
 lint clang-format '\.[ch]$' clang-format --dry-run -Werror
