@@ -1,0 +1,187 @@
+/* Expressions other than operators. */
+#include "luau/emitter.h"
+
+void emit_expressions(luau_emitter *emitter, const expression *list) {
+    for (const expression *node = list; node; node = node->next) {
+        emit_expression(emitter, node);
+        if (node->next) {
+            emit(emitter, ",");
+        }
+    }
+}
+
+/* Equal vectors are one key in Luau, so a key that might be a vector is looked at first. */
+void emit_key(luau_emitter *emitter, const expression *key) {
+    expression_kind kind = expression_ungrouped(key)->kind;
+    if (kind == EXPRESSION_STRING || kind == EXPRESSION_INTERPOLATION ||
+        expression_is_number(key)) {
+        emit_expression(emitter, key);
+    } else {
+        emit(emitter, HIDDEN "key(");
+        emit_expression(emitter, key);
+        emit(emitter, ")");
+    }
+}
+
+static bool is_named(const expression *node, expression_kind kind, const char *name) {
+    return node->kind == kind &&
+           luau_text_is(kind == EXPRESSION_LOCAL ? node->local->name : node->text, name);
+}
+
+/* The table written as the second argument of `Component.define`, or NULL. */
+static const expression *find_written_fields(const expression *call) {
+    const expression *callee = call->left;
+    if (!is_named(callee, EXPRESSION_FIELD, "define") || !call->right || !call->right->next) {
+        return NULL;
+    }
+    const expression *library = expression_ungrouped(callee->left);
+    const expression *fields = expression_ungrouped(call->right->next);
+    bool is_component = is_named(library, EXPRESSION_GLOBAL, "Component") ||
+                        is_named(library, EXPRESSION_LOCAL, "Component");
+    return is_component && fields->kind == EXPRESSION_TABLE ? fields : NULL;
+}
+
+/* A table forgets the order of its keys, and those whose value is nil. */
+static void emit_written_fields(luau_emitter *emitter, const expression *table) {
+    emit(emitter, "(" HIDDEN ".noteFields({");
+    for (const expression *item = table->right; item; item = item->next) {
+        if (item->kind == EXPRESSION_PAIR && item->left->kind == EXPRESSION_STRING) {
+            emit_string(emitter, item->left->text);
+            emit(emitter, ",");
+        }
+    }
+    emit(emitter, "},");
+    emit_expression(emitter, table);
+    emit(emitter, "))");
+}
+
+/* LuaJIT refuses a line break before the parenthesis, and gives the call that parenthesis's line.
+ */
+static void emit_call(luau_emitter *emitter, const expression *call) {
+    const expression *fields = find_written_fields(call);
+    emit_expression(emitter, call->left);
+    emit(emitter, "(");
+    for (const expression *argument = call->right; argument; argument = argument->next) {
+        if (fields && argument == call->right->next) {
+            emit_written_fields(emitter, fields);
+        } else {
+            emit_expression(emitter, argument);
+        }
+        if (argument->next) {
+            emit(emitter, ",");
+        }
+    }
+    emit_reach_line(emitter, call->last_line);
+    emit(emitter, ")");
+}
+
+static void emit_member(luau_emitter *emitter, const expression *node) {
+    emit_expression(emitter, node->left);
+    emit(emitter, node->kind == EXPRESSION_METHOD ? ":" : ".");
+    emit_reach_line(emitter, node->last_line);
+    emit_text(emitter, node->text);
+}
+
+static void emit_index(luau_emitter *emitter, const expression *node) {
+    emit_expression(emitter, node->left);
+    emit(emitter, "[");
+    emit_key(emitter, node->right);
+    emit(emitter, "]");
+}
+
+static void emit_pair(luau_emitter *emitter, const expression *pair) {
+    emit(emitter, "[");
+    emit_key(emitter, pair->left);
+    emit(emitter, "]=");
+    emit_expression(emitter, pair->right);
+}
+
+/* Indexing the hidden local itself would put its name in LuaJIT's message when that fails. */
+static void emit_held_target(luau_emitter *emitter, const expression *target) {
+    emit(emitter, "(" HIDDEN "object or " HIDDEN ".refuseIndex(" HIDDEN "object,");
+    if (target->kind == EXPRESSION_FIELD) {
+        emit_string(emitter, target->text);
+        emit(emitter, ")).");
+        emit_text(emitter, target->text);
+    } else {
+        emit(emitter, HIDDEN "index))[" HIDDEN "index]");
+    }
+}
+
+static void emit_enclosed(luau_emitter *emitter, const char *opening, const expression *list,
+                          const char *closing) {
+    emit(emitter, opening);
+    emit_expressions(emitter, list);
+    emit(emitter, closing);
+}
+
+static void emit_by_kind(luau_emitter *emitter, const expression *node) {
+    switch (node->kind) {
+    case EXPRESSION_KEYWORD:
+    case EXPRESSION_VARARGS:
+        emit(emitter, luau_token_spelling(node->operation));
+        break;
+    case EXPRESSION_NUMBER:
+        emit_number(emitter, node->number);
+        break;
+    case EXPRESSION_STRING:
+        emit_string(emitter, node->text);
+        break;
+    case EXPRESSION_GLOBAL:
+        emit_text(emitter, node->text);
+        break;
+    case EXPRESSION_LOCAL:
+        emit_variable(emitter, node->local);
+        break;
+    case EXPRESSION_FUNCTION:
+        emit(emitter, "function");
+        emit_function(emitter, node->function);
+        break;
+    case EXPRESSION_GROUP:
+        emit_enclosed(emitter, "(", node->left, ")");
+        break;
+    case EXPRESSION_FIELD:
+    case EXPRESSION_METHOD:
+        emit_member(emitter, node);
+        break;
+    case EXPRESSION_INDEX:
+        emit_index(emitter, node);
+        break;
+    case EXPRESSION_CALL:
+        emit_call(emitter, node);
+        break;
+    case EXPRESSION_UNARY:
+        emit_unary(emitter, node);
+        break;
+    case EXPRESSION_BINARY:
+        emit_binary(emitter, node);
+        break;
+    case EXPRESSION_TABLE:
+        emit_enclosed(emitter, "{", node->right, "}");
+        break;
+    case EXPRESSION_PAIR:
+        emit_pair(emitter, node);
+        break;
+    case EXPRESSION_IF:
+        emit_if_expression(emitter, node);
+        break;
+    case EXPRESSION_INTERPOLATION:
+        emit_interpolation(emitter, node);
+        break;
+    case EXPRESSION_HELD_TARGET:
+        emit_held_target(emitter, node->left);
+        break;
+    }
+}
+
+void emit_expression(luau_emitter *emitter, const expression *node) {
+    /* Chains inside chains can be deeper than the parser allows any one of them to be. */
+    if (emitter->depth > LUAU_MAX_CHAIN + LUAU_MAX_NESTING) {
+        luau_source_fail_long_chain(emitter->source, node->place);
+        return;
+    }
+    emit_reach_line(emitter, node->first_line);
+    emitter->depth++;
+    emit_by_kind(emitter, node);
+    emitter->depth--;
+}

@@ -1,0 +1,160 @@
+/* Operators, if-expressions and interpolated strings. A call to an operator is put in parentheses,
+ * so that it gives one value and never becomes a tail call. */
+#include "luau/emitter.h"
+
+#include <math.h>
+
+enum {
+    MAX_FIXED_CONCAT = 4,  /* operators.lua has concat2 to concat4 */
+    MAX_JOINED_PARTS = 16, /* each `..` costs LuaJIT a level of nesting */
+    MAX_INFERENCE_DEPTH = 8,
+};
+
+static bool is_arithmetic(token_kind operation) {
+    return operation >= TOKEN_PLUS && operation <= TOKEN_CARET;
+}
+
+static bool is_number_within(const expression *node, unsigned depth) {
+    node = expression_ungrouped(node);
+    if (depth == 0) {
+        return false;
+    }
+    if (node->kind == EXPRESSION_UNARY) {
+        return node->operation == TOKEN_HASH ||
+               (node->operation == TOKEN_MINUS && is_number_within(node->left, depth - 1));
+    }
+    if (node->kind == EXPRESSION_BINARY) {
+        return is_arithmetic(node->operation) && is_number_within(node->left, depth - 1) &&
+               is_number_within(node->right, depth - 1);
+    }
+    return node->kind == EXPRESSION_NUMBER ||
+           (node->kind == EXPRESSION_LOCAL && node->local->is_number);
+}
+
+/* False where that cannot be told from a short look. */
+bool expression_is_number(const expression *node) {
+    return is_number_within(node, MAX_INFERENCE_DEPTH);
+}
+
+void emit_unary(luau_emitter *emitter, const expression *node) {
+    if (node->operation == TOKEN_HASH) {
+        emit(emitter, "(" HIDDEN "length(");
+        emit_expression(emitter, node->left);
+        emit(emitter, "))");
+    } else {
+        emit(emitter, node->operation == TOKEN_NOT ? "not " : "- ");
+        emit_expression(emitter, node->left);
+    }
+}
+
+static void emit_operator_call(luau_emitter *emitter, const char *opening, const expression *node) {
+    emit(emitter, opening);
+    emit_expression(emitter, node->left);
+    emit(emitter, ",");
+    emit_expression(emitter, node->right);
+    emit(emitter, "))");
+}
+
+static bool is_concat(const expression *node) {
+    return node->kind == EXPRESSION_BINARY && node->operation == TOKEN_CONCAT;
+}
+
+/* A whole chain is one call, so that it makes one string. */
+static void emit_concat(luau_emitter *emitter, const expression *node) {
+    unsigned count = 1;
+    for (const expression *rest = node; is_concat(rest); rest = rest->right) {
+        count++;
+    }
+    if (count <= MAX_FIXED_CONCAT) {
+        text_append_format(emitter->lua, "(" HIDDEN ".concat%u(", count);
+    } else {
+        text_append_format(emitter->lua, "(" HIDDEN ".concatList(%u,{", count);
+    }
+    for (; is_concat(node); node = node->right) {
+        emit_expression(emitter, node->left);
+        emit(emitter, ",");
+    }
+    emit_expression(emitter, node);
+    emit(emitter, count <= MAX_FIXED_CONCAT ? "))" : "}))");
+}
+
+/* `2^31` is how people write a constant, and a power of two is exact on every machine. */
+static bool fold_power_of_two(luau_emitter *emitter, const expression *node) {
+    const expression *base = node->left;
+    const expression *exponent = node->right;
+    if (base->kind != EXPRESSION_NUMBER || base->number != 2 ||
+        exponent->kind != EXPRESSION_NUMBER || exponent->number > INT16_MAX ||
+        exponent->number != floor(exponent->number)) {
+        return false;
+    }
+    emit_number(emitter, ldexp(1, (int)exponent->number));
+    return true;
+}
+
+void emit_binary(luau_emitter *emitter, const expression *node) {
+    if (node->operation == TOKEN_CONCAT) {
+        emit_concat(emitter, node);
+    } else if (node->operation == TOKEN_DOUBLE_SLASH) {
+        emit_operator_call(emitter, "(" HIDDEN "floorDivide(", node);
+    } else if (node->operation != TOKEN_CARET) {
+        emit_expression(emitter, node->left);
+        emit(emitter, " ");
+        emit(emitter, luau_token_spelling(node->operation));
+        emit(emitter, " ");
+        emit_expression(emitter, node->right);
+    } else if (!fold_power_of_two(emitter, node)) {
+        emit_operator_call(emitter, "(" HIDDEN "power(", node);
+    }
+}
+
+static bool is_always_true(const expression *node) {
+    node = expression_ungrouped(node);
+    return node->kind == EXPRESSION_STRING || node->kind == EXPRESSION_INTERPOLATION ||
+           node->kind == EXPRESSION_TABLE || node->kind == EXPRESSION_FUNCTION ||
+           (node->kind == EXPRESSION_KEYWORD && node->operation == TOKEN_TRUE) ||
+           expression_is_number(node);
+}
+
+/* `condition and value or rest` is right if the value is true. One that may be false or nil is
+ * wrapped, which swaps those two for stand-ins, and the result is unwrapped. */
+void emit_if_expression(luau_emitter *emitter, const expression *node) {
+    bool wraps = false;
+    for (const expression *branch = node->left; branch && !wraps; branch = branch->next) {
+        wraps = !is_always_true(branch->right);
+    }
+    emit(emitter, wraps ? "(" HIDDEN "unwrap(" : "(");
+    for (const expression *branch = node->left; branch; branch = branch->next) {
+        emit(emitter, "(");
+        emit_expression(emitter, branch->left);
+        emit(emitter, is_always_true(branch->right) ? ")and(" : ")and " HIDDEN "wrap(");
+        emit_expression(emitter, branch->right);
+        emit(emitter, ")or ");
+    }
+    emit_expression(emitter, node->right);
+    emit(emitter, wraps ? "))" : ")");
+}
+
+/* Luau finds all the values before it turns any into text. That shows only if a later one makes a
+ * call, which may change an earlier one, so other strings are joined as they go. */
+void emit_interpolation(luau_emitter *emitter, const expression *node) {
+    unsigned count = 0;
+    for (const expression *part = node->right; part; part = part->next) {
+        count++;
+    }
+    if (node->has_late_call || count > MAX_JOINED_PARTS) {
+        text_append_format(emitter->lua, "(" HIDDEN ".interpolate(%u,{", count);
+        emit_expressions(emitter, node->right);
+        emit(emitter, "}))");
+        return;
+    }
+    emit(emitter, "(");
+    const expression *text = node->right;
+    for (; text->next; text = text->next->next) {
+        emit_expression(emitter, text);
+        emit(emitter, ".." HIDDEN "tostring(");
+        emit_expression(emitter, text->next);
+        emit(emitter, ")..");
+    }
+    emit_expression(emitter, text);
+    emit(emitter, ")");
+}

@@ -1,0 +1,219 @@
+/* Statements, and the step that each function call and each turn of a loop pays for. */
+#include "luau/emitter.h"
+
+/* Debug hooks do not fire in compiled code, so the count is part of the program. */
+static const char budget_check[] = " " HIDDEN "steps[1]=" HIDDEN "steps[1]-1 if " HIDDEN
+                                   "steps[1]<0 then " HIDDEN ".overrun() end ";
+
+static void emit_statement(luau_emitter *emitter, const statement *node);
+
+static void emit_block(luau_emitter *emitter, const statement *list) {
+    for (const statement *node = list; node; node = node->next) {
+        emit_statement(emitter, node);
+    }
+}
+
+static void emit_names(luau_emitter *emitter, const variable *list) {
+    for (const variable *local = list; local; local = local->next) {
+        emit_text(emitter, local->name);
+        if (local->next) {
+            emit(emitter, ",");
+        }
+    }
+}
+
+void emit_function(luau_emitter *emitter, const function_body *function) {
+    emit(emitter, "(");
+    emit_names(emitter, function->parameters);
+    if (function->is_variadic) {
+        emit(emitter, function->parameters ? ",..." : "...");
+    }
+    emit(emitter, ")");
+    emit(emitter, budget_check);
+    emit_block(emitter, function->body);
+    emit_reach_line(emitter, function->end_line);
+    emit(emitter, "end");
+}
+
+/* Lua's goto may not jump into the scope of a local, so all that a `continue` may skip gets a
+ * block of its own. What comes before stays in sight of `until`. */
+static void emit_loop_body(luau_emitter *emitter, const statement *list) {
+    bool has_continue = false;
+    emit(emitter, budget_check);
+    for (const statement *node = list; node; node = node->next) {
+        if (node->has_first_continue) {
+            has_continue = true;
+            emit(emitter, "do ");
+        }
+        emit_statement(emitter, node);
+    }
+    if (has_continue) {
+        emit(emitter, "end ::" HIDDEN "continue:: ");
+    }
+}
+
+static void emit_do_loop(luau_emitter *emitter, const statement *node, const char *opening,
+                         const char *closing) {
+    emit(emitter, node->kind == STATEMENT_WHILE ? "while" : "for ");
+    emit_names(emitter, node->variables);
+    emit(emitter, opening);
+    emit_expressions(emitter, node->values);
+    emit(emitter, closing);
+    emit_loop_body(emitter, node->body);
+    emit(emitter, "end");
+}
+
+static void emit_repeat(luau_emitter *emitter, const statement *node) {
+    emit(emitter, "repeat");
+    emit_loop_body(emitter, node->body);
+    emit(emitter, "until ");
+    emit_expression(emitter, node->values);
+}
+
+static void emit_if(luau_emitter *emitter, const statement *node) {
+    const statement *branch = node;
+    for (; branch && branch->kind == STATEMENT_IF; branch = branch->otherwise) {
+        emit(emitter, branch == node ? "if " : "elseif ");
+        emit_expression(emitter, branch->values);
+        emit(emitter, " then ");
+        emit_block(emitter, branch->body);
+    }
+    if (branch) {
+        emit(emitter, "else ");
+        emit_block(emitter, branch->body);
+    }
+    emit(emitter, "end");
+}
+
+static void emit_local(luau_emitter *emitter, const statement *node) {
+    emit(emitter, node->kind == STATEMENT_LOCAL_FUNCTION ? "local function " : "local ");
+    emit_names(emitter, node->variables);
+    if (node->kind == STATEMENT_LOCAL_FUNCTION) {
+        emit_function(emitter, node->values->function);
+    } else if (node->values) {
+        emit(emitter, "=");
+        emit_expressions(emitter, node->values);
+    }
+    /* Every assignment has been seen by now, and no use has been written yet. */
+    for (variable *local = node->variables; local; local = local->next) {
+        local->is_number = local->is_number && expression_is_number(local->initial);
+        if (emitter->shares_top_level && local->is_shareable) {
+            emit(emitter, ";");
+            emit_variable(emitter, local);
+            emit(emitter, "=");
+            emit_text(emitter, local->name);
+        }
+    }
+}
+
+static bool is_name_or_literal(const expression *node) {
+    return node->kind == EXPRESSION_LOCAL || node->kind == EXPRESSION_GLOBAL ||
+           node->kind == EXPRESSION_NUMBER || node->kind == EXPRESSION_STRING;
+}
+
+static bool can_be_written_twice(const expression *target) {
+    return is_name_or_literal(target) ||
+           (is_name_or_literal(target->left) &&
+            (target->kind == EXPRESSION_FIELD || is_name_or_literal(target->right)));
+}
+
+/* Evaluates the target's object and key into locals, and writes the target in terms of them. */
+static void emit_holding_target(luau_emitter *emitter, const expression *target) {
+    emit(emitter, "local " HIDDEN "object=");
+    emit_expression(emitter, target->left);
+    if (target->kind == EXPRESSION_FIELD) {
+        emit(emitter, ";" HIDDEN "object.");
+        emit_reach_line(emitter, target->last_line);
+        emit_text(emitter, target->text);
+    } else {
+        emit(emitter, ";local " HIDDEN "index=");
+        emit_key(emitter, target->right);
+        emit(emitter, ";" HIDDEN "object[" HIDDEN "index]");
+    }
+}
+
+static void emit_compound_assignment(luau_emitter *emitter, const statement *node) {
+    expression *target = node->targets;
+    expression held = {.kind = EXPRESSION_HELD_TARGET, .place = target->place, .left = target};
+    expression operand = {.kind = EXPRESSION_GROUP, .place = target->place, .left = node->values};
+    expression result = {
+        .kind = EXPRESSION_BINARY,
+        .operation = node->operation,
+        .place = target->place,
+        .left = can_be_written_twice(target) ? target : &held,
+        .right = node->operation == TOKEN_CONCAT ? node->values : &operand,
+    };
+    emit(emitter, "do ");
+    if (result.left == target) {
+        emit_expression(emitter, target);
+    } else {
+        emit_holding_target(emitter, target);
+    }
+    emit(emitter, "=");
+    emit_expression(emitter, &result);
+    emit(emitter, " end");
+}
+
+/* Luau has no tail calls, and LuaJIT would drop the caller from the traceback of one. */
+static void emit_return(luau_emitter *emitter, const expression *values) {
+    bool is_call = values && !values->next && values->kind == EXPRESSION_CALL;
+    emit(emitter, is_call ? "return " HIDDEN "results(" : "return ");
+    emit_expressions(emitter, values);
+    emit(emitter, is_call ? ")" : "");
+}
+
+static void emit_statement(luau_emitter *emitter, const statement *node) {
+    emit_reach_line(emitter, node->line);
+    switch (node->kind) {
+    case STATEMENT_CALL:
+        emit_expression(emitter, node->values);
+        break;
+    case STATEMENT_LOCAL:
+    case STATEMENT_LOCAL_FUNCTION:
+        emit_local(emitter, node);
+        break;
+    case STATEMENT_FUNCTION:
+        emit(emitter, "function ");
+        emit_expression(emitter, node->targets);
+        emit_function(emitter, node->values->function);
+        break;
+    case STATEMENT_ASSIGN:
+        emit_expressions(emitter, node->targets);
+        emit(emitter, "=");
+        emit_expressions(emitter, node->values);
+        break;
+    case STATEMENT_COMPOUND:
+        emit_compound_assignment(emitter, node);
+        break;
+    case STATEMENT_DO:
+        emit(emitter, "do ");
+        emit_block(emitter, node->body);
+        emit(emitter, "end");
+        break;
+    case STATEMENT_IF:
+        emit_if(emitter, node);
+        break;
+    case STATEMENT_WHILE:
+        emit_do_loop(emitter, node, " ", " do");
+        break;
+    case STATEMENT_REPEAT:
+        emit_repeat(emitter, node);
+        break;
+    case STATEMENT_NUMERIC_FOR:
+        emit_do_loop(emitter, node, "=", " do");
+        break;
+    case STATEMENT_GENERIC_FOR:
+        emit_do_loop(emitter, node, " in " HIDDEN "iterate(", ") do");
+        break;
+    case STATEMENT_RETURN:
+        emit_return(emitter, node->values);
+        break;
+    case STATEMENT_BREAK:
+        emit(emitter, "break");
+        break;
+    case STATEMENT_CONTINUE:
+        emit(emitter, "goto " HIDDEN "continue");
+        break;
+    }
+    emit(emitter, ";");
+}

@@ -1,0 +1,57 @@
+/* Writes a syntax tree as Lua. Shared by emitter.c and the emit_*.c files.
+ *
+ * The tree is written in source order, and line breaks are added to catch up with each node, so
+ * LuaJIT's line numbers are the user's. Expressions stay expressions: what Lua lacks becomes a call
+ * to src/script/lua/operators.lua, which the JIT inlines. That keeps the order of evaluation. */
+#ifndef INSTAR_LUAU_EMITTER_H
+#define INSTAR_LUAU_EMITTER_H
+
+#include "luau/syntax_tree.h"
+
+#include <string.h>
+
+/* Starts each name that the emitter makes up. LuaJIT allows this middle dot in a name and Luau does
+ * not, so no script can write one. Alone, it names the table of operators. */
+#define HIDDEN "\xC2\xB7"
+
+/* A failure goes to the source. */
+void luau_emit(luau_source *source, const syntax_tree *tree, text_buffer *lua);
+
+typedef struct luau_emitter {
+    luau_source *source;
+    text_buffer *lua;
+    uint32_t line;
+    uint32_t depth;
+    bool shares_top_level; /* the file's top-level locals live in a table, to save upvalues */
+} luau_emitter;
+
+/* Text: emitter.c */
+static inline void emit(luau_emitter *emitter, const char *text) {
+    text_append_bytes(emitter->lua, text, strlen(text));
+}
+
+static inline void emit_text(luau_emitter *emitter, instar_text text) {
+    text_append_bytes(emitter->lua, text.data, text.length);
+}
+
+void emit_reach_line(luau_emitter *emitter, uint32_t line);
+void emit_number(luau_emitter *emitter, double number);
+void emit_string(luau_emitter *emitter, instar_text text);
+void emit_variable(luau_emitter *emitter, const variable *local);
+
+/* emit_expressions.c */
+void emit_expression(luau_emitter *emitter, const expression *node);
+void emit_expressions(luau_emitter *emitter, const expression *list);
+void emit_key(luau_emitter *emitter, const expression *key);
+
+/* emit_operators.c */
+void emit_unary(luau_emitter *emitter, const expression *node);
+void emit_binary(luau_emitter *emitter, const expression *node);
+void emit_if_expression(luau_emitter *emitter, const expression *node);
+void emit_interpolation(luau_emitter *emitter, const expression *node);
+bool expression_is_number(const expression *node);
+
+/* emit_statements.c: from the parameters to `end`. */
+void emit_function(luau_emitter *emitter, const function_body *function);
+
+#endif
