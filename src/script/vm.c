@@ -143,6 +143,7 @@ static int open_vm(lua_State *lua) {
     native_provide_pack(lua);
     native_provide_search(lua);
     native_provide_utf8(lua);
+    native_provide_translator(lua, &vm->desc);
     vm_require(lua, "sandbox");
     return 0;
 }

@@ -15,6 +15,7 @@ void native_provide_host(lua_State *lua, vm_desc *desc);
 void native_provide_numbers(lua_State *lua);
 void native_provide_pack(lua_State *lua);
 void native_provide_search(lua_State *lua);
+void native_provide_translator(lua_State *lua, const vm_desc *desc);
 void native_provide_utf8(lua_State *lua);
 
 /* What they share. All of it may raise. */

@@ -7,6 +7,7 @@ local types = require("library.types")
 local values = require("values")
 
 local sandbox = {
+    compile = require("compiler").compile,
     declareType = types.declare,
     raise = errors.raise,
     traceback = errors.traceback,
@@ -58,15 +59,6 @@ function sandbox.newGlobals(extra)
     local globals = copyInto(copyInto({}, standard), extra or {})
     globals._G = globals
     return globals
-end
-
----@param name string
----@param source string
----@param globals table
----@return function? main
----@return string? problem
-function sandbox.compile(name, source, globals)
-    return load(source, "@" .. name, "t", globals)
 end
 
 return sandbox

@@ -11,7 +11,7 @@ local types = require("library.types")
 
 local find, getmetatable, setmetatable, type = string.find, getmetatable, setmetatable, type
 local rawequal, rawget, rawset, tonumber = rawequal, rawget, rawset, tonumber
-local check = types.check
+local asKey, check = require("value_keys").key, types.check
 
 -- A line in the log takes about as long as this many steps.
 local STEPS_PER_PRINT = 100
@@ -87,13 +87,13 @@ end
 
 function globals.rawget(t, key)
     check(t, 1, "rawget", "table")
-    return (rawget(frozen.contents(t), key))
+    return (rawget(frozen.contents(t), asKey(key)))
 end
 
 function globals.rawset(t, key, value)
     check(t, 1, "rawset", "table")
     frozen.checkWritable(t)
-    return (rawset(t, key, value))
+    return (rawset(t, asKey(key), value))
 end
 
 function globals.rawlen(value)
