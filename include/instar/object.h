@@ -18,7 +18,8 @@ enum {
 INSTAR_API instar_scene instar_scene_create(instar_engine *engine, const char *name);
 
 /* Unloads a scene with its objects. References into it from other scenes read as none, remember
- * their target's id, and come alive when an object or component with that id is loaded. */
+ * their target's id, and come alive when an object or component with that id is loaded. Refused
+ * inside a callback. */
 INSTAR_API bool instar_scene_destroy(instar_engine *engine, instar_scene scene);
 
 INSTAR_API bool instar_scene_is_alive(const instar_engine *engine, instar_scene scene);

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \
         type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
@@ -19,6 +21,13 @@
 #define ARRAY_RESERVE(allocator, array, total)                                                     \
     ((total) <= (array)->capacity || array_grow((allocator), &(array)->items, &(array)->capacity,  \
                                                 (total), ARRAY_ITEM_SIZE(array)))
+
+/* Appends zeroed items until there are at least `total`. */
+#define ARRAY_EXTEND(allocator, array, total)                                                      \
+    ((total) <= (array)->count || (ARRAY_RESERVE((allocator), (array), (total)) &&                 \
+                                   (memset((array)->items + (array)->count, 0,                     \
+                                           ((total) - (array)->count) * ARRAY_ITEM_SIZE(array)),   \
+                                    (array)->count = (total), true)))
 
 /* False if there was no memory. */
 #define ARRAY_PUSH(allocator, array, item)                                                         \

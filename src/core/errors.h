@@ -22,7 +22,16 @@ typedef struct reason {
 bool engine_fail(instar_engine *engine, instar_error code, const char *format, ...) PRINTF_LIKE(3);
 bool engine_out_of_memory(instar_engine *engine, const char *action);
 bool refuse(reason *why, instar_error code, const char *format, ...) PRINTF_LIKE(3);
+bool refuse_out_of_memory(reason *why);
 
+/* Adds "did you mean" to the reason, unless `name` is NULL. */
+void refuse_with_suggestion(reason *why, const char *name);
+
+/* The two arguments of a "%.*s" that quotes a user's text, cut to a length that suits a message. */
+#define QUOTED_TEXT(text) quoted_length(text), (text).data ? (text).data : ""
+int quoted_length(instar_text text);
+
+void log_write(const instar_logger *logger, instar_log_level level, const char *text);
 void engine_log(instar_engine *engine, instar_log_level level, const char *format, ...)
     PRINTF_LIKE(3);
 

@@ -30,4 +30,9 @@ instar_uuid field_reference_id(const instar_engine *engine, const instar_field_i
 /* NULL if there is none, and then `why`, if given, says so with a suggestion. */
 const instar_field_info *field_find(const instar_schema_info *info, instar_text name, reason *why);
 
+/* The member's position, or UINT32_MAX. */
+uint32_t field_find_member(const instar_field_info *field, instar_text name);
+
+bool field_check_element(const instar_field_info *field, size_t element, reason *why);
+
 #endif

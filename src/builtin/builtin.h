@@ -1,0 +1,10 @@
+/* The components that every engine has. */
+#ifndef INSTAR_BUILTIN_BUILTIN_H
+#define INSTAR_BUILTIN_BUILTIN_H
+
+#include <instar/base.h>
+
+bool transform_register(instar_engine *engine);
+bool shape_register(instar_engine *engine);
+
+#endif

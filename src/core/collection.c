@@ -1,0 +1,40 @@
+#include "core/collection.h"
+
+#include "core/engine.h"
+#include "core/field.h"
+#include "core/field_walk.h"
+
+static bool mark_string(instar_engine *engine, instar_kind kind, uint32_t owner, void *bytes,
+                        void *context) {
+    (void)kind, (void)owner, (void)context;
+    strings_mark(&engine->strings, *(const instar_string *)bytes);
+    return false;
+}
+
+static void mark_defaults(instar_engine *engine, const instar_schema_info *info) {
+    for (size_t i = 0; i < info->field_count; i++) {
+        const instar_field_info *field = &info->fields[i];
+        for (size_t j = 0; field->kind == INSTAR_STRING && j < field_element_count(field); j++) {
+            const void *bytes = (const char *)info->defaults + field_element_offset(field, j);
+            strings_mark(&engine->strings, *(const instar_string *)bytes);
+        }
+    }
+}
+
+void collect_if_due(instar_engine *engine) {
+    const object_table *objects = &engine->objects;
+    if (!strings_collection_is_due(&engine->strings, objects->records.count)) {
+        return;
+    }
+    for (size_t i = 0; i < objects->records.count; i++) {
+        strings_mark(&engine->strings, objects->records.items[i].name);
+    }
+    for (size_t i = 0; i < objects->scenes.count; i++) {
+        strings_mark(&engine->strings, objects->scenes.items[i].name);
+    }
+    for (size_t i = 0; i < engine->types.by_tag.count; i++) {
+        mark_defaults(engine, &engine->types.by_tag.items[i]->schema->info);
+    }
+    field_walk(engine, FAMILY_STRING, mark_string, NULL);
+    strings_sweep(&engine->allocator, &engine->strings);
+}

@@ -1,0 +1,255 @@
+#include "core/component.h"
+
+#include "core/lifecycle.h"
+
+#include <instar/component.h>
+
+static bool has_row(const component_type *type, uint32_t owner) {
+    return pool_row_of_owner(&type->pool, owner) != NO_INDEX;
+}
+
+static bool reserve_missing(instar_engine *engine, component_type *type, uint32_t owner,
+                            bool promise, reason *why);
+
+static bool reserve_requirements(instar_engine *engine, const component_type *type, uint32_t owner,
+                                 bool promise, reason *why) {
+    for (size_t i = 0; i < type_requirement_count(type); i++) {
+        if (!reserve_missing(engine, type_requirement(&engine->types, type, i), owner, promise,
+                             why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool reserve_missing(instar_engine *engine, component_type *type, uint32_t owner,
+                            bool promise, reason *why) {
+    if (!type_visit(&engine->types, type)) {
+        return true;
+    }
+    uint32_t row = pool_row_of_owner(&type->pool, owner);
+    if (row != NO_INDEX) {
+        return !(type->pool.links.items[row].state & ROW_LEAVING) ||
+               refuse(why, INSTAR_ERROR_REFUSED, "it requires %s, which is being removed",
+                      type_name(type));
+    }
+    if (!pool_reserve(&engine->allocator, &type->pool, owner)) {
+        return refuse_out_of_memory(why);
+    }
+    type->pool.promised += promise;
+    return reserve_requirements(engine, type, owner, promise, why);
+}
+
+bool components_reserve(instar_engine *engine, uint32_t owner, bool is_new,
+                        const component_request *requests, size_t count, reason *why) {
+    engine->types.visit++;
+    for (size_t i = 0; i < count; i++) {
+        component_type *type = requests[i].type;
+        if (!type_visit(&engine->types, type)) {
+            return refuse(why, INSTAR_ERROR_REFUSED, "%s is given twice", type_name(type));
+        }
+        if (has_row(type, owner)) {
+            return refuse(why, INSTAR_ERROR_REFUSED, "it already has one");
+        }
+        if (!pool_reserve(&engine->allocator, &type->pool, owner)) {
+            return refuse_out_of_memory(why);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!reserve_requirements(engine, requests[i].type, owner, false, why)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; is_new && i < engine->types.required.count; i++) {
+        if (!reserve_missing(engine, engine->types.required.items[i], owner, false, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void place_missing(instar_engine *engine, component_type *type, uint32_t owner);
+
+static void place_requirements(instar_engine *engine, const component_type *type, uint32_t owner) {
+    for (size_t i = 0; i < type_requirement_count(type); i++) {
+        place_missing(engine, type_requirement(&engine->types, type, i), owner);
+    }
+}
+
+static void place_missing(instar_engine *engine, component_type *type, uint32_t owner) {
+    if (!has_row(type, owner)) {
+        storage_insert(engine, type, owner, type->schema->info.defaults);
+        place_requirements(engine, type, owner);
+    }
+}
+
+static void step_each(instar_engine *engine, instar_object object, size_t required_count,
+                      const component_request *requests, size_t count,
+                      void (*step)(instar_engine *, instar_component)) {
+    for (size_t i = 0; i < required_count + count && object_lookup(&engine->objects, object); i++) {
+        const component_type *type = i < required_count ? engine->types.required.items[i]
+                                                        : requests[i - required_count].type;
+        step(engine, component_of_owner(type, handle_index(object.id)));
+    }
+}
+
+instar_component components_place(instar_engine *engine, uint32_t owner, bool is_new,
+                                  const component_request *requests, size_t count) {
+    size_t required_count = is_new ? engine->types.required.count : 0;
+    for (size_t i = 0; i < count; i++) {
+        const void *defaults = requests[i].type->schema->info.defaults;
+        storage_insert(engine, requests[i].type, owner,
+                       requests[i].bytes ? requests[i].bytes : defaults);
+    }
+    for (size_t i = 0; i < count; i++) {
+        place_requirements(engine, requests[i].type, owner);
+    }
+    for (size_t i = 0; i < required_count; i++) {
+        place_missing(engine, engine->types.required.items[i], owner);
+    }
+    storage_tidy(engine);
+    instar_component first =
+        count > 0 ? component_of_owner(requests[0].type, owner) : (instar_component){0};
+    instar_object object = object_handle(&engine->objects, owner);
+    step_each(engine, object, required_count, requests, count, lifecycle_announce);
+    step_each(engine, object, required_count, requests, count, lifecycle_wake);
+    return first;
+}
+
+instar_component component_add(instar_engine *engine, instar_object object,
+                               component_request request) {
+    static const char action[] = "add a component";
+    const object_record *record = object_resolve(engine, object, action);
+    if (!record || !engine_check_open(engine, action)) {
+        return (instar_component){0};
+    }
+    uint32_t owner = handle_index(object.id);
+    reason why;
+    bool is_ready = record->flags & OBJECT_LEAVING
+                        ? refuse(&why, INSTAR_ERROR_REFUSED, "it is being destroyed")
+                        : components_reserve(engine, owner, false, &request, 1, &why);
+    if (!is_ready) {
+        engine_fail(engine, why.code, "cannot add %s to \"%s\": %s", type_name(request.type),
+                    object_label(engine, owner), why.text);
+        return (instar_component){0};
+    }
+    return components_place(engine, owner, false, &request, 1);
+}
+
+instar_component instar_component_add(instar_engine *engine, instar_object object,
+                                      instar_type type) {
+    component_type *found = type_resolve(engine, type, "add a component");
+    return found ? component_add(engine, object, (component_request){.type = found})
+                 : (instar_component){0};
+}
+
+static bool backfill_object(instar_engine *engine, component_type *type, uint32_t owner,
+                            bool is_placing) {
+    reason why;
+    bool is_missing = !has_row(type, owner);
+    if (is_placing && is_missing) {
+        place_missing(engine, type, owner);
+    } else if (is_placing) {
+        place_requirements(engine, type, owner);
+    } else {
+        engine->types.visit++;
+        return is_missing ? reserve_missing(engine, type, owner, true, &why)
+                          : reserve_requirements(engine, type, owner, true, &why);
+    }
+    return true;
+}
+
+static bool backfill_type(instar_engine *engine, component_type *type, bool is_placing) {
+    const object_table *objects = &engine->objects;
+    if (type->schema->info.flags & INSTAR_SCHEMA_REQUIRED) {
+        for (uint32_t owner = 0; owner < objects->records.count; owner++) {
+            if (object_is_live(object_at(objects, owner)) &&
+                !backfill_object(engine, type, owner, is_placing)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    for (uint32_t row = 0; type_requirement_count(type) > 0 && row < type->pool.links.count;
+         row++) {
+        if (!backfill_object(engine, type, type->pool.links.items[row].owner, is_placing)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool components_backfill(instar_engine *engine, component_type *const *types, size_t count) {
+    bool is_reserved = true;
+    for (size_t i = 0; is_reserved && i < count; i++) {
+        is_reserved = backfill_type(engine, types[i], false);
+    }
+    bool has_work = false;
+    for (size_t i = 0; i < engine->types.by_tag.count; i++) {
+        component_type *type = engine->types.by_tag.items[i];
+        if (type->pool.promised > 0) {
+            type->pool.promised = 0;
+            lifecycle_mark_type(type);
+            has_work = true;
+        }
+    }
+    for (size_t i = 0; is_reserved && has_work && i < count; i++) {
+        backfill_type(engine, types[i], true);
+    }
+    return is_reserved;
+}
+
+static bool type_requires(const component_type *type, const component_type *required) {
+    for (size_t i = 0; i < type_requirement_count(type); i++) {
+        if (type->schema->requirements[i].id == required->tag) {
+            return true;
+        }
+    }
+    return false;
+}
+
+instar_component component_find_dependent(const instar_engine *engine, component_place place) {
+    uint32_t owner = component_link(place)->owner;
+    const object_record *record = object_at(&engine->objects, owner);
+    for (size_t i = 0; place.type->dependent_count > 0 && i < engine->types.by_name.count; i++) {
+        const component_type *type = engine->types.by_name.items[i];
+        uint32_t row =
+            object_may_have(record, type->tag) ? pool_row_of_owner(&type->pool, owner) : NO_INDEX;
+        if (row != NO_INDEX && !(type->pool.links.items[row].state & ROW_LEAVING) &&
+            type_requires(type, place.type)) {
+            return pool_handle_at(&type->pool, row);
+        }
+    }
+    return (instar_component){0};
+}
+
+static bool check_removable(instar_engine *engine, component_place place) {
+    const component_type *dependent =
+        component_lookup(engine, component_find_dependent(engine, place)).type;
+    if (!dependent && !(place.type->schema->info.flags & INSTAR_SCHEMA_REQUIRED)) {
+        return true;
+    }
+    return engine_fail(engine, INSTAR_ERROR_REFUSED, "cannot remove %s from \"%s\": %s requires it",
+                       type_name(place.type), object_label(engine, component_link(place)->owner),
+                       dependent ? type_name(dependent) : "every object");
+}
+
+bool instar_component_remove(instar_engine *engine, instar_component component) {
+    static const char action[] = "remove a component";
+    component_place place = component_resolve(engine, component, action);
+    if (!place.type || !engine_check_open(engine, action) || !check_removable(engine, place)) {
+        return false;
+    }
+    const row_link *link = component_link(place);
+    if ((link->state & ROW_LEAVING) ||
+        (object_at(&engine->objects, link->owner)->flags & OBJECT_LEAVING)) {
+        return true;
+    }
+    lifecycle_farewell(engine, component);
+    place = component_lookup(engine, component);
+    if (place.type) {
+        storage_remove(engine, place.type, place.row);
+        storage_tidy(engine);
+    }
+    return true;
+}

@@ -1,0 +1,162 @@
+#include "core/component_access.h"
+
+#include "core/component.h"
+#include "core/field.h"
+#include "core/kind.h"
+
+#include <instar/component.h>
+
+#include <string.h>
+
+bool component_write(instar_engine *engine, component_place place, const instar_field_info *field,
+                     size_t element, const instar_value *value, reason *why) {
+    char *row = pool_write(&place.type->pool, place.row);
+    char *bytes = row + field_element_offset(field, element);
+    if (!place.type->schema->validate) {
+        return field_encode(engine, field, value, bytes, why);
+    }
+    char before[LARGEST_KIND_SIZE];
+    memcpy(before, bytes, field->size);
+    if (field_encode(engine, field, value, bytes, why) &&
+        schema_validate(engine, place.type->schema, row, why)) {
+        return true;
+    }
+    memcpy(bytes, before, field->size);
+    return false;
+}
+
+static bool fail_at_field(instar_engine *engine, component_place place,
+                          const instar_field_info *field, size_t element, const reason *why) {
+    const char *object = object_label(engine, component_link(place)->owner);
+    const char *type = type_name(place.type);
+    if (!field) {
+        return engine_fail(engine, why->code, "\"%s\": %s", object, why->text);
+    }
+    if (field->count > 0) {
+        return engine_fail(engine, why->code, "\"%s\" %s.%s[%zu]: %s", object, type, field->name,
+                           element, why->text);
+    }
+    return engine_fail(engine, why->code, "\"%s\" %s.%s: %s", object, type, field->name, why->text);
+}
+
+/* With `element` NULL the field has to be a single value. */
+static const instar_field_info *find_element(instar_engine *engine, component_place place,
+                                             const char *name, const size_t *element) {
+    reason why;
+    const instar_field_info *field =
+        field_find(&place.type->schema->info, instar_value_string(name).as.text, &why);
+    if (field && !element && field->count > 0) {
+        refuse(&why, INSTAR_ERROR_ARGUMENT, "%s.%s is an array; get and set it by element",
+               type_name(place.type), name);
+        field = NULL;
+    }
+    if (field && (!element || field_check_element(field, *element, &why))) {
+        return field;
+    }
+    fail_at_field(engine, place, field, element ? *element : 0, &why);
+    return NULL;
+}
+
+static bool get(instar_engine *engine, instar_component component, const char *name,
+                const size_t *element, instar_value *value) {
+    static const char action[] = "read a field";
+    component_place place = component_resolve(engine, component, action);
+    const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
+    if (!field || !engine_check_pointer(engine, value, action, "value")) {
+        return false;
+    }
+    const char *row = rows_at(&place.type->pool.rows, place.row);
+    *value = field_decode(engine, field, row + field_element_offset(field, element ? *element : 0));
+    return true;
+}
+
+static bool set(instar_engine *engine, instar_component component, const char *name,
+                const size_t *element, const instar_value *value) {
+    static const char action[] = "write a field";
+    component_place place = component_resolve(engine, component, action);
+    const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
+    if (!field || !engine_check_unsealed(engine, action)) {
+        return false;
+    }
+    size_t position = element ? *element : 0;
+    reason why;
+    bool is_written = field->flags & INSTAR_FIELD_READONLY
+                          ? refuse(&why, INSTAR_ERROR_REFUSED, "the field is read-only")
+                          : component_write(engine, place, field, position, value, &why);
+    return is_written || fail_at_field(engine, place, field, position, &why);
+}
+
+bool instar_component_get(instar_engine *engine, instar_component component, const char *field,
+                          instar_value *value) {
+    return get(engine, component, field, NULL, value);
+}
+
+bool instar_component_set(instar_engine *engine, instar_component component, const char *field,
+                          instar_value value) {
+    return set(engine, component, field, NULL, &value);
+}
+
+bool instar_component_get_element(instar_engine *engine, instar_component component,
+                                  const char *field, size_t element, instar_value *value) {
+    return get(engine, component, field, &element, value);
+}
+
+bool instar_component_set_element(instar_engine *engine, instar_component component,
+                                  const char *field, size_t element, instar_value value) {
+    return set(engine, component, field, &element, &value);
+}
+
+void *instar_component_data(instar_engine *engine, instar_component component) {
+    component_place place = component_resolve(engine, component, "reach a component's data");
+    return place.type ? pool_write(&place.type->pool, place.row) : NULL;
+}
+
+const void *instar_component_read(instar_engine *engine, instar_component component) {
+    component_place place = component_resolve(engine, component, "read a component's data");
+    return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
+}
+
+bool instar_component_is_alive(const instar_engine *engine, instar_component component) {
+    return engine && component_lookup(engine, component).type;
+}
+
+instar_type instar_component_type(instar_engine *engine, instar_component component) {
+    component_place place = component_resolve(engine, component, "read a component's type");
+    return (instar_type){place.type ? place.type->tag : 0};
+}
+
+instar_object instar_component_object(instar_engine *engine, instar_component component) {
+    component_place place = component_resolve(engine, component, "read a component's object");
+    return place.type ? object_handle(&engine->objects, component_link(place)->owner)
+                      : (instar_object){0};
+}
+
+size_t instar_component_count(instar_engine *engine, instar_type type) {
+    const component_type *found = type_resolve(engine, type, "count components");
+    return found ? found->pool.live_count : 0;
+}
+
+instar_component instar_object_component(instar_engine *engine, instar_object object,
+                                         instar_type type) {
+    static const char action[] = "get an object's component";
+    const component_type *found = type_resolve(engine, type, action);
+    return found && object_resolve(engine, object, action)
+               ? component_of_owner(found, handle_index(object.id))
+               : (instar_component){0};
+}
+
+size_t instar_object_components(instar_engine *engine, instar_object object,
+                                instar_component *components, size_t capacity) {
+    const object_record *record = object_resolve(engine, object, "list an object's components");
+    size_t count = 0;
+    for (size_t i = 0; record && i < engine->types.by_name.count; i++) {
+        const component_type *type = engine->types.by_name.items[i];
+        instar_component component = object_may_have(record, type->tag)
+                                         ? component_of_owner(type, handle_index(object.id))
+                                         : (instar_component){0};
+        if (component.id != 0 && count++ < capacity && components) {
+            components[count - 1] = component;
+        }
+    }
+    return count;
+}

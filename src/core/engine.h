@@ -1,0 +1,93 @@
+/* The parts of an engine, and the checks that public functions begin with. */
+#ifndef INSTAR_CORE_ENGINE_H
+#define INSTAR_CORE_ENGINE_H
+
+#include "core/object_table.h"
+#include "core/query.h"
+#include "core/registry.h"
+#include "core/storage.h"
+#include "core/strings.h"
+
+enum {
+    LAST_ERROR_SIZE = 4096,
+};
+
+/* State that a higher layer keeps with the engine. They are destroyed from last to first. */
+typedef enum module_name {
+    MODULE_SIM,
+    MODULE_SCRIPT,
+    MODULE_COUNT,
+} module_name;
+
+typedef struct engine_module {
+    void *state;
+    void (*destroy)(instar_engine *engine, void *state);
+} engine_module;
+
+struct instar_engine {
+    instar_allocator allocator;
+    instar_logger logger;
+    instar_mode mode;
+
+    registry types;
+    object_table objects;
+    string_table strings;
+    storage storage;
+    query_table queries;
+    engine_module modules[MODULE_COUNT];
+
+    uint32_t callback_depth; /* hooks, behaviours and systems that are running */
+    uint32_t seal_depth;     /* `validate` and `migrate` calls, which may change nothing */
+    uint64_t restore_count;
+    bool is_closing;
+
+    /* A script gets a failure as an error that it may catch, so the calls that it makes are not
+     * logged. This is the callback depth of the running script, plus one. */
+    uint32_t muted_depth;
+    instar_error last_error_code;
+    char last_error[LAST_ERROR_SIZE];
+};
+
+/* A live component's type and row. `type` is NULL if there is none. */
+typedef struct component_place {
+    component_type *type;
+    uint32_t row;
+} component_place;
+
+instar_engine *engine_create_core(const instar_engine_desc *desc);
+void engine_destroy_core(instar_engine *engine);
+
+/* Each of these takes a NULL engine, and on failure reports "cannot <action>: <why>". */
+bool engine_check_pointer(instar_engine *engine, const void *pointer, const char *action,
+                          const char *parameter);
+/* Values may change. */
+bool engine_check_unsealed(instar_engine *engine, const char *action);
+/* The world may change, and callbacks may run. */
+bool engine_check_open(instar_engine *engine, const char *action);
+bool engine_check_no_callback(instar_engine *engine, const char *action);
+/* No callback and no loop is running, so rows may be replaced. */
+bool engine_check_idle(instar_engine *engine, const char *action);
+
+component_type *type_resolve(instar_engine *engine, instar_type type, const char *action);
+scene_record *scene_resolve(instar_engine *engine, instar_scene scene, const char *action);
+object_record *object_resolve(instar_engine *engine, instar_object object, const char *action);
+component_place component_resolve(instar_engine *engine, instar_component component,
+                                  const char *action);
+
+static inline component_place component_lookup(const instar_engine *engine,
+                                               instar_component component) {
+    component_type *type = registry_type(&engine->types, handle_tag(component.id));
+    uint32_t row = type ? pool_row_of_handle(&type->pool, component) : NO_INDEX;
+    return (component_place){row != NO_INDEX ? type : NULL, row};
+}
+
+static inline row_link *component_link(component_place place) {
+    return &place.type->pool.links.items[place.row];
+}
+
+/* For messages. */
+static inline const char *object_label(const instar_engine *engine, uint32_t index) {
+    return strings_text(&engine->strings, object_at(&engine->objects, index)->name).data;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* A component's id is its object's id with its type's salt laid over it, so it costs no memory and
+ * can be traced back. Only one that a file gave another id has it stored, in its pool. */
+#ifndef INSTAR_CORE_IDS_H
+#define INSTAR_CORE_IDS_H
+
+#include "core/engine.h"
+
+/* From the name that the type was first registered with, so that a rename changes no id. */
+instar_uuid id_salt_for(const char *type_name);
+
+/* Turns an object's id into its component's, and back. */
+instar_uuid id_salted(instar_uuid id, const component_type *type);
+
+instar_uuid component_id_at(const instar_engine *engine, component_place place);
+
+#endif

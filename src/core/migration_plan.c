@@ -1,0 +1,130 @@
+/* Matches the fields of two schemas, and decides what happens to each. */
+#include "core/migration.h"
+
+#include "core/field.h"
+#include "core/handle.h"
+#include "core/kind.h"
+#include "core/number.h"
+
+#include <string.h>
+
+static instar_text text_of(const char *name) {
+    return instar_value_string(name).as.text;
+}
+
+/* The name wins over `was`, so that loading the same description again changes nothing. */
+static const instar_field_info *find_source(const schema *from, const instar_field_info *to) {
+    const instar_field_info *source = field_find(&from->info, text_of(to->name), NULL);
+    return source || !to->was ? source : field_find(&from->info, text_of(to->was), NULL);
+}
+
+static bool tightens_limits(const instar_field_info *from, const instar_field_info *to) {
+    bool raises_min = to->min.kind != INSTAR_NONE &&
+                      (from->min.kind == INSTAR_NONE || number_less(&from->min, &to->min));
+    bool lowers_max = to->max.kind != INSTAR_NONE &&
+                      (from->max.kind == INSTAR_NONE || number_less(&to->max, &from->max));
+    return raises_min || lowers_max;
+}
+
+static bool map_members(const instar_allocator *allocator, field_move *move) {
+    const instar_field_info *from = move->from;
+    move->members = memory_allocate(allocator, from->member_count * sizeof *move->members);
+    if (!move->members) {
+        return false;
+    }
+    for (size_t i = 0; i < from->member_count; i++) {
+        move->members[i] = field_find_member(move->to, text_of(from->members[i].name));
+    }
+    for (uint32_t i = 0; i < move->to->member_count; i++) {
+        const char *was = move->to->members[i].was;
+        uint32_t old = was ? field_find_member(from, text_of(was)) : NO_INDEX;
+        if (old != NO_INDEX && move->members[old] == NO_INDEX) {
+            move->members[old] = i;
+        }
+    }
+    return true;
+}
+
+static move_action choose_action(const instar_field_info *from, const instar_field_info *to) {
+    if (!from) {
+        return MOVE_ADD;
+    }
+    if (from->kind != to->kind) {
+        bool converts = (to->flags & INSTAR_FIELD_CONVERT) && kind_is_number(from->kind) &&
+                        kind_is_number(to->kind);
+        return converts ? MOVE_ADJUST : MOVE_RESET;
+    }
+    return to->kind == INSTAR_ENUM || tightens_limits(from, to) ? MOVE_ADJUST : MOVE_COPY;
+}
+
+static bool plan_field(const instar_allocator *allocator, migration_plan *plan, field_move *move) {
+    move->from = find_source(plan->from, move->to);
+    move->action = choose_action(move->from, move->to);
+    if (move->action == MOVE_ADD) {
+        return true;
+    }
+    size_t old_count = field_element_count(move->from);
+    size_t new_count = field_element_count(move->to);
+    plan->is_carried[move->from - plan->from->info.fields] = true;
+    plan->always_loses |= move->action == MOVE_RESET || new_count < old_count;
+    if (move->action == MOVE_RESET) {
+        return true;
+    }
+    move->elements = old_count < new_count ? old_count : new_count;
+    return move->to->kind != INSTAR_ENUM || map_members(allocator, move);
+}
+
+static bool zero_is_valid(const instar_field_info *field) {
+    instar_value zero = {.kind = field->min.kind};
+    if (field->min.kind != INSTAR_NONE && number_less(&zero, &field->min)) {
+        return false;
+    }
+    zero.kind = field->max.kind;
+    return field->kind != INSTAR_QUAT &&
+           (field->max.kind == INSTAR_NONE || !number_less(&field->max, &zero));
+}
+
+static void fill_blank_row(const schema *to, char *row) {
+    memcpy(row, to->info.defaults, to->info.size);
+    for (size_t i = 0; !to->migrate_to_defaults && i < to->info.field_count; i++) {
+        const instar_field_info *field = &to->info.fields[i];
+        if (zero_is_valid(field)) {
+            memset(row + field->offset, 0, field->size * field_element_count(field));
+        }
+    }
+}
+
+bool migration_plan_make(const instar_allocator *allocator, migration_plan *plan,
+                         const schema *from, const schema *to) {
+    *plan = (migration_plan){
+        .from = from,
+        .to = to,
+        .moves = memory_allocate_zeroed(allocator, to->info.field_count, sizeof(field_move)),
+        .is_carried = memory_allocate_zeroed(allocator, from->info.field_count, sizeof(bool)),
+        .blank_row = memory_allocate(allocator, to->info.size),
+    };
+    if (!plan->moves || !plan->is_carried || !plan->blank_row) {
+        return false;
+    }
+    fill_blank_row(to, plan->blank_row);
+    for (size_t i = 0; i < to->info.field_count; i++) {
+        plan->moves[i].to = &to->info.fields[i];
+        if (!plan_field(allocator, plan, &plan->moves[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < from->info.field_count; i++) {
+        plan->always_loses |= !plan->is_carried[i];
+    }
+    return true;
+}
+
+void migration_plan_free(const instar_allocator *allocator, migration_plan *plan) {
+    for (size_t i = 0; plan->moves && i < plan->to->info.field_count; i++) {
+        memory_free(allocator, plan->moves[i].members);
+    }
+    memory_free(allocator, plan->moves);
+    memory_free(allocator, plan->is_carried);
+    memory_free(allocator, plan->blank_row);
+    *plan = (migration_plan){0};
+}

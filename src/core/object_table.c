@@ -1,0 +1,181 @@
+#include "core/object_table.h"
+
+#include "base/hash.h"
+
+#include <instar/object.h>
+
+#include <limits.h>
+
+object_table object_table_empty(uint64_t seed) {
+    return (object_table){
+        .first_free = NO_INDEX,
+        .first_free_scene = NO_INDEX,
+        .id_source = {.key = hash_combine(TAG_OBJECT, seed)},
+    };
+}
+
+void object_table_free(const instar_allocator *allocator, object_table *table) {
+    ARRAY_FREE(allocator, &table->records);
+    ARRAY_FREE(allocator, &table->ids);
+    ARRAY_FREE(allocator, &table->scenes);
+    hash_index_free(allocator, &table->by_id);
+}
+
+bool object_table_copy(const instar_allocator *allocator, object_table *copy,
+                       const object_table *table) {
+    *copy = *table;
+    copy->records.items = NULL;
+    copy->ids.items = NULL;
+    copy->scenes.items = NULL;
+    copy->by_id = (hash_index){0};
+    return ARRAY_COPY(allocator, &copy->records, &table->records) &&
+           ARRAY_COPY(allocator, &copy->ids, &table->ids) &&
+           ARRAY_COPY(allocator, &copy->scenes, &table->scenes);
+}
+
+instar_uuid id_source_next(id_source *source) {
+    uint64_t high = hash_mix(source->key + ++source->counter);
+    uint64_t low = hash_mix(high ^ source->key);
+    instar_uuid id;
+    for (size_t i = 0; i < sizeof high; i++) {
+        id.bytes[i] = (uint8_t)(high >> (i * CHAR_BIT));
+    }
+    for (size_t i = 0; i < sizeof low; i++) {
+        id.bytes[sizeof high + i] = (uint8_t)(low >> (i * CHAR_BIT));
+    }
+    /* The version and variant bits of a random UUID. */
+    id.bytes[6] = (id.bytes[6] & 0x0F) | 0x40;
+    id.bytes[8] = (id.bytes[8] & 0x3F) | 0x80;
+    return id;
+}
+
+void id_source_stir(id_source *source, const void *bytes, size_t length) {
+    source->key = hash_bytes(bytes, length, source->key);
+}
+
+bool object_table_reserve(const instar_allocator *allocator, object_table *table, size_t count) {
+    size_t total = table->records.count + count;
+    return ARRAY_RESERVE(allocator, &table->records, total) &&
+           ARRAY_RESERVE(allocator, &table->ids, total);
+}
+
+uint32_t object_table_next_index(const object_table *table) {
+    return table->first_free != NO_INDEX ? table->first_free : (uint32_t)table->records.count;
+}
+
+static uint64_t hash_id(const instar_uuid *id) {
+    return hash_bytes(id, sizeof *id, 0);
+}
+
+static void index_id(const instar_allocator *allocator, object_table *table, uint32_t index) {
+    if (hash_index_reserve(allocator, &table->by_id, table->by_id.count + 1)) {
+        hash_index_insert(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+    } else {
+        hash_index_free(allocator, &table->by_id);
+    }
+}
+
+uint32_t object_table_claim(const instar_allocator *allocator, object_table *table,
+                            instar_uuid id) {
+    uint32_t index = object_table_next_index(table);
+    object_record *record = object_at(table, index);
+    uint32_t generation = 0;
+    if (index == table->first_free) {
+        table->first_free = record->next_sibling;
+        generation = stamp_generation(record->stamp);
+    } else {
+        table->ids.count = ++table->records.count;
+    }
+    *record = (object_record){.stamp = stamp_make(TAG_ABSENT, generation)};
+    table->ids.items[index] = id;
+    table->absent_count++;
+    if (table->by_id.capacity > 0) {
+        index_id(allocator, table, index);
+    }
+    return index;
+}
+
+static void free_record(object_table *table, uint32_t index, uint32_t stamp) {
+    if (table->by_id.capacity > 0) {
+        hash_index_remove(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+    }
+    *object_at(table, index) = (object_record){.stamp = stamp, .next_sibling = table->first_free};
+    if (stamp_is_reusable(stamp)) {
+        table->first_free = index;
+    }
+}
+
+void object_table_unclaim(object_table *table, uint32_t index) {
+    table->absent_count--;
+    free_record(table, index, stamp_retag(object_at(table, index)->stamp, TAG_FREE));
+}
+
+void object_table_occupy(object_table *table, uint32_t index, uint32_t scene, instar_string name) {
+    object_record *record = object_at(table, index);
+    *record = (object_record){
+        .stamp = stamp_retag(record->stamp, TAG_OBJECT),
+        .parent = NO_INDEX,
+        .first_child = NO_INDEX,
+        .next_sibling = NO_INDEX,
+        .previous_sibling = NO_INDEX,
+        .name = name,
+        .scene = (uint16_t)scene,
+        .flags = OBJECT_ACTIVE_SELF | OBJECT_ACTIVE,
+    };
+    table->absent_count--;
+    table->live_count++;
+    table->scenes.items[scene].object_count++;
+}
+
+void object_table_release(object_table *table, uint32_t index) {
+    const object_record *record = object_at(table, index);
+    if (object_is_live(record)) {
+        table->live_count--;
+        table->inactive_count -= !(record->flags & OBJECT_ACTIVE);
+        table->scenes.items[record->scene].object_count--;
+    } else {
+        table->absent_count--;
+    }
+    free_record(table, index, stamp_vacate(record->stamp));
+}
+
+static bool build_id_index(const instar_allocator *allocator, object_table *table) {
+    size_t total = (size_t)table->live_count + table->absent_count;
+    if (!hash_index_reserve(allocator, &table->by_id, total + 1)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < table->records.count; index++) {
+        if (stamp_tag(object_at(table, index)->stamp) != TAG_FREE) {
+            hash_index_insert(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+        }
+    }
+    return true;
+}
+
+static bool matches(const object_table *table, uint32_t index, instar_uuid id, uint32_t tag) {
+    return stamp_tag(object_at(table, index)->stamp) == tag &&
+           instar_uuid_equal(table->ids.items[index], id);
+}
+
+uint32_t object_table_find(const instar_allocator *allocator, object_table *table, instar_uuid id,
+                           uint32_t tag) {
+    if ((tag == TAG_OBJECT ? table->live_count : table->absent_count) == 0) {
+        return NO_INDEX;
+    }
+    if (table->by_id.capacity > 0 || build_id_index(allocator, table)) {
+        hash_probe probe = hash_index_probe(&table->by_id, hash_id(&id));
+        for (uint32_t found; (found = hash_index_next(&table->by_id, &probe)) != 0;) {
+            if (matches(table, found - 1, id, tag)) {
+                return found - 1;
+            }
+        }
+        return NO_INDEX;
+    }
+    /* Without memory for the index the answer is slow, but commits rely on getting one. */
+    for (uint32_t index = 0; index < table->records.count; index++) {
+        if (matches(table, index, id, tag)) {
+            return index;
+        }
+    }
+    return NO_INDEX;
+}

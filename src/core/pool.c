@@ -1,0 +1,219 @@
+#include "core/pool.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+enum {
+    MOST_SLOTS = 1 << SLOT_BITS,
+    OWNER_PAGE_BYTES = sizeof(uint32_t) << OWNER_PAGE_SHIFT,
+};
+
+pool pool_empty(size_t size, size_t align) {
+    return (pool){
+        .rows = rows_empty(size, align), .first_free = NO_INDEX, .first_killed = NO_INDEX};
+}
+
+void pool_free(const instar_allocator *allocator, pool *components) {
+    for (size_t i = 0; i < components->owner_pages.count; i++) {
+        memory_free(allocator, components->owner_pages.items[i]);
+    }
+    ARRAY_FREE(allocator, &components->owner_pages);
+    ARRAY_FREE(allocator, &components->slots);
+    ARRAY_FREE(allocator, &components->links);
+    ARRAY_FREE(allocator, &components->dirty);
+    ARRAY_FREE(allocator, &components->own_ids);
+    hash_index_free(allocator, &components->slots_by_own_id);
+    rows_free(allocator, &components->rows);
+}
+
+static bool copy_owner_pages(const instar_allocator *allocator, pool *copy,
+                             const pool *components) {
+    for (size_t i = 0; i < components->owner_pages.count; i++) {
+        const uint32_t *page = components->owner_pages.items[i];
+        uint32_t *page_copy = page ? memory_duplicate(allocator, page, OWNER_PAGE_BYTES) : NULL;
+        if ((page && !page_copy) || !ARRAY_PUSH(allocator, &copy->owner_pages, page_copy)) {
+            memory_free(allocator, page_copy);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const pool *components) {
+    *copy = pool_empty(components->rows.stride, components->rows.align);
+    copy->first_free = components->first_free;
+    copy->live_count = components->live_count;
+    if (components->slots.count == 0) {
+        return true;
+    }
+    return ARRAY_COPY(allocator, &copy->slots, &components->slots) &&
+           ARRAY_COPY(allocator, &copy->links, &components->links) &&
+           ARRAY_COPY(allocator, &copy->dirty, &components->dirty) &&
+           ARRAY_COPY(allocator, &copy->own_ids, &components->own_ids) &&
+           hash_index_copy(allocator, &copy->slots_by_own_id, &components->slots_by_own_id) &&
+           copy_owner_pages(allocator, copy, components);
+}
+
+static bool reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner) {
+    size_t page = owner >> OWNER_PAGE_SHIFT;
+    if (!ARRAY_EXTEND(allocator, &components->owner_pages, page + 1)) {
+        return false;
+    }
+    if (!components->owner_pages.items[page]) {
+        uint32_t *rows = memory_allocate(allocator, OWNER_PAGE_BYTES);
+        if (!rows) {
+            return false;
+        }
+        components->owner_pages.items[page] = memset(rows, 0xFF, OWNER_PAGE_BYTES);
+    }
+    return true;
+}
+
+bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner) {
+    size_t rows = components->links.count + components->promised + 1;
+    size_t slots = components->slots.count + components->promised + 1;
+    return slots <= MOST_SLOTS && ARRAY_RESERVE(allocator, &components->slots, slots) &&
+           ARRAY_RESERVE(allocator, &components->links, rows) &&
+           ARRAY_EXTEND(allocator, &components->dirty, (rows >> DIRTY_BLOCK_SHIFT) + 1) &&
+           rows_reserve(allocator, &components->rows, rows) &&
+           (components->own_ids.count == 0 ||
+            ARRAY_EXTEND(allocator, &components->own_ids, slots)) &&
+           reserve_owner(allocator, components, owner);
+}
+
+static uint32_t *row_by_owner(pool *components, uint32_t owner) {
+    return &components->owner_pages.items[owner >> OWNER_PAGE_SHIFT][owner & OWNER_PAGE_MASK];
+}
+
+static void link_row(pool *components, uint32_t row, row_link link) {
+    components->links.items[row] = link;
+    components->slots.items[link.slot].row = row;
+    if (!link_is_dead(link)) {
+        *row_by_owner(components, link.owner) = row;
+    }
+    components->version++;
+}
+
+instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes) {
+    uint32_t slot = components->first_free;
+    uint32_t stamp = stamp_make(tag, 0);
+    if (slot == NO_INDEX) {
+        slot = (uint32_t)components->slots.count++;
+    } else {
+        components->first_free = components->slots.items[slot].row;
+        stamp = stamp_retag(components->slots.items[slot].stamp, tag);
+    }
+    uint32_t row = (uint32_t)components->links.count++;
+    components->slots.items[slot].stamp = stamp;
+    link_row(components, row, (row_link){.owner = owner, .slot = slot & (MOST_SLOTS - 1)});
+    memcpy(pool_write(components, row), bytes, components->rows.stride);
+    components->live_count++;
+    return (instar_component){handle_make(slot, stamp)};
+}
+
+static uint64_t hash_id(const instar_uuid *id) {
+    return hash_bytes(id, sizeof *id, 0);
+}
+
+bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count) {
+    hash_index *index = &components->slots_by_own_id;
+    return hash_index_reserve(allocator, index, index->count + count) &&
+           ARRAY_EXTEND(allocator, &components->own_ids,
+                        components->slots.count + components->promised);
+}
+
+void pool_set_own_id(pool *components, uint32_t slot, instar_uuid id) {
+    components->own_ids.items[slot] = id;
+    hash_index_insert(&components->slots_by_own_id, hash_id(&id), slot + 1);
+}
+
+const instar_uuid *pool_own_id(const pool *components, uint32_t slot) {
+    if (slot >= components->own_ids.count || instar_uuid_is_none(components->own_ids.items[slot])) {
+        return NULL;
+    }
+    return &components->own_ids.items[slot];
+}
+
+uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id) {
+    if (components->slots_by_own_id.count == 0) {
+        return NO_INDEX;
+    }
+    hash_probe probe = hash_index_probe(&components->slots_by_own_id, hash_id(&id));
+    for (uint32_t found; (found = hash_index_next(&components->slots_by_own_id, &probe)) != 0;) {
+        if (instar_uuid_equal(components->own_ids.items[found - 1], id)) {
+            return found - 1;
+        }
+    }
+    return NO_INDEX;
+}
+
+void pool_kill(pool *components, uint32_t row) {
+    row_link *link = &components->links.items[row];
+    uint32_t slot = link->slot;
+    const instar_uuid *own_id = pool_own_id(components, slot);
+    if (own_id) {
+        hash_index_remove(&components->slots_by_own_id, hash_id(own_id), slot + 1);
+        components->own_ids.items[slot] = (instar_uuid){{0}};
+    }
+    *row_by_owner(components, link->owner) = NO_INDEX;
+    components->slots.items[slot].stamp = stamp_vacate(components->slots.items[slot].stamp);
+    link->owner = OWNER_DEAD | components->first_killed;
+    link->state = 0;
+    components->first_killed = slot;
+    components->live_count--;
+    components->version++;
+}
+
+uint32_t pool_next_killed(const pool *components, uint32_t slot) {
+    uint32_t owner = components->links.items[components->slots.items[slot].row].owner;
+    return owner == NO_INDEX ? NO_INDEX : owner & ~OWNER_DEAD;
+}
+
+void pool_compact(pool *components) {
+    while (components->first_killed != NO_INDEX) {
+        uint32_t slot = components->first_killed;
+        components->first_killed = pool_next_killed(components, slot);
+        pool_slot *killed = &components->slots.items[slot];
+        uint32_t last = (uint32_t)--components->links.count;
+        if (killed->row != last) {
+            memcpy(pool_write(components, killed->row), rows_at(&components->rows, last),
+                   components->rows.stride);
+            link_row(components, killed->row, components->links.items[last]);
+        }
+        if (stamp_is_reusable(killed->stamp)) {
+            killed->row = components->first_free;
+            components->first_free = slot;
+        }
+    }
+}
+
+static void swap_bytes(char *first, char *second, size_t size) {
+    char spare[64];
+    for (size_t done = 0; done < size; done += sizeof spare) {
+        size_t step = size - done < sizeof spare ? size - done : sizeof spare;
+        memcpy(spare, first + done, step);
+        memcpy(first + done, second + done, step);
+        memcpy(second + done, spare, step);
+    }
+}
+
+void pool_swap_rows(pool *components, uint32_t first, uint32_t second) {
+    if (first == second) {
+        return;
+    }
+    swap_bytes(pool_write(components, first), pool_write(components, second),
+               components->rows.stride);
+    row_link first_link = components->links.items[first];
+    link_row(components, first, components->links.items[second]);
+    link_row(components, second, first_link);
+}
+
+void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count) {
+    if (count == 0) {
+        return;
+    }
+    uint32_t first = row >> DIRTY_BLOCK_SHIFT;
+    uint32_t last = (row + count - 1) >> DIRTY_BLOCK_SHIFT;
+    memset(components->dirty.items + first, DIRTY_FOR_ALL, last - first + 1);
+}

@@ -1,0 +1,122 @@
+/* The components of one type: dense rows, a slot table from handle to row, and a sparse table from
+ * object to row.
+ *
+ * Removal has two steps. Killing ends the handle at once and leaves the row where it is; compacting
+ * fills the holes later, when no loop is looking (see storage.h). */
+#ifndef INSTAR_CORE_POOL_H
+#define INSTAR_CORE_POOL_H
+
+#include "base/hash_index.h"
+#include "core/handle.h"
+#include "core/rows.h"
+
+/* Set in the owner of a killed row. The other bits chain it to the next killed slot. */
+#define OWNER_DEAD 0x80000000U
+
+enum {
+    SLOT_BITS = 25,
+    DIRTY_BLOCK_SHIFT = 6,
+    DIRTY_FOR_ALL = 0xFF, /* each reader of the marks clears a bit of its own */
+    OWNER_PAGE_SHIFT = 10,
+    OWNER_PAGE_MASK = (1 << OWNER_PAGE_SHIFT) - 1,
+};
+
+/* How far a component has come in its life; see lifecycle.h. */
+enum {
+    ROW_ANNOUNCED = 1 << 0, /* `on_add` has run */
+    ROW_LOADED = 1 << 1,    /* `after_load` is due */
+    ROW_AWAKE = 1 << 2,
+    ROW_ENABLED = 1 << 3,
+    ROW_STARTED = 1 << 4,
+    ROW_FAILED = 1 << 5, /* a callback raised an error; no more run until a reload */
+    ROW_LEAVING = 1 << 6,
+    ROW_ALL_STATES = (1 << 7) - 1,
+};
+
+typedef struct pool_slot {
+    uint32_t stamp;
+    uint32_t row; /* in a free slot, the next free one */
+} pool_slot;
+
+typedef struct row_link {
+    uint32_t owner; /* an object's index */
+    uint32_t slot : SLOT_BITS;
+    uint32_t state : 7;
+} row_link;
+
+/* Compiled scripts read the members up to `rows`; src/script/lua/storage.lua declares them too. */
+typedef struct pool {
+    ARRAY(pool_slot) slots;
+    ARRAY(row_link) links;         /* one for each row */
+    ARRAY(uint8_t) dirty;          /* one for each block of rows */
+    ARRAY(uint32_t *) owner_pages; /* rows by owner; a page is NULL until it is needed */
+    row_pages rows;
+
+    ARRAY(instar_uuid) own_ids; /* by slot, for components whose id is not the derived one */
+    hash_index slots_by_own_id;
+
+    uint32_t first_free, first_killed;
+    uint32_t live_count;
+    uint32_t promised; /* reserved rows that other reservations may not count on */
+    uint64_t version;  /* goes up whenever a row comes, goes or moves */
+} pool;
+
+pool pool_empty(size_t size, size_t align);
+void pool_free(const instar_allocator *allocator, pool *components);
+
+/* Copies all but the rows' bytes, which the caller copies or migrates. Free it even if this fails.
+ */
+bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const pool *components);
+
+/* Makes room for one more row, for this owner. */
+bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner);
+
+/* Needs reserved room. The new row is the last, and its handle is returned. */
+instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes);
+
+/* Makes room for own ids on `count` of the promised rows. */
+bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count);
+void pool_set_own_id(pool *components, uint32_t slot, instar_uuid id);
+const instar_uuid *pool_own_id(const pool *components, uint32_t slot);
+uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id);
+
+void pool_kill(pool *components, uint32_t row);
+uint32_t pool_next_killed(const pool *components, uint32_t slot);
+void pool_compact(pool *components);
+
+void pool_swap_rows(pool *components, uint32_t first, uint32_t second);
+void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count);
+
+static inline bool link_is_dead(row_link link) {
+    return (link.owner & OWNER_DEAD) != 0;
+}
+
+/* These two give NO_INDEX where there is no such component. */
+static inline uint32_t pool_row_of_handle(const pool *components, instar_component component) {
+    uint32_t slot = handle_index(component.id);
+    if (slot >= components->slots.count ||
+        components->slots.items[slot].stamp != handle_stamp(component.id)) {
+        return NO_INDEX;
+    }
+    return components->slots.items[slot].row;
+}
+
+static inline uint32_t pool_row_of_owner(const pool *components, uint32_t owner) {
+    uint32_t page = owner >> OWNER_PAGE_SHIFT;
+    if (page >= components->owner_pages.count || !components->owner_pages.items[page]) {
+        return NO_INDEX;
+    }
+    return components->owner_pages.items[page][owner & OWNER_PAGE_MASK];
+}
+
+static inline instar_component pool_handle_at(const pool *components, uint32_t row) {
+    uint32_t slot = components->links.items[row].slot;
+    return (instar_component){handle_make(slot, components->slots.items[slot].stamp)};
+}
+
+static inline char *pool_write(pool *components, uint32_t row) {
+    components->dirty.items[row >> DIRTY_BLOCK_SHIFT] = DIRTY_FOR_ALL;
+    return rows_at(&components->rows, row);
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* The component types of an engine. A type is made once and stays where it is in memory; its
+ * schema can be replaced (see registration.h). */
+#ifndef INSTAR_CORE_REGISTRY_H
+#define INSTAR_CORE_REGISTRY_H
+
+#include "core/behaviour.h"
+#include "core/pool.h"
+#include "core/schema.h"
+
+typedef struct type_group type_group;
+
+typedef struct component_type {
+    pool pool;
+    schema *schema;
+    uint32_t tag;        /* the id of its instar_type */
+    instar_uuid id_salt; /* see ids.h */
+    behaviour behaviour;
+    uint32_t dependent_count; /* how many types require it */
+    instar_migration_report *last_migration;
+
+    /* storage.c */
+    type_group *group;
+    uint32_t first_unsorted_row;
+    bool is_untidy;
+    struct component_type *next_untidy;
+
+    /* lifecycle.c: whether any row may be waiting for hooks, for `Awake`, or for `Start` */
+    bool has_unannounced, has_unsettled, has_unstarted;
+
+    uint64_t visit; /* the latest walk over requirements that came by */
+} component_type;
+
+typedef ARRAY(component_type *) type_list;
+
+typedef struct registry {
+    type_list by_tag; /* tag 1 comes first */
+    type_list by_name;
+    type_list with_callbacks; /* those with hooks or a behaviour, by order and then by name */
+    type_list required;       /* those that every object has */
+    uint64_t version;         /* goes up with each registration */
+    uint64_t visit;
+} registry;
+
+/* Makes room for `count` more types in every list. */
+bool registry_reserve(const instar_allocator *allocator, registry *types, size_t count);
+
+/* Brings the other lists in line with `by_tag`, after types or their schemas have changed. */
+void registry_reindex(registry *types);
+
+component_type *registry_find(const registry *types, instar_text name);
+
+/* For scripts and files, which do not see internal types. `why` gets a suggestion. */
+component_type *registry_find_visible(const registry *types, instar_text name, reason *why);
+
+void component_type_destroy(const instar_allocator *allocator, component_type *type);
+void registry_free(const instar_allocator *allocator, registry *types);
+
+/* NULL if there is no such type. */
+static inline component_type *registry_type(const registry *types, uint32_t tag) {
+    return tag - 1 < types->by_tag.count ? types->by_tag.items[tag - 1] : NULL;
+}
+
+static inline const char *type_name(const component_type *type) {
+    return type->schema->info.name;
+}
+
+static inline size_t type_requirement_count(const component_type *type) {
+    return type->schema->info.requirement_count;
+}
+
+static inline component_type *type_requirement(const registry *types, const component_type *type,
+                                               size_t position) {
+    return types->by_tag.items[type->schema->requirements[position].id - 1];
+}
+
+/* Marks the type for the current walk, which `types->visit++` begins. False if it was marked. */
+static inline bool type_visit(const registry *types, component_type *type) {
+    bool is_first = type->visit != types->visit;
+    type->visit = types->visit;
+    return is_first;
+}
+
+#endif

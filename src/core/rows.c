@@ -1,0 +1,49 @@
+#include "core/rows.h"
+
+#include <string.h>
+
+enum {
+    PAGE_BYTES = 32 << 10,
+    CACHE_LINE = 64,
+};
+
+row_pages rows_empty(size_t size, size_t align) {
+    row_pages rows = {.stride = (uint32_t)size, .align = (uint32_t)align};
+    while (2U << rows.shift <= MOST_ROWS_IN_A_PAGE && size * 2 << rows.shift <= PAGE_BYTES) {
+        rows.shift++;
+    }
+    return rows;
+}
+
+bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t total) {
+    size_t align = rows->align > CACHE_LINE ? rows->align : CACHE_LINE;
+    while (rows_capacity(rows) < total) {
+        char *page = memory_allocate_aligned(allocator, (size_t)rows->stride << rows->shift, align);
+        if (!page || !ARRAY_PUSH(allocator, &rows->pages, page)) {
+            memory_free_aligned(allocator, page);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rows_copy(const instar_allocator *allocator, row_pages *copy, const row_pages *rows,
+               uint32_t count) {
+    *copy = rows_empty(rows->stride, rows->align);
+    if (!rows_reserve(allocator, copy, count)) {
+        return false;
+    }
+    for (uint32_t row = 0; row < count;) {
+        uint32_t run = rows_contiguous(rows, row, count - row);
+        memcpy(rows_at(copy, row), rows_at(rows, row), (size_t)run * rows->stride);
+        row += run;
+    }
+    return true;
+}
+
+void rows_free(const instar_allocator *allocator, row_pages *rows) {
+    for (size_t i = 0; i < rows->pages.count; i++) {
+        memory_free_aligned(allocator, rows->pages.items[i]);
+    }
+    ARRAY_FREE(allocator, &rows->pages);
+}

@@ -1,0 +1,44 @@
+/* Rows of bytes in fixed pages. Growing never moves a row, so a loop's pointers survive a spawn. */
+#ifndef INSTAR_CORE_ROWS_H
+#define INSTAR_CORE_ROWS_H
+
+#include "base/array.h"
+
+enum {
+    MOST_ROWS_IN_A_PAGE = 4096,
+};
+
+typedef struct row_pages {
+    ARRAY(char *) pages;
+    uint32_t stride, align;
+    uint32_t shift; /* a page has 1 << shift rows */
+} row_pages;
+
+/* No pages yet, for rows of this size. */
+row_pages rows_empty(size_t size, size_t align);
+
+/* Makes room for `total` rows in all. */
+bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t total);
+
+/* Fills `copy` with the first `count` rows. Free it even if this fails. */
+bool rows_copy(const instar_allocator *allocator, row_pages *copy, const row_pages *rows,
+               uint32_t count);
+
+void rows_free(const instar_allocator *allocator, row_pages *rows);
+
+static inline size_t rows_capacity(const row_pages *rows) {
+    return rows->pages.count << rows->shift;
+}
+
+static inline char *rows_at(const row_pages *rows, uint32_t row) {
+    uint32_t place = row & ((1U << rows->shift) - 1);
+    return rows->pages.items[row >> rows->shift] + (size_t)place * rows->stride;
+}
+
+/* How many of the `wanted` rows from `row` on lie next to each other in memory. */
+static inline uint32_t rows_contiguous(const row_pages *rows, uint32_t row, uint32_t wanted) {
+    uint32_t left = (1U << rows->shift) - (row & ((1U << rows->shift) - 1));
+    return wanted < left ? wanted : left;
+}
+
+#endif

@@ -1,0 +1,128 @@
+/* Filling a draft. */
+#include "core/scene_draft_parts.h"
+
+#include "core/field.h"
+
+#include <string.h>
+
+scene_draft *scene_draft_create(instar_engine *engine) {
+    scene_draft *draft = memory_allocate_zeroed(&engine->allocator, 1, sizeof *draft);
+    if (!draft) {
+        return NULL;
+    }
+    draft->engine = engine;
+    if (!ARRAY_EXTEND(&engine->allocator, &draft->rows, engine->types.by_tag.count + 1)) {
+        scene_draft_destroy(draft);
+        return NULL;
+    }
+    for (uint32_t tag = 1; tag < draft->rows.count; tag++) {
+        const instar_schema_info *info = &engine->types.by_tag.items[tag - 1]->schema->info;
+        draft->rows.items[tag].rows = rows_empty(info->size, info->align);
+    }
+    return draft;
+}
+
+void scene_draft_destroy(scene_draft *draft) {
+    if (!draft) {
+        return;
+    }
+    const instar_allocator *allocator = &draft->engine->allocator;
+    for (size_t i = 0; i < draft->rows.count; i++) {
+        rows_free(allocator, &draft->rows.items[i].rows);
+    }
+    ARRAY_FREE(allocator, &draft->rows);
+    ARRAY_FREE(allocator, &draft->objects);
+    ARRAY_FREE(allocator, &draft->components);
+    ARRAY_FREE(allocator, &draft->references);
+    ARRAY_FREE(allocator, &draft->ids);
+    hash_index_free(allocator, &draft->objects_by_id);
+    memory_free(allocator, draft->parents);
+    memory_free(allocator, draft);
+}
+
+static bool add_if_missing(scene_draft *draft, instar_type type) {
+    return draft->rows.items[type.id].latest_object == draft->objects.count ||
+           scene_draft_add_component(draft, type);
+}
+
+bool scene_draft_finish_object(scene_draft *draft) {
+    const registry *types = &draft->engine->types;
+    for (size_t i = 0; draft->objects.count > 0 && i < types->required.count; i++) {
+        if (!add_if_missing(draft, (instar_type){types->required.items[i]->tag})) {
+            return false;
+        }
+    }
+    /* What this loop adds it also reaches, so requirements of requirements are met too. */
+    for (size_t i = draft->first_of_latest_object; i < draft->components.count; i++) {
+        const instar_schema_info *info =
+            &draft_type(draft, &draft->components.items[i])->schema->info;
+        for (size_t j = 0; j < info->requirement_count; j++) {
+            if (!add_if_missing(draft, info->requirements[j])) {
+                return false;
+            }
+        }
+    }
+    draft->first_of_latest_object = draft->components.count;
+    return true;
+}
+
+draft_object *scene_draft_add_object(scene_draft *draft) {
+    size_t total = draft->objects.count + 1;
+    if (!scene_draft_finish_object(draft) ||
+        !ARRAY_EXTEND(&draft->engine->allocator, &draft->objects, total)) {
+        return NULL;
+    }
+    return &draft->objects.items[total - 1];
+}
+
+void *scene_draft_add_component(scene_draft *draft, instar_type type) {
+    const instar_allocator *allocator = &draft->engine->allocator;
+    draft_rows *rows = &draft->rows.items[type.id];
+    draft_component part = {type.id, (uint32_t)draft->objects.count - 1, rows->count, NO_INDEX};
+    if (!rows_reserve(allocator, &rows->rows, (size_t)rows->count + 1) ||
+        !ARRAY_PUSH(allocator, &draft->components, part)) {
+        return NULL;
+    }
+    if (rows->latest_object == draft->objects.count && draft->repeated == 0) {
+        draft->repeated = draft->components.count;
+    }
+    rows->latest_object = (uint32_t)draft->objects.count;
+    rows->count++;
+    const instar_schema_info *info = &draft_type(draft, &part)->schema->info;
+    return memcpy(draft_bytes(draft, &part), info->defaults, info->size);
+}
+
+bool scene_draft_set_component_id(scene_draft *draft, instar_uuid id) {
+    if (instar_uuid_is_none(id)) {
+        return true;
+    }
+    if (!ARRAY_PUSH(&draft->engine->allocator, &draft->ids, id)) {
+        return false;
+    }
+    draft->components.items[draft->components.count - 1].id = (uint32_t)draft->ids.count - 1;
+    return true;
+}
+
+bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *field, size_t element,
+                               instar_uuid target) {
+    draft_reference reference = {(uint32_t)draft->components.count - 1,
+                                 (uint32_t)field_element_offset(field, element), field->kind,
+                                 target};
+    return instar_uuid_is_none(target) ||
+           ARRAY_PUSH(&draft->engine->allocator, &draft->references, reference);
+}
+
+instar_type scene_draft_find_type(const scene_draft *draft, instar_text name, reason *why) {
+    const registry *types = &draft->engine->types;
+    const component_type *type = registry_find(types, name);
+    for (size_t i = 0; !type && i < types->by_name.count; i++) {
+        const char *was = types->by_name.items[i]->schema->info.was;
+        if (was && strlen(was) == name.length && memcmp(was, name.data, name.length) == 0) {
+            type = types->by_name.items[i];
+        }
+    }
+    if (!type || (type->schema->info.flags & INSTAR_SCHEMA_INTERNAL)) {
+        type = registry_find_visible(types, name, why);
+    }
+    return (instar_type){type ? type->tag : 0};
+}

@@ -1,0 +1,195 @@
+/* Checking a draft's ids and hierarchy, against itself and against the other loaded scenes. */
+#include "core/scene_draft_parts.h"
+
+#include "base/hash.h"
+#include "core/ids.h"
+
+#include <instar/component.h>
+#include <instar/object.h>
+
+typedef struct draft_check {
+    scene_draft *draft;
+    uint32_t scene;
+    draft_problem *problem;
+} draft_check;
+
+static uint64_t hash_id(instar_uuid id) {
+    return hash_bytes(&id, sizeof id, 0);
+}
+
+static bool refuse_id(const draft_check *check, const char *before, instar_uuid id,
+                      const char *after) {
+    char text[INSTAR_UUID_TEXT_SIZE];
+    instar_uuid_format(id, text);
+    return refuse(&check->problem->why, INSTAR_ERROR_REFUSED, "%s %s %s", before, text, after);
+}
+
+uint32_t scene_draft_find_object(const scene_draft *draft, instar_uuid id) {
+    hash_probe probe = hash_index_probe(&draft->objects_by_id, hash_id(id));
+    for (uint32_t found; (found = hash_index_next(&draft->objects_by_id, &probe)) != 0;) {
+        if (instar_uuid_equal(draft->objects.items[found - 1].id, id)) {
+            return found - 1;
+        }
+    }
+    return NO_INDEX;
+}
+
+static bool has_other_objects(const draft_check *check) {
+    const object_table *objects = &check->draft->engine->objects;
+    return objects->live_count > objects->scenes.items[check->scene].object_count;
+}
+
+static bool is_elsewhere(const draft_check *check, instar_object object) {
+    const object_record *record = object_lookup(&check->draft->engine->objects, object);
+    return record && record->scene != check->scene;
+}
+
+static void make_missing_ids(scene_draft *draft) {
+    draft->id_source = draft->engine->objects.id_source;
+    for (size_t i = 0; i < draft->objects.count; i++) {
+        id_source_stir(&draft->id_source, &draft->objects.items[i].id, sizeof(instar_uuid));
+    }
+    for (size_t i = 0; i < draft->objects.count; i++) {
+        if (instar_uuid_is_none(draft->objects.items[i].id)) {
+            draft->objects.items[i].id = id_source_next(&draft->id_source);
+        }
+    }
+}
+
+static bool check_object_ids(const draft_check *check) {
+    scene_draft *draft = check->draft;
+    for (uint32_t i = 0; i < draft->objects.count; i++) {
+        instar_uuid id = draft->objects.items[i].id;
+        check->problem->object = i;
+        if (scene_draft_find_object(draft, id) != NO_INDEX) {
+            return refuse_id(check, "duplicate id", id, "(an earlier object has it too)");
+        }
+        if (has_other_objects(check) &&
+            is_elsewhere(check, instar_object_from_id(draft->engine, id))) {
+            return refuse_id(check, "duplicate id", id,
+                             "(an object in another loaded scene has it)");
+        }
+        hash_index_insert(&draft->objects_by_id, hash_id(id), i + 1);
+    }
+    return true;
+}
+
+static bool find_parents(const draft_check *check) {
+    scene_draft *draft = check->draft;
+    for (uint32_t i = 0; i < draft->objects.count; i++) {
+        instar_uuid parent = draft->objects.items[i].parent;
+        bool is_root = instar_uuid_is_none(parent);
+        draft->parents[i] = is_root ? NO_INDEX : scene_draft_find_object(draft, parent);
+        if (!is_root && draft->parents[i] == NO_INDEX) {
+            check->problem->object = i;
+            return refuse_id(check, "its parent", parent, "is not in this scene");
+        }
+    }
+    return true;
+}
+
+/* Each climb stops at the first object that any climb has passed. If it was this one, it went
+ * round. */
+static bool check_no_cycle(const draft_check *check) {
+    const scene_draft *draft = check->draft;
+    const instar_allocator *allocator = &draft->engine->allocator;
+    uint32_t *climbs = memory_allocate_zeroed(allocator, draft->objects.count, sizeof *climbs);
+    check->problem->object = SIZE_MAX;
+    if (!climbs) {
+        return refuse_out_of_memory(&check->problem->why);
+    }
+    for (uint32_t start = 0; start < draft->objects.count; start++) {
+        uint32_t at = start;
+        for (; at != NO_INDEX && climbs[at] == 0; at = draft->parents[at]) {
+            climbs[at] = start + 1;
+        }
+        if (at != NO_INDEX && climbs[at] == start + 1) {
+            check->problem->object = at;
+            break;
+        }
+    }
+    memory_free(allocator, climbs);
+    return check->problem->object == SIZE_MAX ||
+           refuse(&check->problem->why, INSTAR_ERROR_REFUSED,
+                  "its parents lead back to itself, which is a cycle");
+}
+
+static void blame_component(const draft_check *check, const draft_component *part) {
+    check->problem->object = part->object;
+    check->problem->type = (instar_type){part->tag};
+}
+
+static instar_uuid derived_id(const scene_draft *draft, const draft_component *part) {
+    return id_salted(draft->objects.items[part->object].id, draft_type(draft, part));
+}
+
+static instar_uuid component_id(const scene_draft *draft, const draft_component *part) {
+    return part->id != NO_INDEX ? draft->ids.items[part->id] : derived_id(draft, part);
+}
+
+/* Forgets the given ids that are the derived ones, and says whether any own id is in play. */
+static bool find_own_ids(scene_draft *draft) {
+    size_t count = 0;
+    for (size_t i = 0; i < draft->components.count; i++) {
+        draft_component *part = &draft->components.items[i];
+        if (part->id != NO_INDEX &&
+            instar_uuid_equal(component_id(draft, part), derived_id(draft, part))) {
+            part->id = NO_INDEX;
+        }
+        draft->rows.items[part->tag].own_id_count += part->id != NO_INDEX;
+        count += part->id != NO_INDEX;
+    }
+    for (size_t i = 0; i < draft->engine->types.by_tag.count; i++) {
+        count += draft->engine->types.by_tag.items[i]->pool.slots_by_own_id.count;
+    }
+    return count > 0;
+}
+
+static bool id_is_taken(const draft_check *check, const hash_index *seen, instar_uuid id) {
+    const scene_draft *draft = check->draft;
+    hash_probe probe = hash_index_probe(seen, hash_id(id));
+    for (uint32_t found; (found = hash_index_next(seen, &probe)) != 0;) {
+        if (instar_uuid_equal(component_id(draft, &draft->components.items[found - 1]), id)) {
+            return true;
+        }
+    }
+    instar_component live = has_other_objects(check) ? instar_component_from_id(draft->engine, id)
+                                                     : (instar_component){0};
+    return live.id != 0 && is_elsewhere(check, instar_component_object(draft->engine, live));
+}
+
+/* Derived ids differ whenever their objects' ids do, so only own ids call for this. */
+static bool check_component_ids(const draft_check *check) {
+    const scene_draft *draft = check->draft;
+    hash_index seen = {0};
+    bool is_sound = hash_index_reserve(&draft->engine->allocator, &seen, draft->components.count) ||
+                    refuse_out_of_memory(&check->problem->why);
+    for (uint32_t i = 0; is_sound && i < draft->components.count; i++) {
+        instar_uuid id = component_id(draft, &draft->components.items[i]);
+        if (id_is_taken(check, &seen, id)) {
+            blame_component(check, &draft->components.items[i]);
+            is_sound = refuse_id(check, "duplicate id", id,
+                                 "(another component has it; leave it out to get a new one)");
+        }
+        hash_index_insert(&seen, hash_id(id), i + 1);
+    }
+    hash_index_free(&draft->engine->allocator, &seen);
+    return is_sound;
+}
+
+bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *problem) {
+    const instar_allocator *allocator = &draft->engine->allocator;
+    draft_check check = {draft, scene, problem};
+    if (draft->repeated > 0) {
+        blame_component(&check, &draft->components.items[draft->repeated - 1]);
+        return refuse(&problem->why, INSTAR_ERROR_REFUSED, "the object has this component twice");
+    }
+    draft->parents = memory_allocate(allocator, draft->objects.count * sizeof *draft->parents);
+    if (!draft->parents ||
+        !hash_index_reserve(allocator, &draft->objects_by_id, draft->objects.count)) {
+        return refuse_out_of_memory(&problem->why);
+    }
+    make_missing_ids(draft);
+    return check_object_ids(&check) && find_parents(&check) && check_no_cycle(&check) &&
+           (!find_own_ids(draft) || check_component_ids(&check));
+}

@@ -1,0 +1,54 @@
+/* The engine's strings: immutable, stored once, and named by an index, so that a row is plain
+ * bytes that can be copied without counting references. A collection frees the unused ones.
+ *
+ * Snapshots are not scanned. Each pins the era in which it was taken, and a string is kept while
+ * any pinned era lies between its making and the collection that first missed it. */
+#ifndef INSTAR_CORE_STRINGS_H
+#define INSTAR_CORE_STRINGS_H
+
+#include "base/array.h"
+#include "base/hash_index.h"
+#include "core/errors.h"
+
+typedef struct string_entry {
+    char *text;      /* NULL where the entry is free */
+    uint32_t length; /* in a free entry, the id of the next free one */
+    bool is_marked;
+    uint64_t first_era, last_era;
+} string_entry;
+
+/* A zeroed one is empty. */
+typedef struct string_table {
+    ARRAY(string_entry) entries; /* the entry of id 1 comes first */
+    hash_index by_text;
+    uint32_t first_free;
+    uint64_t era;
+    ARRAY(uint64_t) pinned_eras; /* ascending */
+    size_t bytes_kept, bytes_since_sweep;
+} string_table;
+
+/* Checks the text, too. */
+bool strings_intern(const instar_allocator *allocator, string_table *table, instar_text text,
+                    instar_string *string, reason *why);
+
+bool strings_find(const string_table *table, instar_text text, instar_string *string);
+
+/* An id that names no string reads as the empty one. */
+instar_text strings_text(const string_table *table, instar_string string);
+
+/* Returns the era, or zero if there was no memory. */
+uint64_t strings_pin(const instar_allocator *allocator, string_table *table);
+void strings_unpin(string_table *table, uint64_t era);
+
+/* Says that what was in use in a pinned era is in use again. */
+void strings_revive(string_table *table, uint64_t era);
+
+/* A collection marks every string in use and then sweeps. It is due when enough has been made to
+ * pay for looking through `rows` rows. */
+bool strings_collection_is_due(const string_table *table, size_t rows);
+void strings_mark(string_table *table, instar_string string);
+void strings_sweep(const instar_allocator *allocator, string_table *table);
+
+void strings_free(const instar_allocator *allocator, string_table *table);
+
+#endif

@@ -1,0 +1,26 @@
+/* Assembles an engine from its layers. Optional ones attach themselves when they are first used. */
+#include "core/engine.h"
+#include "builtin/builtin.h"
+#include "sim/sim.h"
+
+const char *instar_version(void) {
+    return INSTAR_VERSION;
+}
+
+instar_engine *instar_engine_create(const instar_engine_desc *desc) {
+    static const instar_engine_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    instar_engine *engine = engine_create_core(desc);
+    if (engine &&
+        !(sim_attach(engine, desc) && transform_register(engine) && shape_register(engine))) {
+        engine_destroy_core(engine);
+        return NULL;
+    }
+    return engine;
+}
+
+void instar_engine_destroy(instar_engine *engine) {
+    if (engine_check_no_callback(engine, "destroy the engine")) {
+        engine_destroy_core(engine);
+    }
+}

@@ -1,0 +1,106 @@
+/* Frames and ticks. */
+#include "sim/sim.h"
+
+#include "core/collection.h"
+#include "core/engine.h"
+
+#include <math.h>
+
+enum {
+    DEFAULT_TICKS_PER_SECOND = 60,
+    DEFAULT_MAX_TICKS_PER_FRAME = 8,
+    MOST_TICKS_PER_SECOND = 1000000,
+};
+
+/* Frame times that add up to a tick may fall short of it by rounding. This share of a tick is let
+ * off. */
+static const double tick_tolerance = 1e-9;
+
+sim *sim_of(const instar_engine *engine) {
+    return engine ? engine->modules[MODULE_SIM].state : NULL;
+}
+
+static void sim_destroy(instar_engine *engine, void *state) {
+    sim *simulation = state;
+    while (simulation->snapshots.count > 0) {
+        instar_snapshot_destroy(engine,
+                                simulation->snapshots.items[simulation->snapshots.count - 1]);
+    }
+    while (simulation->systems.count > 0) {
+        instar_system_remove(engine, simulation->systems.items[0].handle);
+    }
+    ARRAY_FREE(&engine->allocator, &simulation->snapshots);
+    ARRAY_FREE(&engine->allocator, &simulation->systems);
+    memory_free(&engine->allocator, simulation);
+}
+
+bool sim_attach(instar_engine *engine, const instar_engine_desc *desc) {
+    double rate = desc->ticks_per_second != 0 ? desc->ticks_per_second : DEFAULT_TICKS_PER_SECOND;
+    if (!(rate >= 1.0 / MOST_TICKS_PER_SECOND && rate <= MOST_TICKS_PER_SECOND)) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                           "cannot create an engine: `ticks_per_second` must be above zero and at "
+                           "most %d",
+                           MOST_TICKS_PER_SECOND);
+    }
+    sim *simulation = memory_allocate_zeroed(&engine->allocator, 1, sizeof *simulation);
+    if (!simulation) {
+        return engine_out_of_memory(engine, "create an engine");
+    }
+    simulation->state.time.tick_seconds = 1 / rate;
+    simulation->max_ticks_per_frame =
+        desc->max_ticks_per_frame != 0 ? desc->max_ticks_per_frame : DEFAULT_MAX_TICKS_PER_FRAME;
+    engine->modules[MODULE_SIM] = (engine_module){simulation, sim_destroy};
+    instar_random_seed(engine, desc->seed);
+    return true;
+}
+
+static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
+    instar_time *time = &sim_of(engine)->state.time;
+    storage_close_loops(engine);
+    if (engine->mode == INSTAR_MODE_PLAY) {
+        time->frame++;
+        time->frame_seconds = seconds;
+        for (uint32_t i = 0; i < ticks; i++) {
+            time->tick++;
+            systems_run(engine, INSTAR_PHASE_FIXED_UPDATE, time->tick_seconds);
+        }
+        systems_run(engine, INSTAR_PHASE_UPDATE, seconds);
+        systems_run(engine, INSTAR_PHASE_LATE_UPDATE, seconds);
+    }
+    collect_if_due(engine);
+}
+
+bool instar_engine_step(instar_engine *engine) {
+    if (!engine_check_no_callback(engine, "step")) {
+        return false;
+    }
+    run_frame(engine, 1, sim_of(engine)->state.time.tick_seconds);
+    return true;
+}
+
+bool instar_engine_advance(instar_engine *engine, double seconds) {
+    if (!engine_check_no_callback(engine, "advance")) {
+        return false;
+    }
+    if (!isfinite(seconds) || seconds < 0) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                           "cannot advance: the time has to be finite and not negative");
+    }
+    sim *simulation = sim_of(engine);
+    instar_time *time = &simulation->state.time;
+    double ticks = 0;
+    if (engine->mode == INSTAR_MODE_PLAY) {
+        /* What is dropped never happened, for `Update` either, so both clocks stay together. */
+        seconds = fmin(seconds, simulation->max_ticks_per_frame * time->tick_seconds);
+        double due = time->unspent + seconds;
+        ticks =
+            fmin(floor(due / time->tick_seconds + tick_tolerance), simulation->max_ticks_per_frame);
+        time->unspent = fmax(due - ticks * time->tick_seconds, 0);
+    }
+    run_frame(engine, (uint32_t)ticks, seconds);
+    return true;
+}
+
+instar_time instar_engine_time(const instar_engine *engine) {
+    return engine ? sim_of(engine)->state.time : (instar_time){0};
+}

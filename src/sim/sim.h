@@ -1,0 +1,41 @@
+/* The simulation's part of an engine: its clock, generator, systems and snapshots. */
+#ifndef INSTAR_SIM_SIM_H
+#define INSTAR_SIM_SIM_H
+
+#include "base/array.h"
+#include "core/errors.h"
+
+#include <instar/sim.h>
+
+typedef struct random_state {
+    uint64_t words[4];
+} random_state;
+
+/* What a snapshot keeps of the simulation. */
+typedef struct sim_state {
+    instar_time time;
+    random_state random;
+} sim_state;
+
+typedef struct system_record {
+    instar_system handle;
+    instar_system_desc desc; /* with a name of its own */
+} system_record;
+
+typedef struct sim {
+    sim_state state;
+    uint32_t max_ticks_per_frame;
+    ARRAY(system_record) systems; /* in the order that they run */
+    uint64_t systems_added;
+    ARRAY(instar_snapshot *) snapshots;
+} sim;
+
+bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);
+
+/* NULL for a NULL engine. */
+sim *sim_of(const instar_engine *engine);
+
+/* Runs the classes and systems of one phase. */
+void systems_run(instar_engine *engine, instar_phase phase, double seconds);
+
+#endif

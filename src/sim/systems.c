@@ -1,0 +1,116 @@
+/* The order in which classes and systems run. */
+#include "sim/sim.h"
+
+#include "core/lifecycle.h"
+
+#include <string.h>
+
+static bool runs_before(const instar_system_desc *first, const instar_system_desc *second) {
+    return first->order != second->order ? first->order < second->order
+                                         : strcmp(first->name, second->name) < 0;
+}
+
+static bool check_desc(const sim *simulation, const instar_system_desc *desc, reason *why) {
+    if (!name_check(desc->name, "its name", why)) {
+        return false;
+    }
+    if (!desc->run || (unsigned)desc->phase > INSTAR_PHASE_LATE_UPDATE) {
+        return refuse(why, INSTAR_ERROR_ARGUMENT, "\"%s\" needs a `run` function and a valid phase",
+                      desc->name);
+    }
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        if (strcmp(simulation->systems.items[i].desc.name, desc->name) == 0) {
+            return refuse(why, INSTAR_ERROR_REFUSED, "there is one named \"%s\" already",
+                          desc->name);
+        }
+    }
+    return true;
+}
+
+instar_system instar_system_add(instar_engine *engine, const instar_system_desc *desc) {
+    static const char action[] = "add a system";
+    if (!engine_check_no_callback(engine, action) ||
+        !engine_check_pointer(engine, desc, action, "desc")) {
+        return (instar_system){0};
+    }
+    sim *simulation = sim_of(engine);
+    reason why;
+    if (!check_desc(simulation, desc, &why)) {
+        engine_fail(engine, why.code, "cannot add a system: %s", why.text);
+        return (instar_system){0};
+    }
+    system_record record = {.desc = *desc};
+    if (!ARRAY_RESERVE(&engine->allocator, &simulation->systems, simulation->systems.count + 1) ||
+        !(record.desc.name =
+              memory_duplicate_text(&engine->allocator, desc->name, strlen(desc->name)))) {
+        engine_out_of_memory(engine, action);
+        return (instar_system){0};
+    }
+    record.handle.id = ++simulation->systems_added;
+    system_record *systems = simulation->systems.items;
+    size_t place = simulation->systems.count++;
+    for (; place > 0 && runs_before(desc, &systems[place - 1].desc); place--) {
+        systems[place] = systems[place - 1];
+    }
+    systems[place] = record;
+    return record.handle;
+}
+
+bool instar_system_remove(instar_engine *engine, instar_system system) {
+    if (!engine_check_no_callback(engine, "remove a system")) {
+        return false;
+    }
+    sim *simulation = sim_of(engine);
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        system_record *record = &simulation->systems.items[i];
+        if (record->handle.id == system.id) {
+            memory_free(&engine->allocator, (char *)record->desc.name);
+            memmove(record, record + 1, (--simulation->systems.count - i) * sizeof *record);
+            return true;
+        }
+    }
+    return engine_fail(engine, INSTAR_ERROR_HANDLE,
+                       "cannot remove a system: it is none, or has been removed");
+}
+
+static void run_class(instar_engine *engine, const component_type *type, instar_phase phase,
+                      double seconds) {
+    const behaviour *code = &type->behaviour;
+    if (!behaviour_has(code, (callback)phase) || type->pool.live_count == 0) {
+        return;
+    }
+    storage_hold(engine);
+    engine->callback_depth++;
+    code->call_all(code->user, (instar_type){type->tag}, (callback)phase, seconds);
+    engine->callback_depth--;
+    storage_release(engine);
+}
+
+static void run_system(instar_engine *engine, const instar_system_desc *system, instar_phase phase,
+                       double seconds) {
+    if (system->phase == phase) {
+        engine->callback_depth++;
+        system->run(engine, seconds, system->user);
+        engine->callback_depth--;
+    }
+}
+
+void systems_run(instar_engine *engine, instar_phase phase, double seconds) {
+    const sim *simulation = sim_of(engine);
+    const type_list *classes = &engine->types.with_callbacks;
+    size_t next_class = 0;
+    size_t next_system = 0;
+    lifecycle_start(engine);
+    while (next_class < classes->count || next_system < simulation->systems.count) {
+        bool is_class_next =
+            next_system == simulation->systems.count ||
+            (next_class < classes->count && classes->items[next_class]->behaviour.order <=
+                                                simulation->systems.items[next_system].desc.order);
+        if (is_class_next) {
+            run_class(engine, classes->items[next_class++], phase, seconds);
+        } else {
+            run_system(engine, &simulation->systems.items[next_system++].desc, phase, seconds);
+        }
+        storage_close_loops(engine);
+    }
+}
