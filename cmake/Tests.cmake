@@ -25,3 +25,10 @@ foreach(test IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds})
 endforeach()
+
+# A host that is built without the sanitizers cannot link a library that is built with them.
+if(INSTAR_INSTALL AND NOT INSTAR_SANITIZE)
+  add_test(NAME install_test
+           COMMAND "${PROJECT_SOURCE_DIR}/tests/install/install_test.sh" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(install_test PROPERTIES TIMEOUT ${test_seconds})
+endif()

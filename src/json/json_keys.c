@@ -91,3 +91,13 @@ bool json_skip(json_reader *reader, const json_token *first) {
     json_key_set_free(reader, &keys);
     return is_good;
 }
+
+bool json_skip_unchecked(json_reader *reader, const json_token *first) {
+    json_token token = *first;
+    size_t depth = 0;
+    do {
+        depth += token.kind == JSON_OBJECT || token.kind == JSON_ARRAY;
+        depth -= token.kind == JSON_CLOSE;
+    } while (depth > 0 && json_next(reader, &token));
+    return depth == 0;
+}

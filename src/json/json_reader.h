@@ -57,6 +57,8 @@ bool json_next(json_reader *reader, json_token *token);
 /* Passes over the value that begins with `first`, and refuses a duplicate key in it. Where the
  * caller reads the keys itself, it also refuses the duplicates. */
 bool json_skip(json_reader *reader, const json_token *first);
+/* For a first look at text that is checked later. */
+bool json_skip_unchecked(json_reader *reader, const json_token *first);
 
 bool json_fail(json_reader *reader, size_t offset, const char *format, ...) PRINTF_LIKE(3);
 bool json_fail_expected(json_reader *reader, const json_token *found, const char *expected);

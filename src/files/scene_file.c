@@ -1,0 +1,125 @@
+#include <instar/scene_file.h>
+
+#include "base/platform.h"
+#include "files/scene_error.h"
+#include "files/scene_format.h"
+#include "files/scene_write.h"
+
+#include <instar/object.h>
+
+static bool fail(instar_engine *engine, instar_error code, const char *verb, const char *name,
+                 const char *cause) {
+    return engine_fail(engine, code, "cannot %s %s: %s", verb, name, cause);
+}
+
+static bool check_scene(instar_engine *engine, instar_scene scene, const char *verb,
+                        const char *name) {
+    if (!engine) {
+        return false;
+    }
+    if (!name) {
+        return fail(engine, INSTAR_ERROR_ARGUMENT, verb, "a scene", "the path is NULL");
+    }
+    return instar_scene_is_alive(engine, scene) ||
+           fail(engine, INSTAR_ERROR_HANDLE, verb, name, "the scene does not exist");
+}
+
+static bool fail_on_disk(instar_engine *engine, const char *verb, const char *path,
+                         const platform_error *error) {
+    instar_error code = INSTAR_ERROR_FILE;
+    if (error->fault == PLATFORM_FAULT_OUT_OF_MEMORY) {
+        code = INSTAR_ERROR_OUT_OF_MEMORY;
+    } else if (error->fault == PLATFORM_FAULT_TOO_LARGE) {
+        code = INSTAR_ERROR_LIMIT;
+    }
+    return fail(engine, code, verb, path, error->text);
+}
+
+static bool load(instar_engine *engine, instar_scene scene, const char *name, json_reader *json,
+                 scene_draft *draft) {
+    scene_place place;
+    if (!scene_read(engine, json, draft, &place)) {
+        return scene_fail_reading(engine, name, json, &place);
+    }
+    draft_problem problem;
+    return scene_draft_commit(draft, scene, &problem) ||
+           scene_fail_commit(engine, name, json, &problem);
+}
+
+bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const char *name,
+                            const char *text, size_t length) {
+    name = name ? name : "scene";
+    if (!check_scene(engine, scene, "load", name)) {
+        return false;
+    }
+    if (!text && length > 0) {
+        return fail(engine, INSTAR_ERROR_ARGUMENT, "load", name, "the text is NULL");
+    }
+    if (length > SCENE_MAX_BYTES) {
+        return engine_fail(engine, INSTAR_ERROR_LIMIT,
+                           "cannot load %s: the text is larger than the limit, %zu bytes", name,
+                           SCENE_MAX_BYTES);
+    }
+    json_reader *json = json_reader_open(engine_allocator(engine), text, length);
+    scene_draft *draft = json ? scene_draft_create(engine) : NULL;
+    bool is_loaded = draft
+                         ? load(engine, scene, name, json, draft)
+                         : fail(engine, INSTAR_ERROR_OUT_OF_MEMORY, "load", name, "out of memory");
+    scene_draft_destroy(draft);
+    json_reader_close(json);
+    return is_loaded;
+}
+
+bool instar_scene_load_file(instar_engine *engine, instar_scene scene, const char *path) {
+    if (!check_scene(engine, scene, "load", path)) {
+        return false;
+    }
+    text_buffer text = {.allocator = engine_allocator(engine)};
+    platform_error error;
+    bool is_loaded = platform_read_file(path, SCENE_MAX_BYTES, &text, &error)
+                         ? instar_scene_load_text(engine, scene, path, text.data, text.length)
+                         : fail_on_disk(engine, "load", path, &error);
+    text_buffer_free(&text);
+    return is_loaded;
+}
+
+/* On failure there is nothing to free. */
+static bool save(instar_engine *engine, instar_scene scene, const char *name, text_buffer *text) {
+    if (!check_scene(engine, scene, "save", name)) {
+        return false;
+    }
+    text->allocator = engine_allocator(engine);
+    reason why;
+    if (!scene_write(engine, scene, text, &why)) {
+        text_buffer_free(text);
+        return fail(engine, why.code, "save", name, why.text);
+    }
+    return true;
+}
+
+char *instar_scene_save_text(instar_engine *engine, instar_scene scene, size_t *length) {
+    text_buffer text = {0};
+    bool is_saved = save(engine, scene, "a scene", &text);
+    if (length) {
+        *length = text.length;
+    }
+    return is_saved ? text.data : NULL;
+}
+
+void instar_text_free(instar_engine *engine, char *text) {
+    if (engine) {
+        memory_free(engine_allocator(engine), text);
+    }
+}
+
+bool instar_scene_save_file(instar_engine *engine, instar_scene scene, const char *path) {
+    text_buffer text = {0};
+    if (!save(engine, scene, path, &text)) {
+        return false;
+    }
+    platform_error error;
+    bool is_saved = platform_replace_file(path, text.data, text.length, &error) ||
+                    fail_on_disk(engine, "save", path, &error);
+    text_buffer_free(&text);
+    return is_saved;
+}
