@@ -1,11 +1,5 @@
-/* Statements, and the step that each function call and each turn of a loop pays for. */
+/* Statements and function bodies. */
 #include "luau/emitter.h"
-
-/* Debug hooks do not fire in compiled code, so the count is part of the program. */
-static const char budget_check[] = " " HIDDEN "steps[1]=" HIDDEN "steps[1]-1 if " HIDDEN
-                                   "steps[1]<0 then " HIDDEN ".overrun() end ";
-
-static void emit_statement(luau_emitter *emitter, const statement *node);
 
 static void emit_block(luau_emitter *emitter, const statement *list) {
     for (const statement *node = list; node; node = node->next) {
@@ -29,7 +23,7 @@ void emit_function(luau_emitter *emitter, const function_body *function) {
         emit(emitter, function->parameters ? ",..." : "...");
     }
     emit(emitter, ")");
-    emit(emitter, budget_check);
+    emit_budget_check(emitter);
     emit_block(emitter, function->body);
     emit_reach_line(emitter, function->end_line);
     emit(emitter, "end");
@@ -39,7 +33,7 @@ void emit_function(luau_emitter *emitter, const function_body *function) {
  * block of its own. What comes before stays in sight of `until`. */
 static void emit_loop_body(luau_emitter *emitter, const statement *list) {
     bool has_continue = false;
-    emit(emitter, budget_check);
+    emit_budget_check(emitter);
     for (const statement *node = list; node; node = node->next) {
         if (node->has_first_continue) {
             has_continue = true;
@@ -162,7 +156,7 @@ static void emit_return(luau_emitter *emitter, const expression *values) {
     emit(emitter, is_call ? ")" : "");
 }
 
-static void emit_statement(luau_emitter *emitter, const statement *node) {
+void emit_statement(luau_emitter *emitter, const statement *node) {
     emit_reach_line(emitter, node->line);
     switch (node->kind) {
     case STATEMENT_CALL:

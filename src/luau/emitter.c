@@ -16,12 +16,34 @@ enum {
     HIDDEN_UPVALUES = COUNT_OF(hot_operators) + 2, /* with the operators and the shared locals */
 };
 
-static void emit_prologue(luau_emitter *emitter) {
+_Static_assert(LUAU_MAX_CAPTURES + HIDDEN_UPVALUES == LUAJIT_MAX_UPVALUES, "the stated limit");
+
+void luau_emit_start(luau_emitter *emitter) {
+    text_buffer_clear(emitter->lua);
+    emitter->line = 1;
     emit(emitter, "local " HIDDEN "=... ");
     for (size_t i = 0; i < COUNT_OF(hot_operators); i++) {
         text_append_format(emitter->lua, "local " HIDDEN "%s=" HIDDEN ".%s ", hot_operators[i],
                            hot_operators[i]);
     }
+    emit(emitter, "return function(...)");
+    if (emitter->shares_top_level) {
+        emit(emitter, "local " HIDDEN "shared={} return (function(...)");
+    }
+    emit_budget_check(emitter);
+}
+
+void luau_emit_finish(luau_emitter *emitter) {
+    emit(emitter, emitter->shares_top_level ? "end)(...) end" : "end");
+    if (emitter->lua->failed) {
+        luau_source_out_of_memory(emitter->source);
+    }
+}
+
+/* Debug hooks do not fire in compiled code, so counting steps is part of the program. */
+void emit_budget_check(luau_emitter *emitter) {
+    emit(emitter, " " HIDDEN "steps[1]=" HIDDEN "steps[1]-1 "
+                  "if " HIDDEN "steps[1]<0 then " HIDDEN ".overrun() end ");
 }
 
 void emit_reach_line(luau_emitter *emitter, uint32_t line) {
@@ -59,25 +81,4 @@ void emit_variable(luau_emitter *emitter, const variable *local) {
         emit(emitter, HIDDEN "shared.");
     }
     emit_text(emitter, local->name);
-}
-
-void luau_emit(luau_source *source, const syntax_tree *tree, text_buffer *lua) {
-    luau_emitter emitter = {
-        .source = source,
-        .lua = lua,
-        .line = 1,
-        .shares_top_level = tree->most_captures > LUAJIT_MAX_UPVALUES - HIDDEN_UPVALUES,
-    };
-    emit_prologue(&emitter);
-    if (emitter.shares_top_level) {
-        emit(&emitter, "return function(...) local " HIDDEN "shared={} return (function");
-        emit_function(&emitter, &tree->main);
-        emit(&emitter, ")(...) end");
-    } else {
-        emit(&emitter, "return function");
-        emit_function(&emitter, &tree->main);
-    }
-    if (lua->failed) {
-        luau_source_out_of_memory(source);
-    }
 }

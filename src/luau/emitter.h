@@ -14,9 +14,7 @@
  * not, so no script can write one. Alone, it names the table of operators. */
 #define HIDDEN "\xC2\xB7"
 
-/* A failure goes to the source. */
-void luau_emit(luau_source *source, const syntax_tree *tree, text_buffer *lua);
-
+/* Start one with its source, to which a failure goes, and its output. */
 typedef struct luau_emitter {
     luau_source *source;
     text_buffer *lua;
@@ -25,15 +23,27 @@ typedef struct luau_emitter {
     bool shares_top_level; /* the file's top-level locals live in a table, to save upvalues */
 } luau_emitter;
 
-/* Text: emitter.c */
-static inline void emit(luau_emitter *emitter, const char *text) {
-    text_append_bytes(emitter->lua, text, strlen(text));
-}
+/* What stands before and after the file's statements. */
+void luau_emit_start(luau_emitter *emitter);
+void luau_emit_finish(luau_emitter *emitter);
 
+/* Text: emitter.c. Most pieces are a byte or two, which inlined is a single store. */
 static inline void emit_text(luau_emitter *emitter, instar_text text) {
-    text_append_bytes(emitter->lua, text.data, text.length);
+    text_buffer *lua = emitter->lua;
+    if (text.length < lua->capacity - lua->length) {
+        memcpy(lua->data + lua->length, text.data, text.length);
+        lua->length += text.length;
+        lua->data[lua->length] = '\0';
+    } else {
+        text_append_bytes(lua, text.data, text.length);
+    }
 }
 
+static inline void emit(luau_emitter *emitter, const char *text) {
+    emit_text(emitter, (instar_text){text, strlen(text)});
+}
+
+void emit_budget_check(luau_emitter *emitter);
 void emit_reach_line(luau_emitter *emitter, uint32_t line);
 void emit_number(luau_emitter *emitter, double number);
 void emit_string(luau_emitter *emitter, instar_text text);
@@ -51,7 +61,8 @@ void emit_if_expression(luau_emitter *emitter, const expression *node);
 void emit_interpolation(luau_emitter *emitter, const expression *node);
 bool expression_is_number(const expression *node);
 
-/* emit_statements.c: from the parameters to `end`. */
-void emit_function(luau_emitter *emitter, const function_body *function);
+/* emit_statements.c */
+void emit_statement(luau_emitter *emitter, const statement *node);
+void emit_function(luau_emitter *emitter, const function_body *function); /* from its parameters */
 
 #endif

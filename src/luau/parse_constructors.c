@@ -4,7 +4,7 @@
 
 expression *parse_number(luau_parser *parser) {
     expression *node = parser_new_expression(parser, EXPRESSION_NUMBER);
-    char *room = parser_allocate(parser, parser->token.text.length, NULL);
+    char *room = parser_allocate(parser, &parser->nodes, parser->token.text.length, NULL);
     if (room) {
         node->number = luau_read_number(parser->source, &parser->token, room);
     }
@@ -14,7 +14,7 @@ expression *parse_number(luau_parser *parser) {
 
 expression *parse_string(luau_parser *parser) {
     expression *node = parser_new_expression(parser, EXPRESSION_STRING);
-    char *room = parser_allocate(parser, parser->token.text.length, NULL);
+    char *room = parser_allocate(parser, &parser->nodes, parser->token.text.length, NULL);
     if (room && !parser->source->failed) {
         node->text = luau_read_string(parser->source, &parser->token, room);
     }

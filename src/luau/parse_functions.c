@@ -51,7 +51,8 @@ static void parse_parameters(luau_parser *parser, function_body *function) {
 /* Starts after the function's name, if it has one. */
 expression *parse_function(luau_parser *parser, const luau_token *opening, bool is_method) {
     expression *node = parser_new_expression(parser, EXPRESSION_FUNCTION);
-    function_body *function = parser_allocate(parser, sizeof *function, &parser->spare_function);
+    function_body *function =
+        parser_allocate(parser, &parser->nodes, sizeof *function, &parser->spare_function);
     node->function = function;
     node->first_line = opening->line;
 

@@ -73,9 +73,11 @@ static void initialise_locals(luau_parser *parser, const statement *node, bool i
     for (variable *local = node->variables; local && !parser->source->failed; local = local->next) {
         local->is_const = is_const;
         if (value) {
-            local->is_number = true; /* until an assignment or the emitter finds otherwise */
+            /* Until an assignment or the emitter finds otherwise. At the top level, uses are
+             * written out before all the assignments have been seen. */
+            local->is_number = is_const || !parser_at_top_level(parser);
             local->initial = value;
-            has_rest = expression_has_many_values(value);
+            has_rest = value->kind == EXPRESSION_CALL || value->kind == EXPRESSION_VARARGS;
             value = value->next;
         } else if (is_const && !has_rest) {
             luau_source_fail(parser->source, local->name.data, "give a value to the const '%.*s'",
@@ -272,6 +274,18 @@ statement *parse_statements(luau_parser *parser, open_loop *loop) {
     }
     parser_leave(parser);
     return first;
+}
+
+statement *luau_parse_next(luau_parser *parser) {
+    statement *node = NULL;
+    while (!node && !at_block_end(parser)) {
+        luau_arena_reset(&parser->nodes);
+        node = parse_statement(parser);
+    }
+    if (!node && !parser_at(parser, TOKEN_END_OF_FILE)) {
+        parser_fail_expected(parser, "a statement, as no block is open");
+    }
+    return parser->source->failed ? NULL : node;
 }
 
 statement *parse_block(luau_parser *parser) {

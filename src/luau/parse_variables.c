@@ -1,12 +1,9 @@
 /* Declaring variables, using them and assigning to them. */
 #include "luau/parser.h"
 
-enum {
-    TOP_LEVEL_DEPTH = 1,
-};
-
 variable *parser_new_variable(luau_parser *parser, instar_text name) {
-    variable *local = parser_allocate(parser, sizeof *local, &parser->spare_variable);
+    luau_arena *arena = parser_at_top_level(parser) ? &parser->top_level_variables : &parser->nodes;
+    variable *local = parser_allocate(parser, arena, sizeof *local, &parser->spare_variable);
     local->name = name;
     local->function = parser->function->number;
     return local;
@@ -29,12 +26,11 @@ variable *parse_bindings(luau_parser *parser) {
 }
 
 void parser_declare(luau_parser *parser, variable *list) {
-    bool is_top_level = parser->depth == TOP_LEVEL_DEPTH && !parser->function->loop;
     for (variable *local = list; local && !parser->source->failed; local = local->next) {
         if (!luau_scopes_declare(&parser->scopes, local)) {
             luau_source_out_of_memory(parser->source);
         }
-        local->is_shareable = is_top_level && local->function == 0 && !local->shadowed;
+        local->is_shareable = parser_at_top_level(parser) && !local->shadowed;
     }
 }
 
@@ -44,8 +40,8 @@ static void count_capture(luau_parser *parser, variable *local) {
     for (open_function *function = parser->function;
          function->number > local->function && function->number > local->last_captor;
          function = function->outer) {
-        if (++function->captures > parser->tree->most_captures) {
-            parser->tree->most_captures = function->captures;
+        if (++function->captures > parser->most_captures) {
+            parser->most_captures = function->captures;
         }
     }
     if (parser->function->number > local->last_captor) {

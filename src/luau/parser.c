@@ -5,6 +5,7 @@
 enum {
     MAX_QUOTED_BYTES = 40,
     EXPECTATION_SIZE = 96,
+    TOP_LEVEL_DEPTH = 1,
 };
 
 void parser_advance(luau_parser *parser) {
@@ -97,6 +98,11 @@ void parser_leave(luau_parser *parser) {
     parser->depth--;
 }
 
+bool parser_at_top_level(const luau_parser *parser) {
+    return parser->depth == TOP_LEVEL_DEPTH && parser->function == &parser->file &&
+           !parser->file.loop;
+}
+
 void parser_check_chain(luau_parser *parser, size_t length) {
     if (length > LUAU_MAX_CHAIN) {
         luau_source_fail_long_chain(parser->source, parser->token.text.data);
@@ -104,8 +110,8 @@ void parser_check_chain(luau_parser *parser, size_t length) {
     }
 }
 
-void *parser_allocate(luau_parser *parser, size_t size, void *spare) {
-    void *memory = syntax_tree_allocate(parser->tree, size);
+void *parser_allocate(luau_parser *parser, luau_arena *arena, size_t size, void *spare) {
+    void *memory = luau_arena_allocate(arena, size);
     if (!memory) {
         luau_source_out_of_memory(parser->source);
     }
@@ -113,7 +119,8 @@ void *parser_allocate(luau_parser *parser, size_t size, void *spare) {
 }
 
 expression *parser_new_expression(luau_parser *parser, expression_kind kind) {
-    expression *node = parser_allocate(parser, sizeof *node, &parser->spare_expression);
+    expression *node =
+        parser_allocate(parser, &parser->nodes, sizeof *node, &parser->spare_expression);
     node->kind = kind;
     node->operation = parser->token.kind;
     node->first_line = parser->token.line;
@@ -122,26 +129,29 @@ expression *parser_new_expression(luau_parser *parser, expression_kind kind) {
 }
 
 statement *parser_new_statement(luau_parser *parser, statement_kind kind) {
-    statement *node = parser_allocate(parser, sizeof *node, &parser->spare_statement);
+    statement *node =
+        parser_allocate(parser, &parser->nodes, sizeof *node, &parser->spare_statement);
     node->kind = kind;
     node->line = parser->token.line;
     return node;
 }
 
-bool luau_parse(luau_source *source, syntax_tree *tree) {
-    open_function file = {.is_variadic = true};
-    luau_parser parser = {
+void luau_parser_open(luau_parser *parser, const instar_allocator *allocator, luau_source *source) {
+    *parser = (luau_parser){
         .source = source,
-        .tree = tree,
         .lexer = luau_lexer_start(source),
-        .function = &file,
-        .scopes = {.allocator = tree->allocator},
+        .depth = TOP_LEVEL_DEPTH,
+        .file = {.is_variadic = true},
+        .function = &parser->file,
+        .scopes = {.allocator = allocator},
+        .nodes = {.allocator = allocator},
+        .top_level_variables = {.allocator = allocator},
     };
-    parser_advance(&parser);
-    tree->main = (function_body){.body = parse_block(&parser), .is_variadic = true};
-    if (!parser_at(&parser, TOKEN_END_OF_FILE)) {
-        parser_fail_expected(&parser, "a statement, as no block is open");
-    }
-    luau_scopes_free(&parser.scopes);
-    return !source->failed;
+    parser_advance(parser);
+}
+
+void luau_parser_close(luau_parser *parser) {
+    luau_scopes_free(&parser->scopes);
+    luau_arena_free(&parser->nodes);
+    luau_arena_free(&parser->top_level_variables);
 }

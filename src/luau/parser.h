@@ -5,10 +5,8 @@
 #ifndef INSTAR_LUAU_PARSER_H
 #define INSTAR_LUAU_PARSER_H
 
+#include "luau/arena.h"
 #include "luau/scopes.h"
-
-/* False if the source has failed. */
-bool luau_parse(luau_source *source, syntax_tree *tree);
 
 typedef struct open_loop {
     uint32_t first_continue; /* its line, or zero */
@@ -25,19 +23,29 @@ typedef struct open_function {
 
 typedef struct luau_parser {
     luau_source *source;
-    syntax_tree *tree;
     luau_lexer lexer;
     luau_token token;       /* the next one to be taken */
     uint32_t previous_line; /* where the one before it ended */
     uint32_t depth;
     uint32_t function_count, call_count;
-    open_function *function;
+    uint32_t most_captures; /* the most outer variables that any one function has used */
+    open_function file, *function;
     luau_scopes scopes;
+    luau_arena nodes;
+    luau_arena top_level_variables; /* which outlive the statement that declares them */
     expression spare_expression;
     statement spare_statement;
     variable spare_variable;
     function_body spare_function;
 } luau_parser;
+
+/* The parser must not move until it is closed. */
+void luau_parser_open(luau_parser *parser, const instar_allocator *allocator, luau_source *source);
+void luau_parser_close(luau_parser *parser);
+
+/* The file's next statement, valid until the next call, so that the memory in use stays small
+ * however long the file is. NULL at the end, or if the source has failed. */
+statement *luau_parse_next(luau_parser *parser);
 
 /* Tokens: parser.c */
 void parser_advance(luau_parser *parser);
@@ -58,12 +66,13 @@ bool parser_at_word(const luau_parser *parser, const char *word);
 /* Every rule that can reach itself calls these around its work. */
 void parser_enter(luau_parser *parser);
 void parser_leave(luau_parser *parser);
+bool parser_at_top_level(const luau_parser *parser);
 
 /* A chain makes the tree deep without making the parser recurse, so it has a limit of its own. */
 void parser_check_chain(luau_parser *parser, size_t length);
 
 /* Nodes, placed at the current token: parser.c */
-void *parser_allocate(luau_parser *parser, size_t size, void *spare);
+void *parser_allocate(luau_parser *parser, luau_arena *arena, size_t size, void *spare);
 expression *parser_new_expression(luau_parser *parser, expression_kind kind);
 statement *parser_new_statement(luau_parser *parser, statement_kind kind);
 

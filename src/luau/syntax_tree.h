@@ -1,5 +1,5 @@
-/* A parsed script, with its types already gone and its names resolved. Lists are linked by `next`.
- * Everything in a tree is freed with it, and names point into the source. */
+/* Parsed Luau, with its types already gone and its names resolved. Lists are linked by `next`, and
+ * names point into the source. */
 #ifndef INSTAR_LUAU_SYNTAX_TREE_H
 #define INSTAR_LUAU_SYNTAX_TREE_H
 
@@ -103,24 +103,12 @@ struct statement {
     };
 };
 
-/* Start one as `{.allocator = allocator}`. */
-typedef struct syntax_tree {
-    const instar_allocator *allocator;
-    struct tree_block *blocks;
-    char *unused;
-    size_t unused_size;
-    function_body main;
-    uint32_t most_captures; /* the most outer variables that any one function uses */
-} syntax_tree;
-
-/* Zeroed memory, or NULL. */
-void *syntax_tree_allocate(syntax_tree *tree, size_t size);
-void syntax_tree_free(syntax_tree *tree);
-
 /* What stands inside any parentheses and casts. */
-const expression *expression_ungrouped(const expression *node);
-
-/* A call or `...`, which at the end of a list gives all its values. */
-bool expression_has_many_values(const expression *node);
+static inline const expression *expression_ungrouped(const expression *node) {
+    while (node->kind == EXPRESSION_GROUP) {
+        node = node->left;
+    }
+    return node;
+}
 
 #endif

@@ -11,6 +11,7 @@ enum {
     LUAU_MAX_SOURCE_BYTES = 16 * 1024 * 1024,
     LUAU_MAX_NESTING = 160, /* blocks, expressions and types inside one another */
     LUAU_MAX_CHAIN = 1000,  /* operators, fields and calls that follow one another */
+    LUAU_MAX_CAPTURES = 48, /* outer locals that always fit in a function, top-level ones aside */
     LUAU_MESSAGE_SIZE = 256,
 };
 
@@ -20,7 +21,7 @@ typedef struct luau_problem {
     bool out_of_memory;
 } luau_problem;
 
-/* Appends to `lua`. After a failure, `problem` says why and what was appended is of no use. */
+/* Replaces the text in `lua`. After a failure, `problem` says why and that text is of no use. */
 bool luau_translate(const instar_allocator *allocator, const char *source, size_t length,
                     text_buffer *lua, luau_problem *problem);
 

@@ -243,9 +243,11 @@ static void chains_inside_chains_count_together(void **state) {
     text_buffer_free(&source);
 }
 
-/* Large enough that the tree, the scopes and the output each grow more than once. */
-static void write_varied_script(text_buffer *source) {
-    for (int i = 0; i < 150; i++) {
+/* Large enough that the tree, the scopes and the output each grow more than once. The padding
+ * moves the end of each block of the tree onto every kind of node in turn. */
+static void write_varied_script(text_buffer *source, int padding) {
+    text_append_format(source, "local top = 1 do x = '%*s'\n", padding * 56, "");
+    for (int i = 0; i < 40; i++) {
         text_append_format(source,
                            "local function f%d<T>(a: T, ...): { T }\n"
                            "  const b, c = `{a}\\n{%d}`, { x = 1, [a] = 'two', ... }\n"
@@ -255,14 +257,14 @@ static void write_varied_script(text_buffer *source) {
                            "end\n",
                            i, i);
     }
+    text_append(source, "end");
 }
 
 static void each_failed_allocation_is_reported_and_leaks_nothing(void **state) {
     (void)state;
     text_buffer source = {.allocator = &system_allocator};
-    write_varied_script(&source);
-    /* Padding moves the end of each block of the tree onto every kind of node in turn. */
-    for (int padding = 0; padding < 40; padding++) {
+    for (int padding = 0; padding < 80; padding++) {
+        write_varied_script(&source, padding);
         bool ran_out = true;
         for (size_t nth = 1; ran_out; nth++) {
             counting_allocator counter = {.fail_at = nth, .keep_failing = padding % 2 == 0};
@@ -278,8 +280,6 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **state) {
             assert_int_equal(counter.live_blocks, 0);
         }
         text_buffer_clear(&source);
-        text_append_format(&source, "x = '%*s'\n", padding * 56, "");
-        write_varied_script(&source);
     }
     text_buffer_free(&source);
 }

@@ -173,11 +173,16 @@ hot("an if-expression stands wherever an expression may", function()
     equal(turns, 5)
 end)
 
+local laterFalse = 1
+local function pickLater() return if true then laterFalse else "wrong" end
+laterFalse = false
+
 test("a local that stops being a number is not taken for one", function()
     local n = 1
     local function pick() return if true then n else "wrong" end
     n = false
     equal(pick(), false)
+    equal(pickLater(), false)
     for index = 1, 1 do
         index = nil
         equal(if true then index else "wrong", nil)
