@@ -96,18 +96,6 @@ static void emit_pair(luau_emitter *emitter, const expression *pair) {
     emit_expression(emitter, pair->right);
 }
 
-/* Indexing the hidden local itself would put its name in LuaJIT's message when that fails. */
-static void emit_held_target(luau_emitter *emitter, const expression *target) {
-    emit(emitter, "(" HIDDEN "object or " HIDDEN ".refuseIndex(" HIDDEN "object,");
-    if (target->kind == EXPRESSION_FIELD) {
-        emit_string(emitter, target->text);
-        emit(emitter, ")).");
-        emit_text(emitter, target->text);
-    } else {
-        emit(emitter, HIDDEN "index))[" HIDDEN "index]");
-    }
-}
-
 static void emit_enclosed(luau_emitter *emitter, const char *opening, const expression *list,
                           const char *closing) {
     emit(emitter, opening);
@@ -169,7 +157,7 @@ static void emit_by_kind(luau_emitter *emitter, const expression *node) {
         emit_interpolation(emitter, node);
         break;
     case EXPRESSION_HELD_TARGET:
-        emit_held_target(emitter, node->left);
+        emit_held_target(emitter, node->left, 0);
         break;
     }
 }

@@ -100,54 +100,6 @@ static void emit_local(luau_emitter *emitter, const statement *node) {
     }
 }
 
-static bool is_name_or_literal(const expression *node) {
-    return node->kind == EXPRESSION_LOCAL || node->kind == EXPRESSION_GLOBAL ||
-           node->kind == EXPRESSION_NUMBER || node->kind == EXPRESSION_STRING;
-}
-
-static bool can_be_written_twice(const expression *target) {
-    return is_name_or_literal(target) ||
-           (is_name_or_literal(target->left) &&
-            (target->kind == EXPRESSION_FIELD || is_name_or_literal(target->right)));
-}
-
-/* Evaluates the target's object and key into locals, and writes the target in terms of them. */
-static void emit_holding_target(luau_emitter *emitter, const expression *target) {
-    emit(emitter, "local " HIDDEN "object=");
-    emit_expression(emitter, target->left);
-    if (target->kind == EXPRESSION_FIELD) {
-        emit(emitter, ";" HIDDEN "object.");
-        emit_reach_line(emitter, target->last_line);
-        emit_text(emitter, target->text);
-    } else {
-        emit(emitter, ";local " HIDDEN "index=");
-        emit_key(emitter, target->right);
-        emit(emitter, ";" HIDDEN "object[" HIDDEN "index]");
-    }
-}
-
-static void emit_compound_assignment(luau_emitter *emitter, const statement *node) {
-    expression *target = node->targets;
-    expression held = {.kind = EXPRESSION_HELD_TARGET, .place = target->place, .left = target};
-    expression operand = {.kind = EXPRESSION_GROUP, .place = target->place, .left = node->values};
-    expression result = {
-        .kind = EXPRESSION_BINARY,
-        .operation = node->operation,
-        .place = target->place,
-        .left = can_be_written_twice(target) ? target : &held,
-        .right = node->operation == TOKEN_CONCAT ? node->values : &operand,
-    };
-    emit(emitter, "do ");
-    if (result.left == target) {
-        emit_expression(emitter, target);
-    } else {
-        emit_holding_target(emitter, target);
-    }
-    emit(emitter, "=");
-    emit_expression(emitter, &result);
-    emit(emitter, " end");
-}
-
 /* Luau has no tail calls, and LuaJIT would drop the caller from the traceback of one. */
 static void emit_return(luau_emitter *emitter, const expression *values) {
     bool is_call = values && !values->next && values->kind == EXPRESSION_CALL;
@@ -172,9 +124,7 @@ void emit_statement(luau_emitter *emitter, const statement *node) {
         emit_function(emitter, node->values->function);
         break;
     case STATEMENT_ASSIGN:
-        emit_expressions(emitter, node->targets);
-        emit(emitter, "=");
-        emit_expressions(emitter, node->values);
+        emit_assignment(emitter, node);
         break;
     case STATEMENT_COMPOUND:
         emit_compound_assignment(emitter, node);

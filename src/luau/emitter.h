@@ -61,6 +61,11 @@ void emit_if_expression(luau_emitter *emitter, const expression *node);
 void emit_interpolation(luau_emitter *emitter, const expression *node);
 bool expression_is_number(const expression *node);
 
+/* emit_assignments.c */
+void emit_assignment(luau_emitter *emitter, const statement *node);
+void emit_compound_assignment(luau_emitter *emitter, const statement *node);
+void emit_held_target(luau_emitter *emitter, const expression *target, unsigned number);
+
 /* emit_statements.c */
 void emit_statement(luau_emitter *emitter, const statement *node);
 void emit_function(luau_emitter *emitter, const function_body *function); /* from its parameters */

@@ -8,6 +8,7 @@ local BODIES = {
     "sum += #list + i ^ 2 + i ^ 0.5",
     "state.inner.count += 1",
     "state.inner[key] *= 1",
+    "list[1], state.inner.count = state.inner.count, list[1]",
     "if i < 0 then continue end sum += list[list[2]]",
     "sum += returnsCall(i)",
     "sum += (vector.create(i, 2, 3) // 2).x",

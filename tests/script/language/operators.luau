@@ -68,6 +68,23 @@ hot("compound assignments nest", function()
     equal(t.a.n, 12)
 end)
 
+hot("several targets are evaluated, then their values, then stored from the left", function()
+    local note, order = recorder()
+    local proxy = setmetatable({}, { __newindex = function(_, key, value) note(`{key}={value}`) end })
+    note("a", proxy).x, proxy[note("b", "y")], proxy.z = note("c", 1), note("d", 2)
+    equal(order(), "a b c d x=1 y=2 z=nil")
+
+    local list, last = { "a", "b" }, 2
+    list[last], list[#list] = list[#list], nil
+    equal(#list, 1)
+
+    local index, node = 1, list
+    index, list[index], node, node.mark = 2, "first", nil, true, "extra"
+    equal(`{index} {list[1]} {list[2]} {list.mark}`, "2 first nil true")
+    index, last = last + 1, index
+    equal(index * 10 + last, 32)
+end)
+
 hot("floor division rounds down", function(turn)
     equal(turn // 1, turn)
     equal(-7 // 2, -4)
