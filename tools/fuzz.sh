@@ -16,6 +16,6 @@ for name in "$@"; do
     echo "== $name, for $seconds seconds"
     corpus=build/fuzz/corpus/$name
     mkdir -p "$corpus"
-    "build/fuzz/${name}_fuzz" -max_total_time="$seconds" -timeout=10 -verbosity=0 \
+    "build/fuzz/${name}_fuzz" -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 \
         -print_final_stats=1 -artifact_prefix="build/fuzz/$name-" "$corpus" "fuzz/seeds/$name"
 done

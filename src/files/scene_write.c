@@ -1,6 +1,7 @@
 #include "files/scene_write.h"
 
-#include "base/array.h"
+#include "base/memory.h"
+#include "core/schema.h"
 #include "files/scene_format.h"
 #include "files/schema_record.h"
 #include "files/value_write.h"
@@ -37,7 +38,9 @@ static bool write_component(scene_writer *writer, instar_component component,
         }
     }
     json_end_object(json);
-    return true;
+    /* What `validate` refuses would make a file that does not load. */
+    return schema_validate(writer->engine, (const schema *)info, data, writer->why) ||
+           refuse(writer->why, writer->why->code, "%s: %s", info->name, writer->why->text);
 }
 
 static bool write_components(scene_writer *writer, instar_object object) {

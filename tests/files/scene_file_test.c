@@ -129,6 +129,30 @@ static void a_missing_file_or_folder_is_named(void **state) {
     assert_contains(instar_last_error(fixture->engine), "cannot save absent/a.json: No such file");
 }
 
+static void count_resolved(instar_engine *engine, instar_component component, void *user) {
+    instar_value next;
+    assert_true(instar_component_get(engine, component, "next", &next));
+    *(size_t *)user += instar_object_is_alive(engine, next.as.object);
+}
+
+static void hooks_see_every_reference_resolved(void **state) {
+    scene_fixture *fixture = *state;
+    size_t resolved = 0;
+    const instar_schema_desc desc = {
+        .name = "link",
+        .fields = &(instar_field_desc){.name = "next", .kind = INSTAR_OBJECT},
+        .field_count = 1,
+        .on_add = count_resolved,
+        .after_load = count_resolved,
+        .user = &resolved,
+    };
+    instar_engine_register_component_schema(fixture->engine, &desc);
+    fixture_load(fixture, fixture->scene,
+                 SCENE_OF("{'id': '" ID_1 "', 'components': {'link': {'next': '" ID_2 "'}}},"
+                          "{'id': '" ID_2 "', 'components': {'link': {'next': '" ID_1 "'}}}"));
+    assert_int_equal(resolved, 4);
+}
+
 static void *outer_folder;
 
 static int enter_folder(void **state) {
@@ -150,6 +174,7 @@ int main(void) {
         scene_test(a_save_that_runs_out_of_memory_leaves_the_old_file),
         scene_test(a_scene_goes_to_a_file_and_back),
         scene_test(a_missing_file_or_folder_is_named),
+        scene_test(hooks_see_every_reference_resolved),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

@@ -178,12 +178,25 @@ static void a_value_that_could_not_be_loaded_is_not_saved(void **state) {
     assert_contains(instar_last_error(engine), "\"a\" game.kinds.f64: NaN is not a finite number");
 }
 
+static void a_component_that_breaks_its_rule_is_not_saved(void **state) {
+    scene_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    fixture_load(fixture, fixture->scene,
+                 SCENE_OF("{'name': 'a', 'components': {'game.health': {}}}"));
+    int32_t *current =
+        instar_component_data(engine, fixture_component(fixture, "a", fixture->health));
+    *current = 60;
+    assert_null(instar_scene_save_text(engine, fixture->scene, NULL));
+    assert_contains(instar_last_error(engine), "\"a\" game.health: too much health");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_saved_file_has_a_fixed_form),
         scene_test(numbers_are_exact_and_short),
         scene_test(a_random_world_comes_back_bit_for_bit_in_another_engine),
         scene_test(a_value_that_could_not_be_loaded_is_not_saved),
+        scene_test(a_component_that_breaks_its_rule_is_not_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
