@@ -5,8 +5,8 @@
 #include <math.h>
 
 enum {
-    MAX_FIXED_CONCAT = 4,  /* operators.lua has concat2 to concat4 */
-    MAX_JOINED_PARTS = 16, /* each `..` costs LuaJIT a level of nesting */
+    MAX_FIXED_OPERANDS = 4, /* of concat2 to concat4, and of interpolate4 */
+    MAX_NESTED_PARTS = 17,  /* more go in a table, since LuaJIT limits nesting */
     MAX_INFERENCE_DEPTH = 8,
 };
 
@@ -59,23 +59,36 @@ static bool is_concat(const expression *node) {
     return node->kind == EXPRESSION_BINARY && node->operation == TOKEN_CONCAT;
 }
 
-/* A whole chain is one call, so that it makes one string. */
+/* The last operand of one call is the rest of the chain. Compiled, they make a single string. */
+static void emit_concat_calls(luau_emitter *emitter, const expression *node, unsigned count) {
+    unsigned operands = count < MAX_FIXED_OPERANDS ? count : MAX_FIXED_OPERANDS;
+    emit(emitter, "(" HIDDEN ".concat");
+    emit_number(emitter, operands);
+    emit(emitter, "(");
+    for (unsigned i = 1; i < operands; i++, node = node->right) {
+        emit_expression(emitter, node->left);
+        emit(emitter, ",");
+    }
+    emit_expression(emitter, node);
+    emit(emitter, "))");
+}
+
 static void emit_concat(luau_emitter *emitter, const expression *node) {
     unsigned count = 1;
     for (const expression *rest = node; is_concat(rest); rest = rest->right) {
         count++;
     }
-    if (count <= MAX_FIXED_CONCAT) {
-        text_append_format(emitter->lua, "(" HIDDEN ".concat%u(", count);
-    } else {
-        text_append_format(emitter->lua, "(" HIDDEN ".concatList(%u,{", count);
+    if (count <= MAX_NESTED_PARTS) {
+        emit_concat_calls(emitter, node, count);
+        return;
     }
+    text_append_format(emitter->lua, "(" HIDDEN ".concatList(%u,{", count);
     for (; is_concat(node); node = node->right) {
         emit_expression(emitter, node->left);
         emit(emitter, ",");
     }
     emit_expression(emitter, node);
-    emit(emitter, count <= MAX_FIXED_CONCAT ? "))" : "}))");
+    emit(emitter, "}))");
 }
 
 /* `2^31` is how people write a constant, and a power of two is exact on every machine. */
@@ -134,21 +147,8 @@ void emit_if_expression(luau_emitter *emitter, const expression *node) {
     emit(emitter, wraps ? "))" : ")");
 }
 
-/* Luau finds all the values before it turns any into text. That shows only if a later one makes a
- * call, which may change an earlier one, so other strings are joined as they go. */
-void emit_interpolation(luau_emitter *emitter, const expression *node) {
-    unsigned count = 0;
-    for (const expression *part = node->right; part; part = part->next) {
-        count++;
-    }
-    if (node->has_late_call || count > MAX_JOINED_PARTS) {
-        text_append_format(emitter->lua, "(" HIDDEN ".interpolate(%u,{", count);
-        emit_expressions(emitter, node->right);
-        emit(emitter, "}))");
-        return;
-    }
+static void emit_joined_parts(luau_emitter *emitter, const expression *text) {
     emit(emitter, "(");
-    const expression *text = node->right;
     for (; text->next; text = text->next->next) {
         emit_expression(emitter, text);
         emit(emitter, ".." HIDDEN "tostring(");
@@ -157,4 +157,27 @@ void emit_interpolation(luau_emitter *emitter, const expression *node) {
     }
     emit_expression(emitter, text);
     emit(emitter, ")");
+}
+
+/* Luau finds all the values before it turns any into text. That shows only if a later one makes a
+ * call, which may change an earlier one, so other strings are joined as they go. */
+void emit_interpolation(luau_emitter *emitter, const expression *node) {
+    unsigned count = 0;
+    for (const expression *part = node->right; part; part = part->next) {
+        count++;
+    }
+    if (!node->has_late_call && count <= MAX_NESTED_PARTS) {
+        emit_joined_parts(emitter, node->right);
+    } else if (count / 2 <= MAX_FIXED_OPERANDS) {
+        emit(emitter, "(" HIDDEN ".interpolate4(");
+        emit_expressions(emitter, node->right);
+        for (unsigned values = count / 2; values < MAX_FIXED_OPERANDS; values++) {
+            emit(emitter, ",'',''");
+        }
+        emit(emitter, "))");
+    } else {
+        text_append_format(emitter->lua, "(" HIDDEN ".interpolateList(%u,{", count);
+        emit_expressions(emitter, node->right);
+        emit(emitter, "}))");
+    }
 }

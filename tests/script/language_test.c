@@ -174,6 +174,8 @@ static void each_of_luajits_limits_is_stated_with_the_users_line(void **state) {
                      {"x", 1}, {"}`", 100});
     ASSERT_GENERATED("game.luau:2:1: this needs too many values", {"\nf(0", 1}, {", $", 250},
                      {")", 1});
+    ASSERT_GENERATED("game.luau:1:1: this needs too many values", {"f(0", 1},
+                     {", ':7: upvalues' == 1", 250}, {")", 1});
     ASSERT_GENERATED("game.luau:20001:1: this loop, branch or function is too long",
                      {"while x do\n", 1}, {"f(x)\n", 20000}, {"end", 1});
     ASSERT_GENERATED(":1: this function has too many different strings", {"x = 'v$'\n", 70000});

@@ -42,17 +42,19 @@ local LIMITS = {
     },
 }
 
+---Loads the text again without a name, so that nothing of the user's stands before the line.
 ---@param name string
----@param problem string LuaJIT's, for a chunk with this name
----@return string
-local function explainRefusal(name, problem)
-    local line, cause = string.match(problem, "^.*:(%d+): (.*)$")
+---@param lua string
+---@return string?
+local function explainRefusal(name, lua)
+    local _, problem = load(lua, "=", "t")
+    local line, cause = string.match(problem or "", "^:(%d+): ([^']*)")
     for _, limit in ipairs(LIMITS) do
         if cause and string.find(cause, limit[1], 1, true) then
             return name .. ":" .. line .. ":1: " .. limit[2]
         end
     end
-    return name .. ": " .. (cause or problem)
+    return nil
 end
 
 local compiler = {}
@@ -69,7 +71,7 @@ function compiler.compile(name, source, globals)
     end
     local chunk, problem = load(lua, "@" .. name, "t", globals)
     if not chunk then
-        return nil, explainRefusal(name, problem --[[@as string]])
+        return nil, explainRefusal(name, lua) or problem
     end
     return chunk(operators)
 end

@@ -10,7 +10,8 @@ local types = require("library.types")
 local valueType = require("library.value_type")
 
 local floor, istype, rawequal, tonumber, type = math.floor, ffi.istype, rawequal, tonumber, type
-local numberText, pow, typeof = text.number, require("library.math").pow, types.typeof
+local numberText, toText, typeof = text.number, text.tostring, types.typeof
+local pow = require("library.math").pow
 
 ---@type any
 local Vector = types.Vector
@@ -21,7 +22,7 @@ local operators = {
     length = require("library.table").length,
     overrun = budget.overrun,
     steps = budget.steps,
-    tostring = text.tostring,
+    tostring = toText,
 }
 
 ---Takes the place of the call in `return f()`, so that the returning function stays on the stack.
@@ -150,7 +151,7 @@ function operators.concat4(a, b, c, d)
     return concat2(a, concat2(b, concat2(c, d)))
 end
 
----A longer chain of `..`.
+---A very long chain of `..`.
 ---@param count integer
 ---@param operands any[]
 function operators.concatList(count, operands)
@@ -168,12 +169,19 @@ function operators.concatList(count, operands)
     return (table.concat(texts))
 end
 
+---An interpolated string: four values, with the text around them.
+---@return string
+function operators.interpolate4(head, a, afterA, b, afterB, c, afterC, d, tail)
+    a, b, c, d = toText(a), toText(b), toText(c), toText(d)
+    return head .. a .. afterA .. b .. afterB .. c .. afterC .. d .. tail
+end
+
 ---@param count integer
 ---@param parts any[]
 ---@return string
-function operators.interpolate(count, parts)
+function operators.interpolateList(count, parts)
     for index = 1, count do
-        parts[index] = text.tostring(parts[index])
+        parts[index] = toText(parts[index])
     end
     return (table.concat(parts))
 end

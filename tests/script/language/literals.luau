@@ -85,6 +85,7 @@ test("all holes are evaluated before any becomes text", function()
         return "bumped"
     end
     equal(`{counter} {bump()}`, "n=1 bumped")
+    equal(`<{counter}{1}{2}{3}{bump()}>`, "<n=2123bumped>")
 end)
 
 test("interpolation does not use the script's tostring", function()

@@ -126,9 +126,12 @@ hot("numbers join as Luau prints them", function(turn)
     equal(1 .. 2 .. 3 .. 4 .. 1 / 3, "12340.3333333333333333")
 end)
 
-hot("the last operand of a long chain gives one value", function()
+hot("a long chain joins from the right, one value an operand", function()
     local function two() return "x", "y" end
+    local object, n = setmetatable({}, { __concat = function(_, rest) return `[{rest}]` end }), 1
     equal(1 .. 2 .. 3 .. 4 .. two(), "1234x")
+    equal(n..n..n..n..n..n..n..n..n..n..n..n..n..n..n..n..n..two(), "11111111111111111x")
+    equal(n..n..n..n..n..n..n..n..n..n..n..n..n..n..n..object..n..two(), "111111111111111[1x]")
 end)
 
 test("a power has the same bits in every form", function()
