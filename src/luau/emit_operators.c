@@ -162,8 +162,8 @@ static void emit_joined_parts(luau_emitter *emitter, const expression *text) {
 /* Luau finds all the values before it turns any into text. That shows only if a later one makes a
  * call, which may change an earlier one, so other strings are joined as they go. */
 void emit_interpolation(luau_emitter *emitter, const expression *node) {
-    unsigned count = 0;
-    for (const expression *part = node->right; part; part = part->next) {
+    unsigned count = 1;
+    for (const expression *part = node->right; part->next; part = part->next) {
         count++;
     }
     if (!node->has_late_call && count <= MAX_NESTED_PARTS) {
