@@ -134,6 +134,9 @@ static void configure_compiler(lua_State *lua, bool no_jit) {
 static int open_vm(lua_State *lua) {
     script_vm *vm = lua_touserdata(lua, 1);
     open_luajit_libraries(lua);
+    if (!vm_heap_end_setup(&vm->heap, lua)) {
+        return luaL_error(lua, "not enough memory");
+    }
     configure_compiler(lua, vm->desc.no_jit);
     native_provide_buffer(lua);
     native_provide_errors(lua);
@@ -156,13 +159,12 @@ script_vm *vm_create(const vm_desc *desc) {
     vm->desc = *desc;
     vm->desc.step_budget = desc->step_budget ? desc->step_budget : VM_DEFAULT_STEP_BUDGET;
     vm->desc.memory_cap = desc->memory_cap ? desc->memory_cap : VM_DEFAULT_MEMORY_CAP;
-    vm->heap = vm_heap_make(desc->allocator, vm->desc.memory_cap);
-    vm->lua = lua_newstate(vm_heap_reallocate, &vm->heap);
+    bool has_heap = vm_heap_init(&vm->heap, desc->allocator, vm->desc.memory_cap);
+    vm->lua = has_heap ? lua_newstate(vm_heap_reallocate, &vm->heap) : NULL;
     if (!vm->lua || lua_cpcall(vm->lua, open_vm, vm) != LUA_OK) {
         vm_destroy(vm);
         return NULL;
     }
-    vm->heap.lua = vm->lua;
     return vm;
 }
 
@@ -174,6 +176,7 @@ void vm_destroy(script_vm *vm) {
     if (vm->lua) {
         lua_close(vm->lua);
     }
+    vm_heap_free(&vm->heap);
     memory_free(vm->desc.allocator, vm);
 }
 

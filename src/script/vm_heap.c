@@ -1,6 +1,9 @@
 #include "script/vm_heap.h"
 
 #include "base/memory.h"
+#include "script/vm_trace_fault.h"
+
+#include <string.h>
 
 /* Values of the collector's step multiplier. */
 enum {
@@ -8,8 +11,29 @@ enum {
     USUAL_PACE = 200,
 };
 
-vm_heap vm_heap_make(const instar_allocator *allocator, size_t cap) {
-    return (vm_heap){.allocator = allocator, .cap = cap, .collect_at = cap / 2};
+enum {
+    RESERVE_SIZE = 256 * 1024, /* several times what the setup allocates in all */
+};
+
+bool vm_heap_init(vm_heap *heap, const instar_allocator *allocator, size_t cap) {
+    *heap = (vm_heap){.allocator = allocator, .cap = cap, .collect_at = cap / 2};
+    heap->reserve = memory_allocate(allocator, RESERVE_SIZE);
+    return heap->reserve != NULL;
+}
+
+void vm_heap_free(vm_heap *heap) {
+    memory_free(heap->allocator, heap->reserve);
+    heap->reserve = NULL;
+}
+
+bool vm_heap_end_setup(vm_heap *heap, lua_State *lua) {
+    if (heap->reserve_used > 0) {
+        return false;
+    }
+    vm_heap_free(heap);
+    heap->lua = lua;
+    heap->has_trace_fault = vm_trace_fault_applies(lua);
+    return true;
 }
 
 static size_t halfway_to_cap(const vm_heap *heap) {
@@ -37,8 +61,7 @@ static void note_release(vm_heap *heap) {
     }
 }
 
-void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) {
-    vm_heap *heap = user;
+static void *reallocate_within_cap(vm_heap *heap, void *block, size_t old_size, size_t size) {
     size_t others = heap->used - old_size;
     if (size == 0) {
         memory_free(heap->allocator, block);
@@ -55,6 +78,41 @@ void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) 
     }
     if (!resized || heap->used > heap->collect_at) {
         ask_for_collection(heap);
+    }
+    return resized;
+}
+
+static void *take_from_reserve(vm_heap *heap, size_t size) {
+    size = align_up(size, _Alignof(max_align_t));
+    if (size > RESERVE_SIZE - heap->reserve_used) {
+        return NULL;
+    }
+    heap->reserve_used += size;
+    return heap->reserve + heap->reserve_used - size;
+}
+
+static void *reallocate_in_setup(vm_heap *heap, void *block, size_t old_size, size_t size) {
+    bool in_reserve = (uintptr_t)block - (uintptr_t)heap->reserve < RESERVE_SIZE;
+    void *resized = in_reserve ? NULL : reallocate_within_cap(heap, block, old_size, size);
+    if (resized || size == 0) {
+        return resized;
+    }
+    resized = take_from_reserve(heap, size);
+    if (resized && block) {
+        memcpy(resized, block, old_size < size ? old_size : size);
+        reallocate_in_setup(heap, block, old_size, 0);
+    }
+    return resized;
+}
+
+void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) {
+    vm_heap *heap = user;
+    if (heap->reserve) {
+        return reallocate_in_setup(heap, block, old_size, size);
+    }
+    void *resized = reallocate_within_cap(heap, block, old_size, size);
+    if (!resized && size > 0 && heap->has_trace_fault && heap->lua) {
+        vm_trace_fault_avoid(heap->lua);
     }
     return resized;
 }

@@ -2,7 +2,10 @@
  *
  * LuaJIT does not collect when an allocation fails, and by itself waits for the heap to double. So
  * past half of the cap, the heap asks for a whole collection each time that half of the remaining
- * room has gone. Garbage then does not use up the cap. */
+ * room has gone. Garbage then does not use up the cap.
+ *
+ * LuaJIT also crashes or leaks if an allocation fails while it sets itself up. So a heap starts
+ * with a reserve that is large enough for that, and hides failures until vm_heap_end_setup. */
 #ifndef INSTAR_SCRIPT_VM_HEAP_H
 #define INSTAR_SCRIPT_VM_HEAP_H
 
@@ -16,9 +19,18 @@ typedef struct vm_heap {
     size_t used, cap;
     size_t collect_at;
     bool hurried; /* the collector is set to run whole cycles */
+    bool has_trace_fault;
+    char *reserve; /* NULL once a setup has succeeded */
+    size_t reserve_used;
 } vm_heap;
 
-vm_heap vm_heap_make(const instar_allocator *allocator, size_t cap);
+/* False if out of memory. Free the heap in either case, after its state has been closed. */
+bool vm_heap_init(vm_heap *heap, const instar_allocator *allocator, size_t cap);
+void vm_heap_free(vm_heap *heap);
+
+/* Call it from a C function, once LuaJIT's libraries are open. False if an allocation has failed,
+ * and the state must then be closed. */
+bool vm_heap_end_setup(vm_heap *heap, lua_State *lua);
 
 /* A lua_Alloc, whose user pointer is the heap. */
 void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size);
