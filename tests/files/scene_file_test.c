@@ -9,8 +9,8 @@ static const char annex[] = SCENE_OF("{'id': '" ID_2 "', 'name': 'goal', 'compon
                                      "'game.health': {'$id': '" ID_3 "'}}}");
 
 static void assert_seeker_sees(scene_fixture *fixture, bool is_there) {
-    instar_object object = fixture_get(fixture, "seeker", fixture->kinds, "object").as.object;
-    instar_value component = fixture_get(fixture, "seeker", fixture->kinds, "component");
+    instar_object object = scene_fixture_get(fixture, "seeker", fixture->kinds, "object").as.object;
+    instar_value component = scene_fixture_get(fixture, "seeker", fixture->kinds, "component");
     assert_int_equal(object.id != 0, is_there);
     assert_int_equal(object.id, instar_object_find(fixture->engine, "goal").id);
     assert_int_equal(component.as.component.id,

@@ -120,8 +120,8 @@ instar_component fixture_component(scene_fixture *fixture, const char *object, i
     return instar_object_component(engine, instar_object_find(engine, object), type);
 }
 
-instar_value fixture_get(scene_fixture *fixture, const char *object, instar_type type,
-                         const char *field) {
+instar_value scene_fixture_get(scene_fixture *fixture, const char *object, instar_type type,
+                               const char *field) {
     instar_component component = fixture_component(fixture, object, type);
     instar_value value;
     assert_true(instar_component_get(fixture->engine, component, field, &value));

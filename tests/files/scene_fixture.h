@@ -38,7 +38,7 @@ char *fixture_save(scene_fixture *fixture, instar_scene scene);
 void assert_saves_as(scene_fixture *fixture, instar_scene scene, const char *expected);
 
 instar_component fixture_component(scene_fixture *fixture, const char *object, instar_type type);
-instar_value fixture_get(scene_fixture *fixture, const char *object, instar_type type,
-                         const char *field);
+instar_value scene_fixture_get(scene_fixture *fixture, const char *object, instar_type type,
+                               const char *field);
 
 #endif

@@ -33,16 +33,18 @@ static void keys_and_objects_come_in_any_order(void **state) {
     assert_int_equal(instar_object_parent(engine, child).id, top.id);
     assert_false(instar_object_is_active(engine, child));
     assert_true(instar_object_is_active_self(engine, child));
-    assert_int_equal(fixture_get(fixture, "child", fixture->kinds, "object").as.object.id, top.id);
-    assert_int_equal(fixture_get(fixture, "child", fixture->kinds, "component").as.component.id,
-                     fixture_component(fixture, "top", fixture->health).id);
-    assert_int_equal(fixture_get(fixture, "top", fixture->health, "maximum").as.integer, 70);
+    assert_int_equal(scene_fixture_get(fixture, "child", fixture->kinds, "object").as.object.id,
+                     top.id);
+    assert_int_equal(
+        scene_fixture_get(fixture, "child", fixture->kinds, "component").as.component.id,
+        fixture_component(fixture, "top", fixture->health).id);
+    assert_int_equal(scene_fixture_get(fixture, "top", fixture->health, "maximum").as.integer, 70);
 }
 
 static void omitted_fields_take_their_defaults(void **state) {
     scene_fixture *fixture = *state;
     fixture_load(fixture, fixture->scene, HEALTH(""));
-    assert_int_equal(fixture_get(fixture, "a", fixture->health, "current").as.integer, 10);
+    assert_int_equal(scene_fixture_get(fixture, "a", fixture->health, "current").as.integer, 10);
 }
 
 static void a_file_as_people_type_it_reads_like_a_clean_one(void **state) {
@@ -65,8 +67,9 @@ static void earlier_names_are_followed(void **state) {
     fixture_load(fixture, fixture->scene,
                  SCENE_OF("{'name': 'a', 'components': {'game.life': {'hp': 7},"
                           "'game.kinds': {'enum': 'cross'}}}"));
-    assert_int_equal(fixture_get(fixture, "a", fixture->health, "current").as.integer, 7);
-    assert_string_equal(fixture_get(fixture, "a", fixture->kinds, "enum").as.text.data, "angry");
+    assert_int_equal(scene_fixture_get(fixture, "a", fixture->health, "current").as.integer, 7);
+    assert_string_equal(scene_fixture_get(fixture, "a", fixture->kinds, "enum").as.text.data,
+                        "angry");
 }
 
 static void a_wrong_value_names_its_place_object_field_and_cause(void **state) {
