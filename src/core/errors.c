@@ -74,10 +74,6 @@ bool refuse(reason *why, instar_error code, const char *format, ...) {
     return false;
 }
 
-bool refuse_out_of_memory(reason *why) {
-    return refuse(why, INSTAR_ERROR_OUT_OF_MEMORY, "out of memory");
-}
-
 void refuse_with_suggestion(reason *why, const char *name) {
     if (name) {
         refuse(why, why->code, "%s; did you mean \"%s\"?", why->text, name);

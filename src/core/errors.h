@@ -22,7 +22,12 @@ typedef struct reason {
 bool engine_fail(instar_engine *engine, instar_error code, const char *format, ...) PRINTF_LIKE(3);
 bool engine_out_of_memory(instar_engine *engine, const char *action);
 bool refuse(reason *why, instar_error code, const char *format, ...) PRINTF_LIKE(3);
-bool refuse_out_of_memory(reason *why);
+
+/* Inline, so that static analysis sees that it is false. */
+static inline bool refuse_out_of_memory(reason *why) {
+    refuse(why, INSTAR_ERROR_OUT_OF_MEMORY, "out of memory");
+    return false;
+}
 
 /* Adds "did you mean" to the reason, unless `name` is NULL. */
 void refuse_with_suggestion(reason *why, const char *name);

@@ -7,11 +7,25 @@
 
 #include <string.h>
 
-instar_uuid id_salt_for(const char *type_name) {
-    instar_uuid salt = id_source_next(&(id_source){hash_bytes(type_name, strlen(type_name), 0), 0});
-    /* Leave the object's version and variant bits as they are. */
-    salt.bytes[6] &= 0x0F;
-    salt.bytes[8] &= 0x3F;
+static bool salt_is_taken(const registry *types, instar_uuid salt) {
+    for (size_t i = 0; i < types->by_tag.count; i++) {
+        if (instar_uuid_equal(types->by_tag.items[i]->id_salt, salt)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A renamed type keeps its salt, so a new type under its old name has to draw another. */
+instar_uuid id_salt_for(const registry *types, const char *name) {
+    id_source source = {.key = hash_bytes(name, strlen(name), 0)};
+    instar_uuid salt;
+    do {
+        salt = id_source_next(&source);
+        /* Leave the object's version and variant bits as they are. */
+        salt.bytes[6] &= 0x0F;
+        salt.bytes[8] &= 0x3F;
+    } while (salt_is_taken(types, salt));
     return salt;
 }
 

@@ -6,7 +6,7 @@
 #include "core/engine.h"
 
 /* From the name that the type was first registered with, so that a rename changes no id. */
-instar_uuid id_salt_for(const char *type_name);
+instar_uuid id_salt_for(const registry *types, const char *name);
 
 /* Turns an object's id into its component's, and back. */
 instar_uuid id_salted(instar_uuid id, const component_type *type);

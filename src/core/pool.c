@@ -176,6 +176,7 @@ void pool_compact(pool *components) {
         components->first_killed = pool_next_killed(components, slot);
         pool_slot *killed = &components->slots.items[slot];
         uint32_t last = (uint32_t)--components->links.count;
+        components->version++;
         if (killed->row != last) {
             memcpy(pool_write(components, killed->row), rows_at(&components->rows, last),
                    components->rows.stride);

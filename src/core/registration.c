@@ -63,7 +63,7 @@ static bool create_type(transaction *work, schema_change *change) {
     }
     const instar_schema_info *info = &change->other_schema->info;
     type->pool = pool_empty(info->size, info->align);
-    type->id_salt = id_salt_for(info->name);
+    type->id_salt = id_salt_for(&work->engine->types, info->name);
     change->other_rows = type->pool.rows;
     change->type = type;
     change->is_new = true;
