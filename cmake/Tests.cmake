@@ -32,3 +32,10 @@ if(INSTAR_INSTALL AND NOT INSTAR_SANITIZE)
            COMMAND "${PROJECT_SOURCE_DIR}/tests/install/install_test.sh" "${PROJECT_BINARY_DIR}")
   set_tests_properties(install_test PROPERTIES TIMEOUT ${test_seconds})
 endif()
+
+# The manual's example, built as a host builds it.
+add_executable(embedding_example examples/embedding/main.c)
+target_link_libraries(embedding_example PRIVATE instar::instar)
+add_test(NAME embedding_example COMMAND embedding_example)
+set_tests_properties(embedding_example PROPERTIES FAIL_REGULAR_EXPRESSION "error: "
+                     PASS_REGULAR_EXPRESSION "tick 60: x = 3\\.0\ntick 0: x = 0\\.0")
