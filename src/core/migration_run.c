@@ -14,6 +14,7 @@ typedef struct batch {
     char *to;
     size_t from_stride, to_stride;
     uint32_t count;
+    uint32_t losses; /* how many of `has_loss` are set */
     bool has_loss[MOST_ROWS_IN_A_PAGE];
 } batch;
 
@@ -39,6 +40,7 @@ static inline void copy_sized(const batch *rows, const field_move *move, size_t 
     char *to = rows->to + move->to->offset;
     size_t from_stride = rows->from_stride;
     size_t to_stride = rows->to_stride;
+#pragma GCC unroll 4
     for (size_t row = 0, count = rows->count; row < count; row++) {
         memcpy(to + row * to_stride, from + row * from_stride, size);
     }
@@ -133,13 +135,15 @@ static void move_element(const migration_plan *plan, field_move *move, size_t el
             move->old_defaults_kept += has_old_default;
         } else {
             move->adjusted++;
+            rows->losses += !rows->has_loss[row];
             rows->has_loss[row] = true;
         }
     }
 }
 
 static void move_fields(migration_plan *plan, batch *rows) {
-    memset(rows->has_loss, plan->always_loses, rows->count);
+    memset(rows->has_loss, 0, rows->count);
+    rows->losses = 0;
     fill_blank(rows, plan->blank_row);
     for (size_t i = 0; i < plan->to->info.field_count; i++) {
         field_move *move = &plan->moves[i];
@@ -150,12 +154,8 @@ static void move_fields(migration_plan *plan, batch *rows) {
             move_element(plan, move, element, rows);
         }
     }
-    size_t losses = 0;
-    for (uint32_t row = 0; row < rows->count; row++) {
-        losses += rows->has_loss[row];
-    }
     plan->instances += rows->count;
-    plan->instances_with_loss += losses;
+    plan->instances_with_loss += plan->always_loses ? rows->count : rows->losses;
 }
 
 static bool runs_migrate(const migration_plan *plan) {

@@ -20,7 +20,8 @@ typedef struct placement {
     instar_engine *engine;
     uint32_t scene;
     uint32_t *records; /* for each of the draft's objects */
-    ARRAY(uint32_t) claimed;
+    uint32_t *claimed;
+    size_t claimed_count;
     bool had_placeholders;
 } placement;
 
@@ -30,7 +31,7 @@ static uint32_t claim(placement *work, instar_uuid id, bool may_exist) {
     uint32_t index = may_exist ? object_table_find(allocator, objects, id, TAG_ABSENT) : NO_INDEX;
     if (index == NO_INDEX) {
         index = object_table_claim(allocator, objects, id);
-        work->claimed.items[work->claimed.count++] = index;
+        work->claimed[work->claimed_count++] = index;
     }
     return index;
 }
@@ -63,7 +64,8 @@ static bool claim_records(placement *work, reason *why) {
                 scene_draft_find_object(draft, reference->target) == NO_INDEX;
     }
     work->records = memory_allocate(allocator, draft->objects.count * sizeof *work->records);
-    if (!work->records || !ARRAY_RESERVE(allocator, &work->claimed, most + 1)) {
+    work->claimed = memory_allocate(allocator, most * sizeof *work->claimed);
+    if (!work->records || !work->claimed) {
         return refuse_out_of_memory(why);
     }
     if (!objects_reserve(work->engine, most, why)) {
@@ -184,8 +186,8 @@ bool scene_draft_commit(scene_draft *draft, instar_scene scene, draft_problem *p
     if (is_ready) {
         place(&work);
     }
-    while (!is_ready && work.claimed.count > 0) {
-        object_table_unclaim(&engine->objects, work.claimed.items[--work.claimed.count]);
+    while (!is_ready && work.claimed_count > 0) {
+        object_table_unclaim(&engine->objects, work.claimed[--work.claimed_count]);
     }
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
         engine->types.by_tag.items[i]->pool.promised = 0;
@@ -194,7 +196,7 @@ bool scene_draft_commit(scene_draft *draft, instar_scene scene, draft_problem *p
         hash_index_free(&engine->allocator, &engine->objects.by_id);
     }
     memory_free(&engine->allocator, work.records);
-    ARRAY_FREE(&engine->allocator, &work.claimed);
+    memory_free(&engine->allocator, work.claimed);
     if (is_ready) {
         lifecycle_catch_up(engine);
     }

@@ -227,7 +227,7 @@ static bool build_field(builder *build, const instar_field_desc *desc, instar_fi
 }
 
 static bool blame_field(builder *build, size_t position) {
-    const char *name = build->fields[position].name;
+    const char *name = build->schema->info.fields[position].name;
     reason *why = build->why;
     return name ? refuse(why, why->code, "field \"%s\": %s", name, why->text)
                 : refuse(why, why->code, "field %zu: %s", position + 1, why->text);
