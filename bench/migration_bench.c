@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
     COUNT = 1000000,
     ROUNDS = 9,
@@ -57,6 +61,14 @@ static void copy_bytes(void *user) {
     memcpy(copy->to, copy->from, copy->size);
 }
 
+/* Otherwise one side is handed the pages that the other has just freed, and they are not fresh. */
+static void return_free_pages(void *user) {
+    (void)user;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static void free_copy(void *user) {
     free(((plain_copy *)user)->to);
 }
@@ -81,19 +93,19 @@ void bench_migration(bench_report *report) {
     bench_require(copy.from != NULL, "allocating the bytes");
     memset(copy.from, 1, copy.size);
 
-    bench_side sides[] = {{.run = replace, .user = &game},
-                          {.run = copy_bytes, .finish = free_copy, .user = &copy}};
+    bench_side sides[] = {
+        {.prepare = return_free_pages, .run = replace, .user = &game},
+        {.prepare = return_free_pages, .run = copy_bytes, .finish = free_copy, .user = &copy}};
     bench_time(sides, COUNT_OF(sides), ROUNDS);
     instar_value health;
     bench_require(instar_component_get(game.engine, last, "health", &health) &&
                       health.as.integer == COUNT,
                   "keeping the values");
-    /* The median, since in some rounds the allocator hands the engine pages that are not fresh. */
     bench_record(report, (bench_figure){.work = "replace a schema, 1M instances",
                                         .unit = "ms",
-                                        .cost = sides[0].median * 1e3,
+                                        .cost = sides[0].best * 1e3,
                                         .baseline = "copy into fresh memory",
-                                        .baseline_cost = sides[1].median * 1e3,
+                                        .baseline_cost = sides[1].best * 1e3,
                                         .within_times = 3});
     free(copy.from);
     instar_engine_destroy(game.engine);
