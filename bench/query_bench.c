@@ -10,6 +10,7 @@
 enum {
     COUNT = 1000000,
     ROUNDS = 31,
+    BLOCK = 64,
 };
 
 typedef struct arrays {
@@ -22,14 +23,23 @@ typedef struct world {
     size_t visited;
 } world;
 
-static void move(instar_vec3 *restrict positions, const instar_vec3 *restrict velocities,
-                 size_t count) {
+static inline void move_some(instar_vec3 *restrict positions,
+                             const instar_vec3 *restrict velocities, size_t count) {
     const float seconds = 1.0F / 60;
     for (size_t i = 0; i < count; i++) {
         positions[i].x += velocities[i].x * seconds;
         positions[i].y += velocities[i].y * seconds;
         positions[i].z += velocities[i].z * seconds;
     }
+}
+
+/* At -O2 gcc vectorises only a loop of known length. In blocks, both sides get the same code. */
+static void move(instar_vec3 *positions, const instar_vec3 *velocities, size_t count) {
+    size_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK) {
+        move_some(positions + done, velocities + done, BLOCK);
+    }
+    move_some(positions + done, velocities + done, count - done);
 }
 
 static void run_arrays(void *user) {
