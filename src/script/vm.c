@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "script/library/native.h"
 #include "script/vm_heap.h"
+#include "script/vm_layout.h"
 
 #include <luajit.h>
 #include <lualib.h>
@@ -147,6 +148,8 @@ static int open_vm(lua_State *lua) {
     native_provide_search(lua);
     native_provide_utf8(lua);
     native_provide_translator(lua, &vm->desc);
+    vm_layout_provide(lua);
+    vm_require(lua, "plain_next");
     vm_require(lua, "sandbox");
     return 0;
 }
@@ -182,4 +185,8 @@ void vm_destroy(script_vm *vm) {
 
 lua_State *vm_state(script_vm *vm) {
     return vm->lua;
+}
+
+void vm_allow_headroom(script_vm *vm, bool allowed) {
+    vm->heap.engine_is_working = allowed;
 }

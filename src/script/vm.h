@@ -40,6 +40,10 @@ script_vm *vm_create(const vm_desc *desc);
 void vm_destroy(script_vm *vm);
 lua_State *vm_state(script_vm *vm);
 
+/* The last sixteenth of the cap is closed to scripts. Open it around a load, so that a script that
+ * hoards memory can still be replaced. */
+void vm_allow_headroom(script_vm *vm, bool allowed);
+
 /* Everything below may raise, so call it protected. */
 
 /* Pushes an internal module: "library.table" is lua/library/table.lua, which runs once. */

@@ -1,7 +1,7 @@
 #include "script/vm_heap.h"
 
 #include "base/memory.h"
-#include "script/vm_trace_fault.h"
+#include "script/vm_layout.h"
 
 #include <string.h>
 
@@ -13,6 +13,8 @@ enum {
 
 enum {
     RESERVE_SIZE = 256 * 1024, /* several times what the setup allocates in all */
+    HEADROOM_SHARE = 16,
+    GRACE_STEP = 32 * 1024,
 };
 
 bool vm_heap_init(vm_heap *heap, const instar_allocator *allocator, size_t cap) {
@@ -32,12 +34,21 @@ bool vm_heap_end_setup(vm_heap *heap, lua_State *lua) {
     }
     vm_heap_free(heap);
     heap->lua = lua;
-    heap->has_trace_fault = vm_trace_fault_applies(lua);
+    heap->has_trace_fault = vm_layout_has_trace_fault(lua);
     return true;
 }
 
-static size_t halfway_to_cap(const vm_heap *heap) {
-    return heap->used + (heap->cap - heap->used) / 2;
+static size_t script_limit(const vm_heap *heap) {
+    return heap->cap - heap->cap / HEADROOM_SHARE;
+}
+
+static size_t current_limit(const vm_heap *heap) {
+    return heap->engine_is_working ? heap->cap : script_limit(heap) + heap->grace;
+}
+
+static size_t halfway_to_limit(const vm_heap *heap) {
+    size_t limit = current_limit(heap);
+    return heap->used + (limit > heap->used ? limit - heap->used : 0) / 2;
 }
 
 /* These two options of lua_gc only store a number, so an allocator may use them. The collection
@@ -48,12 +59,22 @@ static void ask_for_collection(vm_heap *heap) {
         lua_gc(heap->lua, LUA_GCRESTART, 0);
         heap->hurried = true;
     }
-    heap->collect_at = halfway_to_cap(heap);
+    heap->collect_at = halfway_to_limit(heap);
+}
+
+/* Each refusal opens a little of the headroom, up to half of it. */
+static void note_refusal(vm_heap *heap) {
+    size_t most = heap->cap / HEADROOM_SHARE / 2;
+    heap->grace = heap->grace + GRACE_STEP < most ? heap->grace + GRACE_STEP : most;
+    ask_for_collection(heap);
 }
 
 static void note_release(vm_heap *heap) {
-    if (halfway_to_cap(heap) < heap->collect_at) {
-        heap->collect_at = halfway_to_cap(heap);
+    if (heap->used + GRACE_STEP < script_limit(heap)) {
+        heap->grace = 0;
+    }
+    if (halfway_to_limit(heap) < heap->collect_at) {
+        heap->collect_at = halfway_to_limit(heap);
     }
     if (heap->hurried && heap->lua && heap->used < heap->cap / 2) {
         lua_gc(heap->lua, LUA_GCSETSTEPMUL, USUAL_PACE);
@@ -69,14 +90,18 @@ static void *reallocate_within_cap(vm_heap *heap, void *block, size_t old_size, 
         note_release(heap);
         return NULL;
     }
-    void *resized = size <= heap->cap - others ? memory_resize(heap->allocator, block, size) : NULL;
+    size_t limit = current_limit(heap);
+    bool fits = size <= old_size || (others <= limit && size <= limit - others);
+    void *resized = fits ? memory_resize(heap->allocator, block, size) : NULL;
     if (!resized && size <= old_size) {
         resized = block; /* the collector shrinks blocks, and cannot cope with a failure */
     }
-    if (resized) {
-        heap->used = others + size;
+    if (!resized) {
+        note_refusal(heap);
+        return NULL;
     }
-    if (!resized || heap->used > heap->collect_at) {
+    heap->used = others + size;
+    if (heap->used > heap->collect_at) {
         ask_for_collection(heap);
     }
     return resized;
@@ -112,7 +137,7 @@ void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) 
     }
     void *resized = reallocate_within_cap(heap, block, old_size, size);
     if (!resized && size > 0 && heap->has_trace_fault && heap->lua) {
-        vm_trace_fault_avoid(heap->lua);
+        vm_layout_avoid_trace_fault(heap->lua);
     }
     return resized;
 }

@@ -4,6 +4,9 @@
  * past half of the cap, the heap asks for a whole collection each time that half of the remaining
  * room has gone. Garbage then does not use up the cap.
  *
+ * Scripts are refused a little short of the cap. That headroom is for the engine's own work, and
+ * for getting from a refusal to the next collection.
+ *
  * LuaJIT also crashes or leaks if an allocation fails while it sets itself up. So a heap starts
  * with a reserve that is large enough for that, and hides failures until vm_heap_end_setup. */
 #ifndef INSTAR_SCRIPT_VM_HEAP_H
@@ -18,7 +21,9 @@ typedef struct vm_heap {
     lua_State *lua; /* NULL while the state is being made or closed */
     size_t used, cap;
     size_t collect_at;
-    bool hurried; /* the collector is set to run whole cycles */
+    bool hurried;           /* the collector is set to run whole cycles */
+    size_t grace;           /* how much of the headroom refusals have opened */
+    bool engine_is_working; /* all of it is open */
     bool has_trace_fault;
     char *reserve; /* NULL once a setup has succeeded */
     size_t reserve_used;

@@ -18,15 +18,16 @@ end
 -- equal(actual, expected)
 function extra.equal(actual, expected)
     if actual ~= expected then
-        sandbox.raise("expected " .. standard.tostring(expected) .. ", got " .. standard.tostring(actual))
+        sandbox.raise(standard.string.format("expected %*, got %*", expected, actual))
     end
 end
 
--- fails(part, action, ...): the call must raise an error that has this text in it. Returns the error.
+-- fails(part, action, ...): the call must raise an error with this text in it. Returns that.
 function extra.fails(part, action, ...)
     local succeeded, problem = standard.pcall(action, ...)
     if succeeded or not string.find(problem, part, 1, true) then
-        sandbox.raise('expected an error with "' .. part .. '", got ' .. (succeeded and "none" or problem))
+        local outcome = succeeded and "none" or problem
+        sandbox.raise('expected an error with "' .. part .. '", got ' .. outcome)
     end
     return problem
 end
@@ -38,5 +39,6 @@ if not main then
 end
 local succeeded, failure = xpcall(main, sandbox.traceback)
 if not succeeded then
+    sandbox.recover(failure)
     error(failure, 0)
 end

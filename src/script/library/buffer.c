@@ -28,7 +28,7 @@ typedef struct buffer_calls {
 } buffer_calls;
 
 static bool holds_number(const script_buffer *buffer, double offset, int size) {
-    return offset > -1 && offset < (double)buffer->size - size + 1;
+    return offset > -1 && trunc(offset) + size <= (double)buffer->size;
 }
 
 static double read_number(const script_buffer *buffer, double offset, int size, int format) {

@@ -20,7 +20,7 @@ static bool starts_with(const char *text, const char *prefix) {
 
 static bool read_frame(lua_State *thread, int level, lua_Debug *frame) {
     return level <= DEEPEST_LEVEL && lua_getstack(thread, level, frame) &&
-           lua_getinfo(thread, "Sln", frame);
+           lua_getinfo(thread, "Sl", frame);
 }
 
 static bool is_script_frame(const lua_Debug *frame) {
@@ -181,10 +181,12 @@ static int locate(lua_State *lua) {
     return 1;
 }
 
-/* A function's name comes from the call, so it is the script's own only if a script called. */
-static void push_frame_line(lua_State *lua, lua_State *thread, int level, const lua_Debug *frame) {
+/* A function's name comes from the call, so it is the script's own only if a script called. Asking
+ * for it crashes LuaJIT if the caller has no line, which can happen after a stack overflow. */
+static void push_frame_line(lua_State *lua, lua_State *thread, int level, lua_Debug *frame) {
     lua_Debug caller;
-    bool named = frame->name && read_frame(thread, level + 1, &caller) && is_script_frame(&caller);
+    bool named = read_frame(thread, level + 1, &caller) && is_script_frame(&caller) &&
+                 caller.currentline > 0 && lua_getinfo(thread, "n", frame) && frame->name;
     lua_pushfstring(lua, "\n%s:%d%s%s", frame->source + 1, line_of(frame),
                     named ? " function " : "", named ? frame->name : "");
 }

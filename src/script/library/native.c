@@ -3,8 +3,7 @@
 #include <math.h>
 
 enum {
-    BYTES_PER_STEP = 16, /* as in lua/budget.lua */
-    FEWEST_BYTES_CHARGED = 256,
+    BYTES_PER_STEP = 256, /* as in lua/budget.lua */
 };
 
 void native_provide(lua_State *lua, const char *module, const luaL_Reg *functions) {
@@ -62,7 +61,7 @@ void native_charge(lua_State *lua, size_t steps) {
 }
 
 void native_charge_bytes(lua_State *lua, size_t bytes) {
-    if (bytes >= FEWEST_BYTES_CHARGED) {
+    if (bytes >= BYTES_PER_STEP) {
         native_charge(lua, bytes / BYTES_PER_STEP);
     }
 }

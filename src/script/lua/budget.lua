@@ -9,8 +9,8 @@ local raise = require("native.errors").raise
 
 local floor = math.floor
 
--- Bytes that the library copies or compares in about the time of one step.
-local BYTES_PER_STEP = 16
+-- Copying or comparing this many bytes costs a step.
+local BYTES_PER_STEP = 256
 
 local steps = { host.stepBudget }
 local budget = { steps = steps, limit = host.stepBudget }

@@ -22,7 +22,6 @@ local operators = {
     length = require("library.table").length,
     overrun = budget.overrun,
     steps = budget.steps,
-    tostring = toText,
 }
 
 ---Takes the place of the call in `return f()`, so that the returning function stays on the stack.
@@ -120,11 +119,24 @@ local function asText(value)
     return type(value) == "string" and value or type(value) == "number" and numberText(value)
 end
 
+---An endless loop that lengthens a string would otherwise take days to use up its steps.
+---@param joined string
+---@return string
+local function charged(joined)
+    budget.chargeBytes(#joined)
+    return joined
+end
+
+---A value in an interpolated string.
+function operators.tostring(value)
+    return charged(toText(value))
+end
+
 ---`a .. b`. LuaJIT's own would print a number with 14 digits.
 local function concat2(a, b)
     local first, second = asText(a), asText(b)
     if first and second then
-        return first .. second
+        return charged(first .. second)
     end
     local method = metamethodOfEither(a, b, "__concat")
     if method then
@@ -138,7 +150,7 @@ operators.concat2 = concat2
 function operators.concat3(a, b, c)
     local first, second, third = asText(a), asText(b), asText(c)
     if first and second and third then
-        return first .. second .. third
+        return charged(first .. second .. third)
     end
     return concat2(a, concat2(b, c))
 end
@@ -146,7 +158,7 @@ end
 function operators.concat4(a, b, c, d)
     local first, second, third, fourth = asText(a), asText(b), asText(c), asText(d)
     if first and second and third and fourth then
-        return first .. second .. third .. fourth
+        return charged(first .. second .. third .. fourth)
     end
     return concat2(a, concat2(b, concat2(c, d)))
 end
@@ -166,14 +178,14 @@ function operators.concatList(count, operands)
             return result
         end
     end
-    return (table.concat(texts))
+    return charged(table.concat(texts))
 end
 
 ---An interpolated string: four values, with the text around them.
 ---@return string
 function operators.interpolate4(head, a, afterA, b, afterB, c, afterC, d, tail)
     a, b, c, d = toText(a), toText(b), toText(c), toText(d)
-    return head .. a .. afterA .. b .. afterB .. c .. afterC .. d .. tail
+    return charged(head .. a .. afterA .. b .. afterB .. c .. afterC .. d .. tail)
 end
 
 ---@param count integer
@@ -183,7 +195,7 @@ function operators.interpolateList(count, parts)
     for index = 1, count do
         parts[index] = toText(parts[index])
     end
-    return (table.concat(parts))
+    return charged(table.concat(parts))
 end
 
 ---@type table<table, string[]>

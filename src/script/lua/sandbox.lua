@@ -26,6 +26,15 @@ function sandbox.readOnly(library, name)
     return frozen.freeze(library, name)
 end
 
+---Call this once a script's error has been caught. The heap asks for a collection by itself, but
+---that may come too early: while a coroutine that failed is still on the stack.
+---@param problem string
+function sandbox.recover(problem)
+    if string.find(problem, "^not enough memory") then
+        collectgarbage()
+    end
+end
+
 local libraries = {
     bit32 = require("library.bit32"),
     buffer = require("library.buffer"),

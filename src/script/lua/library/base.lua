@@ -93,7 +93,11 @@ end
 function globals.rawset(t, key, value)
     check(t, 1, "rawset", "table")
     frozen.checkWritable(t)
-    return (rawset(t, asKey(key), value))
+    key = asKey(key)
+    if key == nil or key ~= key then
+        errors.raise("table index is " .. (key == nil and "nil" or "NaN"))
+    end
+    return (rawset(t, key, value))
 end
 
 function globals.rawlen(value)

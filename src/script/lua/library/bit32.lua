@@ -1,6 +1,7 @@
 -- Luau's bit32, on LuaJIT's bit operations. Those are signed, round fractions, and take a shift
 -- modulo 32.
 
+local fold = require("library.fold")
 local raise = require("native.errors").raise
 local types = require("library.types")
 
@@ -30,26 +31,11 @@ local function unsigned(bits)
     return bits % VALUES
 end
 
--- Up to three operands take no loop, so that a call compiles into the caller's trace.
-local function combine(operation, functionName, bits, ...)
-    local count = select("#", ...)
-    local a, b, c = ...
-    if count >= 1 then
-        bits = checkBits(a, 1, functionName)
+local function combine(operation, functionName, ofNone, ...)
+    if select("#", ...) == 0 then
+        return unsigned(ofNone)
     end
-    if count >= 2 then
-        bits = operation(bits, checkBits(b, 2, functionName))
-    end
-    if count >= 3 then
-        bits = operation(bits, checkBits(c, 3, functionName))
-    end
-    if count >= 4 then
-        local operands = { ... }
-        for position = 4, count do
-            bits = operation(bits, checkBits(operands[position], position, functionName))
-        end
-    end
-    return unsigned(bits)
+    return unsigned(fold(operation, checkBits, functionName, ...))
 end
 
 function library.band(...)

@@ -1,4 +1,4 @@
--- Color: red, green, blue and alpha, where 1 is full. Nothing is clamped, so that light can be brighter.
+-- Color: red, green, blue and alpha, where 1 is full. Light may be brighter, so none is clamped.
 
 local lerp = require("library.math").library.lerp
 local types = require("library.types")

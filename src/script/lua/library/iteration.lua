@@ -4,6 +4,7 @@
 -- fails, the keys still to come are sorted into a route, which the table keeps until the traversal
 -- ends or another starts. A key that is cleared meanwhile is skipped.
 
+local arraySlots = require("native.layout").arraySlots
 local budget = require("budget")
 local frozen = require("library.frozen")
 local keyOrder = require("library.key_order")
@@ -15,6 +16,9 @@ local before, contents, isIndex = keyOrder.before, frozen.contents, keyOrder.isI
 
 -- Looking through this many keys costs a step.
 local KEYS_PER_STEP = 4
+
+-- From this length, asking C about an array is quicker than looking through it.
+local LONG_ARRAY = 16
 
 local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
 
@@ -37,8 +41,12 @@ local function isAhead(key, passed)
     return type(key) ~= "number" or key > passed or not isIndex(key)
 end
 
----Whether the table has the indices up to `passed` and no other key.
+---True only if the table has no key but indices up to `passed`.
 local function isPlainArray(t, passed)
+    if passed >= LONG_ARRAY and passed < arraySlots(t) then
+        -- LuaJIT's own order is the array part, from index zero, and then the rest.
+        return next(t, passed) == nil and rawget(t, 0) == nil
+    end
     local count = 0
     for key in next, t do
         count = count + 1

@@ -1,10 +1,12 @@
 -- Luau's math library. Every function gives the same bits compiled and interpreted.
 
+local fold = require("library.fold")
 local host = require("native.host")
 local numbers = require("native.numbers")
 local types = require("library.types")
 
-local abs, ceil, floor, huge, log = math.abs, math.ceil, math.floor, math.huge, math.log
+local abs, floor, huge, log = math.abs, math.floor, math.huge, math.log
+local rawMax, rawMin = math.max, math.min
 local checkInteger, checkNumber = types.checkInteger, types.checkNumber
 
 local RADIANS_PER_DEGREE = math.pi / 180
@@ -37,10 +39,8 @@ local library = {
     nan = 0 / 0,
 }
 
-for name in string.gmatch(
-    "abs acos asin atan atan2 ceil cos cosh exp floor frexp log10 max min sin sinh sqrt tan tanh",
-    "%w+"
-) do
+local UNCHANGED = "abs acos asin atan atan2 cos cosh exp floor frexp log10 sin sinh sqrt tan tanh"
+for name in string.gmatch(UNCHANGED, "%w+") do
     library[name] = math[name]
 end
 
@@ -57,6 +57,33 @@ end
 
 function library.pow(base, exponent)
     return pow(checkNumber(base, 1, "pow"), checkNumber(exponent, 2, "pow"))
+end
+
+-- The interpreter's own loses the sign of a zero.
+local function ceil(x)
+    return -floor(-x)
+end
+
+function library.ceil(x)
+    return ceil(checkNumber(x, 1, "ceil"))
+end
+
+-- For a NaN, or zeros of both signs, the processor's answer depends on the order of the operands,
+-- and the compiler may swap them. Here the first one wins.
+local function larger(a, b)
+    return abs(a - b) > 0 and rawMax(a, b) or a
+end
+
+local function smaller(a, b)
+    return abs(a - b) > 0 and rawMin(a, b) or a
+end
+
+function library.max(...)
+    return fold(larger, checkNumber, "max", ...)
+end
+
+function library.min(...)
+    return fold(smaller, checkNumber, "min", ...)
 end
 
 function library.fmod(x, y)
@@ -115,11 +142,12 @@ function library.sign(x)
 end
 
 function library.clamp(x, low, high)
-    x, low, high = checkNumber(x, 1, "clamp"), checkNumber(low, 2, "clamp"), checkNumber(high, 3, "clamp")
+    x = checkNumber(x, 1, "clamp")
+    low, high = checkNumber(low, 2, "clamp"), checkNumber(high, 3, "clamp")
     if low > high or low ~= low or high ~= high then
         types.badArgument(3, "clamp", "max must be greater than or equal to min")
     end
-    return (math.min(high, math.max(low, x)))
+    return smaller(larger(x, low), high)
 end
 
 function library.lerp(a, b, t)
@@ -166,4 +194,4 @@ function library.randomseed(seed)
     host.seed(checkInteger(seed, 1, "randomseed"))
 end
 
-return { library = library, pow = pow }
+return { library = library, pow = pow, larger = larger, smaller = smaller }

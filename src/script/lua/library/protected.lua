@@ -11,6 +11,7 @@ local locate, steps, xpcall = errors.locate, budget.steps, xpcall
 -- Each coroutine that resumes another takes room on the C stack.
 local DEEPEST_NESTING = 200
 
+local TOO_DEEP = "stack overflow (more than " .. DEEPEST_NESTING .. " nested coroutines)"
 local OUT_OF_MEMORY = "not enough memory"
 
 local function finish(succeeded, ...)
@@ -60,7 +61,7 @@ local depths = setmetatable({}, WEAK_KEYS)
 
 local library = {
     running = coroutine.running,
-    isyieldable = coroutine.isyieldable,
+    isyieldable = rawget(coroutine, "isyieldable"), -- LuaJIT has it, though Lua 5.1 does not
     yield = coroutine.yield,
 }
 
@@ -87,11 +88,12 @@ function library.resume(thread, ...)
     types.check(thread, 1, "resume", "thread")
     local state = library.status(thread)
     if state ~= "suspended" then
-        return false, "cannot resume " .. (state == "dead" and state or "non-suspended") .. " coroutine"
+        state = state == "dead" and state or "non-suspended"
+        return false, "cannot resume " .. state .. " coroutine"
     end
     local depth = (depths[coroutine.running()] or 0) + 1
     if depth > DEEPEST_NESTING then
-        return false, "stack overflow (more than " .. DEEPEST_NESTING .. " coroutines resume each other)"
+        return false, TOO_DEEP
     end
     depths[thread] = depth
     return finishResume(thread, resume(thread, ...))

@@ -112,8 +112,8 @@ function library.split(subject, separator)
         local first, last = findPlain(subject, separator, from)
         count = count + 1
         pieces[count] = sub(subject, from, first and first - 1 or -1)
-        from = last and last + 1
-    until not from
+        from = (last or 0) + 1
+    until not first
     return pieces
 end
 
@@ -178,7 +178,7 @@ local function replaceEach(subject, pattern, replacer, limit)
     while count < limit do
         budget.charge(1)
         local first, last, replacement = lookUp(replacer, scan(subject, pattern, from, true))
-        if not first then
+        if not (first and last) then
             break
         elseif replacement then
             chargeBytes(#replacement)

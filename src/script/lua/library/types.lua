@@ -22,7 +22,7 @@ local types = {
     LOCKED = LOCKED,
 }
 
----Names a kind of userdata. Scripts cannot reach a userdata's real metatable, so none can pose as it.
+---Names a kind of userdata. No script can reach a real metatable, so none can pose as it.
 ---@param metatable table
 ---@param typeName string
 ---@param orderOf (fun(value: userdata): number, number)? its place among a table's keys

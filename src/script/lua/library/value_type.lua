@@ -52,12 +52,13 @@ end
 
 ---@param ctype ffi.ctype*
 ---@param name string
----@return fun(value: any, position: integer, functionName: string)
+---@return fun(value: any, position: integer, functionName: string): any
 function valueType.checker(ctype, name)
     return function(value, position, functionName)
         if not istype(ctype, value) then
             types.wrongType(value, position, functionName, name)
         end
+        return value
     end
 end
 

@@ -1,11 +1,12 @@
 -- Luau's vector type and library.
 
-local scalarMath = require("library.math").library
+local fold = require("library.fold")
+local mathModule = require("library.math")
 local types = require("library.types")
 local valueType = require("library.value_type")
 
-local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
-local istype, select, sqrt = ffi.istype, select, math.sqrt
+local scalarMath = mathModule.library
+local abs, ceil, floor, istype, sqrt = math.abs, scalarMath.ceil, math.floor, ffi.istype, math.sqrt
 local checkNumber, scalar, toFloat = types.checkNumber, valueType.scalar, valueType.toFloat
 
 ---@type any
@@ -156,25 +157,22 @@ function library.lerp(a, b, t)
     return (Vector(lerp(a.x, b.x, t), lerp(a.y, b.y, t), lerp(a.z, b.z, t)))
 end
 
--- Recursion and not a loop, so that a call compiles into the caller's trace.
-local function combine(choose, functionName, position, a, ...)
-    if select("#", ...) == 0 then
-        return a
-    end
-    local b = ...
-    check(b, position, functionName)
-    local chosen = Vector(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z))
-    return combine(choose, functionName, position + 1, chosen, select(2, ...))
+local function larger(a, b)
+    local choose = mathModule.larger
+    return (Vector(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z)))
 end
 
-function library.max(first, ...)
-    check(first, 1, "max")
-    return combine(max, "max", 2, first, ...)
+local function smaller(a, b)
+    local choose = mathModule.smaller
+    return (Vector(choose(a.x, b.x), choose(a.y, b.y), choose(a.z, b.z)))
 end
 
-function library.min(first, ...)
-    check(first, 1, "min")
-    return combine(min, "min", 2, first, ...)
+function library.max(...)
+    return fold(larger, check, "max", ...)
+end
+
+function library.min(...)
+    return fold(smaller, check, "min", ...)
 end
 
 return library

@@ -1,4 +1,6 @@
-#include "script/vm_trace_fault.h"
+#include "script/vm_layout.h"
+
+#include "script/vm.h"
 
 #include <luajit.h>
 
@@ -17,6 +19,9 @@ enum {
     GLOBALS_RUNNING_THREAD = 0x170,
     GLOBALS_TRACE_BASE = 0x178, /* null unless compiled code is running */
     GLOBALS_FFI_STATE = 0x180,
+
+    /* An offset in GCtab. */
+    TABLE_ARRAY_SIZE = 0x30,
 };
 
 static char *pointer_at(const void *structure, size_t offset) {
@@ -25,7 +30,7 @@ static char *pointer_at(const void *structure, size_t offset) {
     return pointer;
 }
 
-bool vm_trace_fault_applies(lua_State *lua) {
+bool vm_layout_has_trace_fault(lua_State *lua) {
     if (LUAJIT_VERSION_NUM != FAULTY_VERSION || sizeof(void *) != SLOT_SIZE) {
         return false;
     }
@@ -41,10 +46,42 @@ bool vm_trace_fault_applies(lua_State *lua) {
            !pointer_at(globals, GLOBALS_TRACE_BASE) && pointer_at(globals, GLOBALS_FFI_STATE);
 }
 
-void vm_trace_fault_avoid(lua_State *lua) {
+void vm_layout_avoid_trace_fault(lua_State *lua) {
     const char *globals = pointer_at(lua, THREAD_GLOBALS);
     char *base = pointer_at(globals, GLOBALS_TRACE_BASE);
     if (base) {
         memcpy(pointer_at(globals, GLOBALS_RUNNING_THREAD) + THREAD_BASE, &base, sizeof base);
     }
+}
+
+static uint32_t array_size(lua_State *lua, int index) {
+    uint32_t size = 0;
+    memcpy(&size, (const char *)lua_topointer(lua, index) + TABLE_ARRAY_SIZE, sizeof size);
+    return size;
+}
+
+/* The array part has a slot for index zero. The size is one at which the slots follow the struct,
+ * so the read stays within the block whatever the layout. */
+static bool array_size_fits(lua_State *lua) {
+    enum {
+        PROBE_SIZE = 13,
+    };
+    lua_createtable(lua, PROBE_SIZE, 0);
+    bool fits = array_size(lua, -1) == PROBE_SIZE + 1;
+    lua_pop(lua, 1);
+    return fits;
+}
+
+static int array_slots(lua_State *lua) {
+    bool known = lua_toboolean(lua, lua_upvalueindex(1)) && lua_istable(lua, 1);
+    lua_pushnumber(lua, known ? array_size(lua, 1) : 0);
+    return 1;
+}
+
+void vm_layout_provide(lua_State *lua) {
+    lua_newtable(lua);
+    lua_pushboolean(lua, array_size_fits(lua));
+    lua_pushcclosure(lua, array_slots, 1);
+    lua_setfield(lua, -2, "arraySlots");
+    vm_provide(lua, "native.layout");
 }

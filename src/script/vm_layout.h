@@ -1,0 +1,22 @@
+/* The one place that knows the layout of LuaJIT's private structs, for two jobs that no API does.
+ * Each checks the layout when a VM starts, and is left out if it does not fit. */
+#ifndef INSTAR_SCRIPT_VM_LAYOUT_H
+#define INSTAR_SCRIPT_VM_LAYOUT_H
+
+#include <lua.h>
+
+#include <stdbool.h>
+
+/* LuaJIT 2.1.0-beta3, which Debian 12 ships, has a fault: when an allocation fails in compiled
+ * code, it builds the error on the frame that the interpreter last noted. That frame may be long
+ * gone, and the process crashes. Ask from a C function on the main thread, once the FFI is open. */
+bool vm_layout_has_trace_fault(lua_State *lua);
+
+/* Notes the compiled code's frame. Call it from the allocator, just before it fails. */
+void vm_layout_avoid_trace_fault(lua_State *lua);
+
+/* Provides "native.layout", whose `arraySlots(t)` says that the indices below its result are in
+ * the array part of a table. Zero is always a true answer. */
+void vm_layout_provide(lua_State *lua);
+
+#endif

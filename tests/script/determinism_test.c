@@ -1,0 +1,20 @@
+#include "support/testing.h"
+#include "support/vm_fixture.h"
+
+static void keys_are_visited_in_one_order(void **state) {
+    (void)state;
+    vm_assert_file_passes("tests/script/determinism/iteration.luau");
+}
+
+static void maths_gives_the_same_bits_with_the_jit_on_and_off(void **state) {
+    (void)state;
+    vm_assert_file_passes("tests/script/determinism/maths.luau");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_are_visited_in_one_order),
+        cmocka_unit_test(maths_gives_the_same_bits_with_the_jit_on_and_off),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
