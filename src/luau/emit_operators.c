@@ -147,15 +147,14 @@ void emit_if_expression(luau_emitter *emitter, const expression *node) {
     emit(emitter, wraps ? "))" : ")");
 }
 
-static void emit_joined_parts(luau_emitter *emitter, const expression *text) {
+static void emit_joined_parts(luau_emitter *emitter, const expression *parts) {
+    bool is_value = false;
     emit(emitter, "(");
-    for (; text->next; text = text->next->next) {
-        emit_expression(emitter, text);
-        emit(emitter, ".." HIDDEN "tostring(");
-        emit_expression(emitter, text->next);
-        emit(emitter, ")..");
+    for (const expression *part = parts; part; part = part->next, is_value = !is_value) {
+        emit(emitter, is_value ? ".." HIDDEN "tostring(" : "");
+        emit_expression(emitter, part);
+        emit(emitter, is_value ? ").." : "");
     }
-    emit_expression(emitter, text);
     emit(emitter, ")");
 }
 
