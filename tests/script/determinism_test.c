@@ -11,10 +11,16 @@ static void maths_gives_the_same_bits_with_the_jit_on_and_off(void **state) {
     vm_assert_file_passes("tests/script/determinism/maths.luau");
 }
 
+static void handles_are_visited_in_their_declared_order(void **state) {
+    (void)state;
+    vm_assert_internal_file_passes("tests/script/determinism/handles.lua");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_are_visited_in_one_order),
         cmocka_unit_test(maths_gives_the_same_bits_with_the_jit_on_and_off),
+        cmocka_unit_test(handles_are_visited_in_their_declared_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,11 @@ static void values_compute_and_cannot_be_changed(void **state) {
     vm_assert_file_passes("tests/script/library/values.luau");
 }
 
+static void patterns_match_as_luajits_own_do(void **state) {
+    (void)state;
+    vm_assert_internal_file_passes("tests/script/library/patterns.lua");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(global_functions_and_coroutines_behave_as_in_luau),
@@ -39,6 +44,7 @@ int main(void) {
         cmocka_unit_test(bit32_and_buffers_behave_as_in_luau),
         cmocka_unit_test(math_behaves_as_in_luau),
         cmocka_unit_test(values_compute_and_cannot_be_changed),
+        cmocka_unit_test(patterns_match_as_luajits_own_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

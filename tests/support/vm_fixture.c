@@ -106,3 +106,15 @@ void vm_assert_file_passes(const char *path) {
     vm_fixture_close(&fixtures[1]);
     text_buffer_free(&source);
 }
+
+void vm_assert_internal_file_passes(const char *path) {
+    text_buffer source = read_source(path);
+    vm_fixture fixture;
+    assert_true(vm_fixture_open(&fixture, (vm_desc){0}));
+    lua_State *lua = vm_state(fixture.vm);
+    if (luaL_loadbuffer(lua, source.data, source.length, path) || lua_pcall(lua, 0, 0, 0)) {
+        fail_msg("%s", lua_tostring(lua, -1));
+    }
+    vm_fixture_close(&fixture);
+    text_buffer_free(&source);
+}

@@ -16,6 +16,41 @@ test("insert and remove shift their neighbours", function()
     fails("no integer representation", table.insert, list, 0 / 0, 1)
 end)
 
+test("the length follows writes through another variable", function()
+    local COUNT = 3000
+    local list = {}
+    local holder = { list = list }
+    local steps = {
+        function() list[#list + 1] = {} end,
+        function() holder.list[#list + 1] = true end,
+        function() holder.list[rawlen(list) + 1] = true end,
+        function() table.insert(list, 1) table.insert(holder.list, 2) table.remove(list) end,
+    }
+    local function repeated(step, count)
+        for _ = 1, count do
+            step()
+        end
+    end
+    for index, step in steps do
+        repeated(step, COUNT)
+        equal(#list, index * COUNT)
+    end
+    local function append()
+        for _ = 1, COUNT do
+            list[#list + 1] = {}
+        end
+    end
+    local function drain()
+        for _ = 1, 5 * COUNT do
+            holder.list[#list] = nil
+        end
+    end
+    append()
+    equal(#list, 5 * COUNT)
+    drain()
+    equal(next(list), nil)
+end)
+
 test("move copes with overlap in both directions", function()
     equal(joined(table.move({ 1, 2, 3, 4 }, 1, 3, 2)), "1 1 2 3")
     equal(joined(table.move({ 1, 2, 3, 4 }, 2, 4, 1)), "2 3 4 4")

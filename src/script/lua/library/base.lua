@@ -6,6 +6,7 @@ local frozen = require("library.frozen")
 local host = require("native.host")
 local iteration = require("library.iteration")
 local protected = require("library.protected")
+local rawLength = require("library.raw_length")
 local text = require("library.text")
 local types = require("library.types")
 
@@ -106,7 +107,7 @@ function globals.rawlen(value)
     elseif type(value) ~= "table" then
         types.wrongType(value, 1, "rawlen", "table or string")
     end
-    return #frozen.contents(value)
+    return rawLength(frozen.contents(value))
 end
 
 function globals.gcinfo()

@@ -4,13 +4,14 @@ local budget = require("budget")
 local frozen = require("library.frozen")
 local iteration = require("library.iteration")
 local raise = require("native.errors").raise
+local rawLength = require("library.raw_length")
 local sort = require("library.sort")
 local text = require("library.text")
 local types = require("library.types")
 local clear, newTable = require("table.clear"), require("table.new")
 
 local getmetatable, rawget, rawset, select, type = getmetatable, rawget, rawset, select, type
-local concat, floor, insert, unpack = table.concat, math.floor, table.insert, unpack
+local concat, floor, unpack = table.concat, math.floor, unpack
 local charge, check, checkInteger = budget.charge, types.check, types.checkInteger
 
 -- Luau's limit on the size of an array.
@@ -26,7 +27,9 @@ local library = {}
 ---@return number
 local function length(value)
     local kind = type(value)
-    if kind == "string" or (kind == "table" and getmetatable(value) == nil) then
+    if kind == "table" and getmetatable(value) == nil then
+        return rawLength(value)
+    elseif kind == "string" then
         return #value
     end
     local method = types.metamethod(value, "__len")
@@ -39,7 +42,7 @@ local function length(value)
     elseif kind ~= "table" then
         raise("attempt to get length of a " .. types.typeof(value) .. " value")
     end
-    return #frozen.contents(value)
+    return rawLength(frozen.contents(value))
 end
 
 local function readable(t, position, functionName)
@@ -72,24 +75,24 @@ end
 
 function library.insert(t, ...)
     checkWritable(t, 1, "insert")
-    local count = select("#", ...)
+    local count, last = select("#", ...), rawLength(t)
     if count == 1 then
-        insert(t, (...))
+        rawset(t, last + 1, (...))
         return
     elseif count ~= 2 then
         raise("wrong number of arguments to 'insert'")
     end
     local position, value = ...
     position = checkInteger(position, 2, "insert")
-    if position >= 1 and position <= #t then
-        copyRange(t, position, #t, t, position + 1)
+    if position >= 1 and position <= last then
+        copyRange(t, position, last, t, position + 1)
     end
     rawset(t, position, value)
 end
 
 function library.remove(t, position)
     checkWritable(t, 1, "remove")
-    local last = #t
+    local last = rawLength(t)
     position = checkInteger(position, 2, "remove", last)
     if position < 1 or position > last then
         return
@@ -120,8 +123,9 @@ end
 function library.concat(t, separator, first, last)
     t = readable(t, 1, "concat")
     separator = separator == nil and "" or text.check(separator, 2, "concat")
-    first, last = checkInteger(first, 3, "concat", 1), checkInteger(last, 4, "concat", #t)
-    local pieces, size = newTable(math.max(0, math.min(last - first + 1, #t)), 0), 0
+    local count = rawLength(t)
+    first, last = checkInteger(first, 3, "concat", 1), checkInteger(last, 4, "concat", count)
+    local pieces, size = newTable(math.max(0, math.min(last - first + 1, count)), 0), 0
     for index = first, last do
         local piece = rawget(t, index)
         if type(piece) == "number" then
@@ -144,7 +148,7 @@ end
 
 function library.unpack(t, first, last)
     t = readable(t, 1, "unpack")
-    first, last = checkInteger(first, 2, "unpack", 1), checkInteger(last, 3, "unpack", #t)
+    first, last = checkInteger(first, 2, "unpack", 1), checkInteger(last, 3, "unpack", rawLength(t))
     if first > last then
         return
     elseif first <= -2 ^ 31 or last >= 2 ^ 31 or last - first >= LARGEST_ARRAY then
@@ -230,7 +234,7 @@ function library.sort(t, before)
     if before ~= nil then
         check(before, 2, "sort", "function")
     end
-    local count = #t
+    local count = rawLength(t)
     local list = newTable(count, 0)
     charge(count * select(2, math.frexp(count)))
     copyRange(t, 1, count, list, 1)
@@ -240,7 +244,7 @@ function library.sort(t, before)
 end
 
 function library.getn(t)
-    return #readable(t, 1, "getn")
+    return rawLength(readable(t, 1, "getn"))
 end
 
 function library.maxn(t)
@@ -262,7 +266,7 @@ end
 function library.foreachi(t, visit)
     t = readable(t, 1, "foreachi")
     check(visit, 2, "foreachi", "function")
-    for index = 1, #t do
+    for index = 1, rawLength(t) do
         charge(1)
         local result = visit(index, rawget(t, index))
         if result ~= nil then
