@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include <string.h>
+
 static size_t sequence_length(unsigned char lead) {
     if (lead < 0x80) {
         return 1;
@@ -47,9 +49,19 @@ size_t utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES]) {
     return count;
 }
 
+static bool is_ascii_word(const char *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return (word & 0x8080808080808080U) == 0;
+}
+
 size_t utf8_valid_length(const char *text, size_t length) {
     size_t position = 0;
     while (position < length) {
+        if (length - position >= sizeof(uint64_t) && is_ascii_word(text + position)) {
+            position += sizeof(uint64_t);
+            continue;
+        }
         uint32_t code_point = 0;
         size_t count = (unsigned char)text[position] < 0x80
                            ? 1
