@@ -12,6 +12,7 @@ extern "C" {
 typedef struct instar_script_desc {
     bool no_jit;          /* interpret only, for platforms that forbid making code at run time */
     uint64_t step_budget; /* loop turns and calls that one callback or one load may take */
+    instar_logger print;  /* where `print` goes, if not to the log */
     size_t memory_cap;    /* bytes that the VM may hold */
 } instar_script_desc;
 

@@ -4,7 +4,6 @@
 
 #include <instar/base.h>
 
-/* src/script/lua/callbacks.lua names these, in the same order. */
 typedef enum callback {
     CALLBACK_FIXED_UPDATE, /* these three have the numbers of their phases */
     CALLBACK_UPDATE,
@@ -24,8 +23,6 @@ typedef struct behaviour {
     void (*call)(void *user, instar_component component, callback which);
     /* Calls back every row that is enabled and started, and has not failed. */
     void (*call_all)(void *user, instar_type type, callback which, double seconds);
-    /* Told of each component that goes. It may not use the engine. */
-    void (*forget)(void *user, instar_component component);
     void *user;
 } behaviour;
 

@@ -196,14 +196,9 @@ static uint32_t recall_next_run(const query_record *query, instar_loop *loop) {
     return run[0];
 }
 
-instar_loop instar_query_begin(instar_engine *engine, instar_query query) {
+static instar_loop start_walk(instar_engine *engine, const query_record *record) {
     instar_loop loop = {0};
-    query_record *record = query_resolve(engine, query, "begin a loop");
-    if (!record || !engine_check_unsealed(engine, "begin a loop")) {
-        return loop;
-    }
     loop.cursor.engine = engine;
-    loop.cursor.query = query;
     loop.cursor.epoch = engine->storage.loop_epoch;
     loop.cursor.version = structure_version(engine, record);
     for (uint32_t i = 0; i < record->term_count; i++) {
@@ -212,6 +207,46 @@ instar_loop instar_query_begin(instar_engine *engine, instar_query query) {
             loop.cursor.lead = i;
         }
     }
+    return loop;
+}
+
+uint64_t query_version(const instar_engine *engine, instar_query query) {
+    return structure_version(engine, query_lookup(engine, query));
+}
+
+size_t query_most_matches(const instar_engine *engine, instar_query query) {
+    const query_record *record = query_lookup(engine, query);
+    size_t most = SIZE_MAX;
+    for (size_t i = 0; i < record->term_count; i++) {
+        size_t count = record->types[i]->pool.live_count;
+        most = count < most ? count : most;
+    }
+    return most;
+}
+
+size_t query_collect(instar_engine *engine, instar_query query, uint64_t *handles) {
+    const query_record *record = query_lookup(engine, query);
+    instar_loop walk = start_walk(engine, record);
+    size_t count = 0;
+    for (uint32_t length; (length = walk_to_next_run(record, &walk)) > 0; count += length) {
+        for (uint32_t step = 0; step < length; step++) {
+            row_link link = record->types[0]->pool.links.items[walk.cursor.rows[0] + step];
+            *handles++ = object_handle(&engine->objects, link.owner).id;
+            for (size_t i = 0; i < record->term_count; i++) {
+                *handles++ = pool_handle_at(&record->types[i]->pool, walk.cursor.rows[i] + step).id;
+            }
+        }
+    }
+    return count;
+}
+
+instar_loop instar_query_begin(instar_engine *engine, instar_query query) {
+    query_record *record = query_resolve(engine, query, "begin a loop");
+    if (!record || !engine_check_unsealed(engine, "begin a loop")) {
+        return (instar_loop){0};
+    }
+    instar_loop loop = start_walk(engine, record);
+    loop.cursor.query = query;
     if (record->version != loop.cursor.version) {
         remember_runs(engine, record, loop);
     }

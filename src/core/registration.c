@@ -196,6 +196,7 @@ static void commit(transaction *work) {
         instar_migration_report *old_report = change->type->last_migration;
         change->type->last_migration = change->report;
         change->report = old_report;
+        change->type->revision++;
         components->version++;
         pool_mark_rows_dirty(components, 0, (uint32_t)components->links.count);
     }

@@ -14,6 +14,7 @@ typedef struct component_type {
     schema *schema;
     uint32_t tag;        /* the id of its instar_type */
     instar_uuid id_salt; /* see ids.h */
+    uint32_t revision;   /* goes up with each replacement */
     behaviour behaviour;
     uint32_t dependent_count; /* how many types require it */
     instar_migration_report *last_migration;

@@ -29,9 +29,6 @@ instar_component storage_insert(instar_engine *engine, component_type *type, uin
 }
 
 void storage_remove(instar_engine *engine, component_type *type, uint32_t row) {
-    if (type->behaviour.forget) {
-        type->behaviour.forget(type->behaviour.user, pool_handle_at(&type->pool, row));
-    }
     pool_kill(&type->pool, row);
     mark_untidy(&engine->storage, type);
 }

@@ -1,0 +1,184 @@
+#include "script/behaviours.h"
+
+#include "base/hash.h"
+#include "base/suggestion.h"
+#include "core/lifecycle.h"
+#include "script/marshal.h"
+#include "script/modules.h"
+#include "script/proxy.h"
+
+#include <string.h>
+
+enum {
+    /* A mistake in a class of a thousand instances should not bury the log. */
+    FAILURES_LOGGED_FOR_A_LINE = 3,
+};
+
+static const char *const callback_names[] = {
+    [CALLBACK_FIXED_UPDATE] = "FixedUpdate", [CALLBACK_UPDATE] = "Update",
+    [CALLBACK_LATE_UPDATE] = "LateUpdate",   [CALLBACK_AWAKE] = "Awake",
+    [CALLBACK_ENABLE] = "OnEnable",          [CALLBACK_START] = "Start",
+    [CALLBACK_DISABLE] = "OnDisable",        [CALLBACK_DESTROY] = "OnDestroy",
+    [CALLBACK_RELOAD] = "OnReload",
+};
+
+typedef struct invocation {
+    instar_component component; /* for one instance */
+    const component_type *type;
+    callback which;
+    double seconds;
+} invocation;
+
+/* How often this class has failed at this line since the latest load. */
+static uint32_t tally_failure(scripts *host, uint32_t tag, const char *problem) {
+    const char *position_end = strstr(problem, ": ");
+    size_t length = position_end ? (size_t)(position_end - problem) : strlen(problem);
+    uint64_t place = hash_bytes(problem, length, tag);
+    failure_tally *tally = &host->failures[place % REMEMBERED_FAILURES];
+    if (tally->place != place) {
+        *tally = (failure_tally){.place = place};
+    }
+    return ++tally->count;
+}
+
+static void report_failure(scripts *host, instar_component component, callback which,
+                           const char *problem) {
+    instar_engine *engine = host->engine;
+    const component_type *type = registry_type(&engine->types, handle_tag(component.id));
+    component_place place = component_lookup(engine, component);
+    uint32_t count = tally_failure(host, type->tag, problem);
+    host->failure_count++;
+    lifecycle_fail(engine, component);
+    if (count > FAILURES_LOGGED_FOR_A_LINE + 1) {
+        return;
+    }
+    if (count > FAILURES_LOGGED_FOR_A_LINE) {
+        engine_log(engine, INSTAR_LOG_ERROR,
+                   "more instances of %s fail at the same line; they are stopped, and not logged",
+                   type_name(type));
+    } else if (place.type && which != CALLBACK_DESTROY) {
+        engine_log(engine, INSTAR_LOG_ERROR,
+                   "%s of %s on \"%s\" failed, and that instance is stopped until a reload: %s",
+                   callback_names[which], type_name(type),
+                   object_label(engine, component_link(place)->owner), problem);
+    } else {
+        engine_log(engine, INSTAR_LOG_ERROR, "%s of %s failed: %s", callback_names[which],
+                   type_name(type), problem);
+    }
+}
+
+/* Leaves the binding, its `pinned` and the callback on the stack, and returns the index of the
+ * last. */
+static int push_callback(scripts *host, lua_State *lua, const invocation *due) {
+    binding_push(host, lua, due->type->tag);
+    lua_getfield(lua, -1, "pinned");
+    lua_getfield(lua, -2, "methods");
+    lua_getfield(lua, -1, callback_names[due->which]);
+    lua_remove(lua, -2);
+    return lua_gettop(lua);
+}
+
+static void call_task(scripts *host, lua_State *lua, void *context) {
+    const invocation *due = context;
+    push_callback(host, lua, due);
+    proxy_push_new(host, lua, due->component.id);
+    lua_call(lua, 1, 0);
+}
+
+static void call(void *user, instar_component component, callback which) {
+    scripts *host = user;
+    invocation due = {component, registry_type(&host->engine->types, handle_tag(component.id)),
+                      which, 0};
+    if (!scripts_run(host, call_task, &due)) {
+        report_failure(host, component, which, scripts_problem(host));
+    }
+}
+
+/* Without the JIT the FFI is slow, so the loop is here and not in lua/dispatch.lua. */
+static void interpret_all(scripts *host, lua_State *lua, const invocation *due, int function) {
+    const pool *components = &due->type->pool;
+    bridge_push(host, lua, BRIDGE_STEPS);
+    bridge_push(host, lua, BRIDGE_TRACEBACK);
+    int steps = function + 1;
+    int traceback = function + 2;
+    for (size_t row = 0, end = components->links.count; row < end; row++) {
+        unsigned state = components->links.items[row].state;
+        if ((state & (ROW_ENABLED | ROW_STARTED | ROW_FAILED)) != (ROW_ENABLED | ROW_STARTED)) {
+            continue;
+        }
+        instar_component component = pool_handle_at(components, (uint32_t)row);
+        lua_pushnumber(lua, (double)host->desc.step_budget);
+        lua_rawseti(lua, steps, 1);
+        lua_pushvalue(lua, function);
+        proxy_push_pinned(host, lua, function - 1, component.id);
+        lua_pushnumber(lua, due->seconds);
+        if (lua_pcall(lua, 2, 0, traceback) != LUA_OK) {
+            report_failure(host, component, due->which, luaL_optstring(lua, -1, ""));
+            lua_pop(lua, 1);
+        }
+    }
+}
+
+static void call_all_task(scripts *host, lua_State *lua, void *context) {
+    const invocation *due = context;
+    proxies_age(host, lua);
+    int function = push_callback(host, lua, due);
+    if (host->desc.no_jit) {
+        interpret_all(host, lua, due, function);
+        return;
+    }
+    bridge_push(host, lua, BRIDGE_RUN_ALL);
+    lua_pushvalue(lua, function - 2);
+    lua_pushinteger(lua, due->which);
+    lua_pushvalue(lua, function);
+    lua_pushnumber(lua, due->seconds);
+    lua_call(lua, 4, 0);
+}
+
+static void call_all(void *user, instar_type type, callback which, double seconds) {
+    scripts *host = user;
+    invocation due = {
+        .type = registry_type(&host->engine->types, type.id), .which = which, .seconds = seconds};
+    if (scripts_run(host, call_all_task, &due)) {
+        return;
+    }
+    host->failure_count++;
+    if (tally_failure(host, type.id, scripts_problem(host)) == 1) {
+        engine_log(host->engine, INSTAR_LOG_ERROR, "%s of %s could not run for every instance: %s",
+                   callback_names[which], type_name(due.type), scripts_problem(host));
+    }
+}
+
+behaviour behaviour_for_class(scripts *host, uint32_t callbacks, int32_t order) {
+    return (behaviour){
+        .callbacks = callbacks, .order = order, .call = call, .call_all = call_all, .user = host};
+}
+
+/* fail(instance, which, problem) */
+static int fail(lua_State *lua) {
+    report_failure(scripts_enter(lua), (instar_component){proxy_test(lua, 1)},
+                   (callback)lua_tointeger(lua, 2), luaL_optstring(lua, 3, ""));
+    return 0;
+}
+
+/* setCallbacks(tag, bits): for a class that is changed after its script has loaded. */
+static int set_callbacks(lua_State *lua) {
+    const scripts *host = scripts_enter(lua);
+    component_type *type = registry_type(&host->engine->types, (uint32_t)lua_tointeger(lua, 1));
+    if (type->behaviour.call) {
+        type->behaviour.callbacks = (uint32_t)lua_tointeger(lua, 2);
+    }
+    return 0;
+}
+
+void provide_behaviours(scripts *host, lua_State *lua) {
+    static const luaL_Reg functions[] = {
+        {"fail", fail}, {"setCallbacks", set_callbacks}, {NULL, NULL}};
+    scripts_provide(host, lua, "native.behaviours", functions);
+    lua_newtable(lua);
+    for (size_t which = 0; which < COUNT_OF(callback_names); which++) {
+        lua_pushinteger(lua, 1 << which);
+        lua_setfield(lua, -2, callback_names[which]);
+    }
+    lua_setfield(lua, -2, "bits");
+}

@@ -1,0 +1,10 @@
+/* Running a class's callbacks when core says that they are due. */
+#ifndef INSTAR_SCRIPT_BEHAVIOURS_H
+#define INSTAR_SCRIPT_BEHAVIOURS_H
+
+#include "script/scripts.h"
+
+/* `callbacks` has a bit for each one that the class has. */
+behaviour behaviour_for_class(scripts *host, uint32_t callbacks, int32_t order);
+
+#endif

@@ -1,0 +1,197 @@
+-- A binding is the VM's record of one component type: its class, and the metatable of its instances.
+--
+-- Both last as long as the engine. A class is an empty table that reads from the binding's methods,
+-- so a reload swaps those and whatever other scripts hold stays valid.
+
+local accessors = require("accessors")
+local behaviours = require("native.behaviours")
+local clear = require("table.clear")
+local fields = require("native.fields")
+local journal = require("journal")
+local proxies = require("proxies")
+local sandbox = require("sandbox")
+local schemas = require("native.schemas")
+local storage = require("storage")
+local types = require("library.types")
+
+local format, raise = string.format, sandbox.raise
+
+---@class Binding: ProxySet
+---@field tag integer|false false until its first registration
+---@field name string
+---@field class table
+---@field classMetatable table
+---@field methods table<any, any>
+---@field fields table<string, lightuserdata> the C metamethods' own
+---@field fieldNames table<string, true>
+---@field read function the C `__index`
+---@field write function
+---@field pool any|false
+---@field revision integer|false of the schema that the accessors are for
+---@field isScripted boolean
+---@field owner string|false the script that defines it; false if it comes from C or is dormant
+---@field migrate function|false
+---@field loops table<integer, function> see dispatch.lua
+
+local bindings = { byTag = proxies.byTag }
+
+---@type table<string, Binding|false>
+bindings.byName = {}
+
+---@type table<table, Binding|false>
+bindings.byClass = {}
+
+---@param methods table
+---@return integer
+function bindings.callbackBits(methods)
+    local bits = 0
+    for name, value in pairs(behaviours.bits) do
+        bits = bits + (methods[name] and value or 0)
+    end
+    return bits
+end
+
+---@param binding Binding
+---@param key any
+---@param value any
+local function setMethod(binding, key, value)
+    local isCallback = behaviours.bits[key]
+    if not binding.isScripted then
+        raise(format("cannot change the class of %s, which comes from C", binding.name))
+    elseif binding.fieldNames[key] or key == "gameObject" then
+        raise(format('cannot set "%s" on the class of %s: it is a field of each instance', key, binding.name))
+    elseif isCallback and value ~= nil and type(value) ~= "function" then
+        raise(format("%s of %s must be a function, got %s", key, binding.name, types.typeof(value)))
+    end
+    journal.set(binding.methods, key, value)
+    if isCallback and binding.tag and not storage.isLoading[0] then
+        behaviours.setCallbacks(binding.tag, bindings.callbackBits(binding.methods))
+    end
+end
+
+---@param binding Binding
+---@return table
+local function newClassMetatable(binding)
+    return {
+        __index = binding.methods,
+        __newindex = function(_, key, value)
+            setMethod(binding, key, value)
+        end,
+        __tostring = function()
+            return binding.name
+        end,
+        __metatable = types.LOCKED,
+    }
+end
+
+---@param name string
+---@param isScripted boolean
+---@return Binding
+function bindings.create(name, isScripted)
+    local binding = proxies.newSet("Component") --[[@as Binding]]
+    binding.tag, binding.pool, binding.revision = false, false, false
+    binding.owner, binding.migrate = false, false
+    binding.name, binding.isScripted = name, isScripted
+    binding.methods, binding.fields, binding.fieldNames, binding.loops = {}, {}, {}, {}
+    binding.classMetatable = newClassMetatable(binding)
+    binding.class = setmetatable({}, binding.classMetatable)
+    binding.read, binding.write = fields.metamethods(binding)
+    binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
+    binding.metatable.__tostring = function(instance)
+        return fields.isAlive(instance) and format('%s on "%s"', binding.name, instance.gameObject.name)
+            or binding.name .. " (destroyed)"
+    end
+    return binding
+end
+
+---Gives a class a fresh, empty set of methods.
+---@param binding Binding
+function bindings.clearMethods(binding)
+    local methods = {}
+    journal.set(binding, "methods", methods)
+    journal.set(binding.classMetatable, "__index", methods)
+end
+
+---@param binding Binding
+local function specialise(binding)
+    local layout = schemas.describe(binding.tag)
+    local fieldNames = {}
+    for _, field in ipairs(layout.fields) do
+        fieldNames[field.name] = true
+    end
+    if binding.name ~= layout.name then
+        bindings.byName[layout.name], bindings.byName[binding.name] = binding, false
+    end
+    binding.name, binding.fieldNames = layout.name, fieldNames
+    binding.pool = ffi.cast(storage.Pool, layout.pool)
+    if storage.isCompiled then
+        binding.metatable.__index, binding.metatable.__newindex = accessors.generate(layout, binding)
+    end
+end
+
+---Brings a binding in line with its schema. The C metamethods are always right, so it starts with
+---them, which takes no memory. If there is none for faster ones, it keeps them.
+---@param binding Binding
+local function update(binding)
+    binding.revision = schemas.revision(binding.tag)
+    binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
+    clear(binding.fields)
+    pcall(specialise, binding)
+end
+
+---The binding's pool, which it lacks only if memory ran out when its class was registered.
+---@param binding Binding
+---@return any
+function bindings.poolOf(binding)
+    if not binding.pool then
+        specialise(binding)
+    end
+    return binding.pool
+end
+
+---Runs after each registration, before any script code.
+function bindings.refresh()
+    local hasReplacement = false
+    for _, binding in pairs(bindings.byClass) do
+        if binding and binding.tag and binding.revision ~= schemas.revision(binding.tag) then
+            hasReplacement = hasReplacement or binding.revision ~= false
+            update(binding)
+        end
+    end
+    -- Code compiled for the old accessors would stay, and reach the new by a detour.
+    if hasReplacement then
+        jit.flush()
+    end
+end
+
+---The binding of a type that comes from C, made when a script first meets it.
+---@param tag integer
+---@return Binding
+function bindings.bind(tag)
+    local layout = schemas.describe(tag)
+    local binding = bindings.create(layout.name, false)
+    binding.tag, binding.pool = tag, ffi.cast(storage.Pool, layout.pool)
+    update(binding)
+    bindings.byClass[binding.class], bindings.byName[layout.name] = binding, binding
+    bindings.byTag[tag] = binding
+    return binding
+end
+
+---@param name string
+---@return Binding? binding
+---@return boolean? isInternal there is such a type, but it is hidden from scripts
+function bindings.find(name)
+    local tag, isInternal = schemas.findType(name)
+    if isInternal then
+        return nil, true
+    end
+    local binding = bindings.byName[name]
+    if binding then
+        return binding
+    end
+    binding = tag and (bindings.byTag[tag] or bindings.bind(tag)) --[[@as Binding?]]
+    -- During a load that renames a type, core still knows it by the old name.
+    return binding and binding.name == name and binding or nil
+end
+
+return bindings

@@ -1,0 +1,112 @@
+-- `Field`: declaring a field's kind, default and options. Core checks the values.
+
+local frozen = require("library.frozen")
+local options = require("options")
+local sandbox = require("sandbox")
+
+local expect, format, raise = options.expect, string.format, sandbox.raise
+
+---@class FieldSpec
+---@field name string?
+---@field kind string
+---@field default any
+---@field defaults any[]? one for each element of an array
+---@field count integer?
+---@field members { name: string, was: string? }[]?
+---@field [string] any the options
+
+local MOST_ELEMENTS = 2 ^ 20
+
+local OPTIONS = {
+    min = expect.number,
+    max = expect.number,
+    description = expect.text,
+    replicated = expect.boolean,
+    readonly = expect.boolean,
+    was = expect.text,
+    convert = expect.boolean,
+    tuning = expect.boolean,
+    count = options.wholeNumber(1, MOST_ELEMENTS),
+}
+
+local PLAIN_KINDS = {
+    "bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64",
+    "vec2", "vec3", "vec4", "quat", "color", "string", "uuid",
+}
+
+-- A script holds a token, and so cannot change a declaration once it is checked.
+---@type table<userdata, FieldSpec>
+local specs = setmetatable({}, { __mode = "k" })
+
+local prototype = newproxy(true)
+sandbox.declareType(getmetatable(prototype), "Field")
+
+---@param spec FieldSpec
+---@param list table
+---@param place string
+local function setElementDefaults(spec, list, place)
+    if #list == 0 then
+        raise(place .. ": the default comes first, and the options second")
+    elseif spec.count and spec.count ~= #list then
+        raise(format("%s: `count` is %d, but there are %d defaults", place, spec.count, #list))
+    end
+    spec.count, spec.defaults = #list, table.move(list, 1, #list, 1, {})
+end
+
+---@param kind string
+---@param default any
+---@param given any
+---@return userdata token, FieldSpec spec
+local function declare(kind, default, given)
+    local place = "Field." .. kind
+    local spec = options.read(given, OPTIONS, place) --[[@as FieldSpec]]
+    spec.kind = kind
+    if type(default) == "table" then
+        setElementDefaults(spec, frozen.contents(default), place)
+    else
+        spec.default = default
+    end
+    local token = newproxy(prototype)
+    specs[token] = spec
+    return token, spec
+end
+
+local library = {}
+
+for _, kind in ipairs(PLAIN_KINDS) do
+    library[kind] = function(default, given)
+        return (declare(kind, default, given))
+    end
+end
+
+-- A reference has no default, so its options may come first.
+for _, kind in ipairs({ "object", "component" }) do
+    library[kind] = function(first, second)
+        return (declare(kind, nil, first or second))
+    end
+end
+
+---@param member any a name, or `{ "name", was = "old" }`
+---@param place string
+---@return { name: string, was: string? }
+local function readMember(member, place)
+    if type(member) ~= "table" then
+        options.check(member, expect.text, place)
+        return { name = member }
+    end
+    local read = options.read(member, { expect.text, was = expect.text }, place)
+    options.check(read[1], expect.text, place)
+    return { name = read[1], was = read.was }
+end
+
+function library.enum(members, default, given)
+    options.check(members, expect.table, "Field.enum: the members")
+    local token, spec = declare("enum", default, given)
+    spec.members = {}
+    for position, member in ipairs(frozen.contents(members)) do
+        spec.members[position] = readMember(member, "Field.enum: member " .. position)
+    end
+    return token
+end
+
+return { library = sandbox.readOnly(library, "Field"), specs = specs, prototype = prototype }

@@ -1,0 +1,18 @@
+/* The C halves of the script interface. Each provides the internal module "native.NAME", on which
+ * the files in lua/ build, and may leave values on the stack. */
+#ifndef INSTAR_SCRIPT_MODULES_H
+#define INSTAR_SCRIPT_MODULES_H
+
+#include "script/scripts.h"
+
+void provide_behaviours(scripts *host, lua_State *lua);
+void provide_fields(scripts *host, lua_State *lua);
+void provide_host(scripts *host, lua_State *lua);
+void provide_loading(scripts *host, lua_State *lua);
+void provide_objects(scripts *host, lua_State *lua);
+void provide_proxies(scripts *host, lua_State *lua);
+void provide_queries(scripts *host, lua_State *lua);
+void provide_schemas(scripts *host, lua_State *lua);
+void provide_storage(scripts *host, lua_State *lua);
+
+#endif
