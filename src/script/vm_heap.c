@@ -34,7 +34,7 @@ bool vm_heap_end_setup(vm_heap *heap, lua_State *lua) {
     }
     vm_heap_free(heap);
     heap->lua = lua;
-    heap->has_trace_fault = vm_layout_has_trace_fault(lua);
+    heap->has_stale_stack_fault = vm_layout_has_stale_stack_fault(lua);
     return true;
 }
 
@@ -136,8 +136,8 @@ void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) 
         return reallocate_in_setup(heap, block, old_size, size);
     }
     void *resized = reallocate_within_cap(heap, block, old_size, size);
-    if (!resized && size > 0 && heap->has_trace_fault && heap->lua) {
-        vm_layout_avoid_trace_fault(heap->lua);
+    if (!resized && size > 0 && heap->has_stale_stack_fault && heap->lua) {
+        vm_layout_avoid_stale_stack_fault(heap->lua);
     }
     return resized;
 }

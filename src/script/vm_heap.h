@@ -24,7 +24,7 @@ typedef struct vm_heap {
     bool hurried;           /* the collector is set to run whole cycles */
     size_t grace;           /* how much of the headroom refusals have opened */
     bool engine_is_working; /* all of it is open */
-    bool has_trace_fault;
+    bool has_stale_stack_fault;
     char *reserve; /* NULL once a setup has succeeded */
     size_t reserve_used;
 } vm_heap;

@@ -30,7 +30,7 @@ static char *pointer_at(const void *structure, size_t offset) {
     return pointer;
 }
 
-bool vm_layout_has_trace_fault(lua_State *lua) {
+bool vm_layout_has_stale_stack_fault(lua_State *lua) {
     if (LUAJIT_VERSION_NUM != FAULTY_VERSION || sizeof(void *) != SLOT_SIZE) {
         return false;
     }
@@ -46,11 +46,16 @@ bool vm_layout_has_trace_fault(lua_State *lua) {
            !pointer_at(globals, GLOBALS_TRACE_BASE) && pointer_at(globals, GLOBALS_FFI_STATE);
 }
 
-void vm_layout_avoid_trace_fault(lua_State *lua) {
+void vm_layout_avoid_stale_stack_fault(lua_State *lua) {
     const char *globals = pointer_at(lua, THREAD_GLOBALS);
+    char *thread = pointer_at(globals, GLOBALS_RUNNING_THREAD);
     char *base = pointer_at(globals, GLOBALS_TRACE_BASE);
     if (base) {
-        memcpy(pointer_at(globals, GLOBALS_RUNNING_THREAD) + THREAD_BASE, &base, sizeof base);
+        memcpy(thread + THREAD_BASE, &base, sizeof base);
+    }
+    base = pointer_at(thread, THREAD_BASE);
+    if (pointer_at(thread, THREAD_TOP) < base) {
+        memcpy(thread + THREAD_TOP, &base, sizeof base);
     }
 }
 

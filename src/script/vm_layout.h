@@ -7,13 +7,14 @@
 
 #include <stdbool.h>
 
-/* LuaJIT 2.1.0-beta3, which Debian 12 ships, has a fault: when an allocation fails in compiled
- * code, it builds the error on the frame that the interpreter last noted. That frame may be long
- * gone, and the process crashes. Ask from a C function on the main thread, once the FFI is open. */
-bool vm_layout_has_trace_fault(lua_State *lua);
+/* LuaJIT 2.1.0-beta3, which Debian 12 ships, has a fault. When an allocation fails in compiled code
+ * or in a built-in such as string.sub, it builds the error where the interpreter last noted the top
+ * of the stack. That note may be stale, and the process crashes. Ask from a C function on the main
+ * thread, once the FFI is open. */
+bool vm_layout_has_stale_stack_fault(lua_State *lua);
 
-/* Notes the compiled code's frame. Call it from the allocator, just before it fails. */
-void vm_layout_avoid_trace_fault(lua_State *lua);
+/* Brings that note up to date. Call it from the allocator, just before it fails. */
+void vm_layout_avoid_stale_stack_fault(lua_State *lua);
 
 /* Provides "native.layout", whose `arraySlots(t)` says that the indices below its result are in
  * the array part of a table. Zero is always a true answer. */

@@ -44,7 +44,8 @@ static void creation_survives_a_failed_allocation(void **state) {
 }
 
 static const char busy_script[] =
-    "local t = {}\n"
+    "local t, text = {}, ('abcdefghijk'):rep(30)\n"
+    "for i = 1, 300 do t.piece = {}; t.piece = text:sub(i) .. string.char(i % 256) end\n"
     "for i = 1, 150 do t['k' .. i] = {i, vector.one * i}; t[i] = i / 7 end\n"
     "for k, v in pairs(table.freeze(t)) do string.format('%s %s', k, v) end\n"
     "local co = coroutine.wrap(function() coroutine.yield(buffer.create(64)) end)\n"
