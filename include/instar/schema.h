@@ -30,6 +30,10 @@ enum {
 enum {
     INSTAR_SCHEMA_REQUIRED = 1 << 0, /* every object has it, and nobody removes it */
     INSTAR_SCHEMA_INTERNAL = 1 << 1, /* hidden from scripts, tools and files */
+    /* Each component points at a target, and an object can have one for each; see relationship.h */
+    INSTAR_SCHEMA_RELATIONSHIP = 1 << 2,
+    INSTAR_SCHEMA_EXCLUSIVE = 1 << 3, /* an object has one in all, and another replaces it */
+    INSTAR_SCHEMA_CASCADE = 1 << 4,   /* an object is destroyed along with its target */
 };
 
 typedef struct instar_enum_member {

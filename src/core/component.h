@@ -6,7 +6,8 @@
 
 typedef struct component_request {
     component_type *type;
-    const void *bytes; /* a whole row, already checked; NULL for the defaults */
+    const void *bytes;    /* a whole row, already checked; NULL for the defaults */
+    instar_object target; /* of a relationship; none for any other type */
 } component_request;
 
 /* `owner` may be an index that the next new object will have, which `is_new` says. */
