@@ -58,6 +58,13 @@ typedef struct instar_field_desc {
     size_t member_count;
 } instar_field_desc;
 
+/* A value that a required component starts with when this one brings it along. */
+typedef struct instar_requirement_value {
+    const char *type, *field;
+    size_t element;
+    instar_value value;
+} instar_requirement_value;
+
 /* One instance while it migrates. Valid during the `migrate` call. */
 typedef struct instar_migration instar_migration;
 
@@ -75,6 +82,8 @@ typedef struct instar_schema_desc {
     /* Names of types that are added along with this one, and cannot be removed before it. */
     const char *const *requirements;
     size_t requirement_count;
+    const instar_requirement_value *requirement_values;
+    size_t requirement_value_count;
 
     const char *was;          /* an earlier name of this type, whose instances it takes over */
     uint32_t version;         /* raising it runs `migrate` */

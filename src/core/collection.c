@@ -21,6 +21,15 @@ static void mark_defaults(instar_engine *engine, const instar_schema_info *info)
     }
 }
 
+static void mark_schema(instar_engine *engine, const schema *layout) {
+    mark_defaults(engine, &layout->info);
+    for (size_t i = 0; i < layout->presets.count; i++) {
+        instar_schema_info given = layout->presets.items[i].layout->info;
+        given.defaults = layout->presets.items[i].row;
+        mark_defaults(engine, &given);
+    }
+}
+
 void collect_if_due(instar_engine *engine) {
     const object_table *objects = &engine->objects;
     if (!strings_collection_is_due(&engine->strings, objects->records.count)) {
@@ -33,7 +42,7 @@ void collect_if_due(instar_engine *engine) {
         strings_mark(&engine->strings, objects->scenes.items[i].name);
     }
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
-        mark_defaults(engine, &engine->types.by_tag.items[i]->schema->info);
+        mark_schema(engine, engine->types.by_tag.items[i]->schema);
     }
     field_walk(engine, FAMILY_STRING, mark_string, NULL);
     strings_sweep(&engine->allocator, &engine->strings);

@@ -1,6 +1,7 @@
 #include "core/component.h"
 
 #include "core/lifecycle.h"
+#include "core/preset.h"
 
 #include <instar/component.h>
 
@@ -68,19 +69,30 @@ bool components_reserve(instar_engine *engine, uint32_t owner, bool is_new,
     return true;
 }
 
-static void place_missing(instar_engine *engine, component_type *type, uint32_t owner);
-
-static void place_requirements(instar_engine *engine, const component_type *type, uint32_t owner) {
-    for (size_t i = 0; i < type_requirement_count(type); i++) {
-        place_missing(engine, type_requirement(&engine->types, type, i), owner);
+/* All that the type itself requires comes first, so that the nearest preset wins. */
+static void place_requirements(instar_engine *engine, component_type *type, uint32_t owner) {
+    size_t count = type_requirement_count(type);
+    if (count == 0 || !type_visit(&engine->types, type)) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        component_type *required = type_requirement(&engine->types, type, i);
+        if (!has_row(required, owner)) {
+            storage_insert(engine, required, owner, required->schema->info.defaults);
+            preset_apply(engine, type->schema, required,
+                         pool_write(&required->pool, pool_row_of_owner(&required->pool, owner)));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        place_requirements(engine, type_requirement(&engine->types, type, i), owner);
     }
 }
 
 static void place_missing(instar_engine *engine, component_type *type, uint32_t owner) {
     if (!has_row(type, owner)) {
         storage_insert(engine, type, owner, type->schema->info.defaults);
-        place_requirements(engine, type, owner);
     }
+    place_requirements(engine, type, owner);
 }
 
 static void step_each(instar_engine *engine, instar_object object, size_t required_count,
@@ -96,6 +108,7 @@ static void step_each(instar_engine *engine, instar_object object, size_t requir
 instar_component components_place(instar_engine *engine, uint32_t owner, bool is_new,
                                   const component_request *requests, size_t count) {
     size_t required_count = is_new ? engine->types.required.count : 0;
+    engine->types.visit++;
     for (size_t i = 0; i < count; i++) {
         const void *defaults = requests[i].type->schema->info.defaults;
         storage_insert(engine, requests[i].type, owner,
@@ -146,17 +159,13 @@ instar_component instar_component_add(instar_engine *engine, instar_object objec
 static bool backfill_object(instar_engine *engine, component_type *type, uint32_t owner,
                             bool is_placing) {
     reason why;
-    bool is_missing = !has_row(type, owner);
-    if (is_placing && is_missing) {
+    engine->types.visit++;
+    if (is_placing) {
         place_missing(engine, type, owner);
-    } else if (is_placing) {
-        place_requirements(engine, type, owner);
-    } else {
-        engine->types.visit++;
-        return is_missing ? reserve_missing(engine, type, owner, true, &why)
-                          : reserve_requirements(engine, type, owner, true, &why);
+        return true;
     }
-    return true;
+    return has_row(type, owner) ? reserve_requirements(engine, type, owner, true, &why)
+                                : reserve_missing(engine, type, owner, true, &why);
 }
 
 static bool backfill_type(instar_engine *engine, component_type *type, bool is_placing) {

@@ -6,6 +6,7 @@
 #include "core/ids.h"
 #include "core/lifecycle.h"
 #include "core/migration.h"
+#include "core/preset.h"
 
 #include <string.h>
 
@@ -176,6 +177,10 @@ static bool check_no_cycle(transaction *work, schema_change *change) {
                   "what it requires leads back to itself, and a cycle could never be removed");
 }
 
+static bool build_presets(transaction *work, schema_change *change) {
+    return presets_build(work->engine, change->type->schema, change->desc, work->why);
+}
+
 static bool meet_requirements(transaction *work) {
     instar_engine *engine = work->engine;
     type_list changed = {0};
@@ -216,7 +221,7 @@ static bool run(transaction *work) {
     }
     swap_all(work, false);
     if (!for_each_change(work, resolve_requirements) || !for_each_change(work, check_no_cycle) ||
-        !meet_requirements(work)) {
+        !for_each_change(work, build_presets) || !meet_requirements(work)) {
         swap_all(work, true);
         return false;
     }

@@ -2,6 +2,7 @@
 #include "core/scene_draft_parts.h"
 
 #include "core/field.h"
+#include "core/preset.h"
 
 #include <string.h>
 
@@ -40,24 +41,30 @@ void scene_draft_destroy(scene_draft *draft) {
     memory_free(allocator, draft);
 }
 
-static bool add_if_missing(scene_draft *draft, instar_type type) {
-    return draft->rows.items[type.id].latest_object == draft->objects.count ||
-           scene_draft_add_component(draft, type);
+/* `requirer` is NULL for a type that every object has. */
+static bool add_if_missing(scene_draft *draft, instar_type type, const schema *requirer) {
+    if (draft->rows.items[type.id].latest_object == draft->objects.count) {
+        return true;
+    }
+    void *row = scene_draft_add_component(draft, type);
+    if (row && requirer) {
+        preset_apply(draft->engine, requirer, draft->engine->types.by_tag.items[type.id - 1], row);
+    }
+    return row != NULL;
 }
 
 bool scene_draft_finish_object(scene_draft *draft) {
     const registry *types = &draft->engine->types;
     for (size_t i = 0; draft->objects.count > 0 && i < types->required.count; i++) {
-        if (!add_if_missing(draft, (instar_type){types->required.items[i]->tag})) {
+        if (!add_if_missing(draft, (instar_type){types->required.items[i]->tag}, NULL)) {
             return false;
         }
     }
     /* What this loop adds it also reaches, so requirements of requirements are met too. */
     for (size_t i = draft->first_of_latest_object; i < draft->components.count; i++) {
-        const instar_schema_info *info =
-            &draft_type(draft, &draft->components.items[i])->schema->info;
-        for (size_t j = 0; j < info->requirement_count; j++) {
-            if (!add_if_missing(draft, info->requirements[j])) {
+        const schema *layout = draft_type(draft, &draft->components.items[i])->schema;
+        for (size_t j = 0; j < layout->info.requirement_count; j++) {
+            if (!add_if_missing(draft, layout->requirements[j], layout)) {
                 return false;
             }
         }

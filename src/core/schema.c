@@ -385,6 +385,12 @@ void schema_release(const instar_allocator *allocator, schema *shared) {
     for (size_t i = 0; i < shared->blocks.count; i++) {
         memory_free_aligned(allocator, shared->blocks.items[i]);
     }
+    for (size_t i = 0; i < shared->presets.count; i++) {
+        memory_free_aligned(allocator, shared->presets.items[i].row);
+        memory_free(allocator, shared->presets.items[i].is_given);
+        schema_release(allocator, shared->presets.items[i].layout);
+    }
+    ARRAY_FREE(allocator, &shared->presets);
     ARRAY_FREE(allocator, &shared->blocks);
     hash_index_free(allocator, &shared->fields_by_name);
     memory_free(allocator, shared);

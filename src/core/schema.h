@@ -15,6 +15,14 @@ typedef enum schema_origin {
     SCHEMA_FROM_SCRIPT,
 } schema_origin;
 
+/* See preset.h. */
+typedef struct preset {
+    uint32_t tag;
+    struct schema *layout; /* of that type, when the values were given */
+    char *row;
+    bool *is_given; /* for each field */
+} preset;
+
 typedef struct schema {
     instar_schema_info info; /* first, so that a pointer to it leads back here */
     schema_origin origin;
@@ -27,6 +35,7 @@ typedef struct schema {
     void *user;
 
     instar_type *requirements; /* `info.requirements`, for registration to fill in */
+    ARRAY(preset) presets;
     hash_index fields_by_name;
     ARRAY(void *) blocks; /* the text and tables that `info` points to */
     size_t references;
