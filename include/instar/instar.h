@@ -7,6 +7,7 @@
 #include <instar/component.h>
 #include <instar/engine.h>
 #include <instar/object.h>
+#include <instar/project.h>
 #include <instar/query.h>
 #include <instar/scene_file.h>
 #include <instar/schema.h>

@@ -1,0 +1,25 @@
+/* Paths within a project, and the check that keeps them there. */
+#ifndef INSTAR_EDIT_PATHS_H
+#define INSTAR_EDIT_PATHS_H
+
+#include "base/platform.h"
+
+#define SCRIPTS_FOLDER "scripts"
+
+/* `path` may be `folder` itself. False if the result would be too long. */
+bool path_join(char path[PLATFORM_PATH_SIZE], const char *folder, const char *name);
+
+/* What follows `folder` and a slash in `path`: "" if they are equal, NULL if it lies elsewhere.
+ * Both are real paths. */
+const char *path_within(const char *folder, const char *path);
+
+/* The real path of `name`, which must exist and, with every link followed, lie within `root`. */
+bool path_resolve_within(const char *root, const char *name, char real[PLATFORM_PATH_SIZE],
+                         platform_error *error);
+
+/* The folder that holds `path`, ending in a dot: "a/." for "a/b", and "." for "b". */
+void path_folder_of(const char *path, char folder[PLATFORM_PATH_SIZE]);
+
+bool path_ends_with(const char *path, const char *ending);
+
+#endif

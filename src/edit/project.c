@@ -1,0 +1,173 @@
+#include "edit/project.h"
+
+#include "core/engine.h"
+#include "core/errors.h"
+#include "edit/paths.h"
+#include "edit/project_scene.h"
+#include "edit/script_reload.h"
+#include "edit/settings.h"
+
+#include <math.h>
+
+#define LOOK_INTERVAL_SECONDS 0.04
+
+/* A large project, or one on a slow disk, is looked at less often, down to once a second. */
+#define MAX_LOOK_SHARE 0.02
+#define MAX_LOOK_INTERVAL_SECONDS 1.0
+
+struct instar_project {
+    instar_engine *engine;
+    instar_project_content content;
+    char root[PLATFORM_PATH_SIZE]; /* the real path */
+    script_files scripts;
+    project_scene scene;
+    double look_seconds; /* how long the latest look at the scripts took */
+    double next_look_at;
+};
+
+static bool holds(const char *folder, const char *name) {
+    char path[PLATFORM_PATH_SIZE];
+    file_status status;
+    return path_join(path, folder, name) && platform_file_status(path, &status, NULL);
+}
+
+static bool find_root(instar_project *project, const instar_project_desc *desc) {
+    file_status status;
+    platform_error error;
+    const char *problem = NULL;
+    if (!platform_real_path(desc->folder, project->root, &error) ||
+        !platform_file_status(project->root, &status, &error)) {
+        problem = error.text;
+    } else if (status.kind != FILE_KIND_FOLDER) {
+        problem = "it is a file, and a project is a folder";
+    } else if (desc->content != INSTAR_PROJECT_ON_DEMAND && !desc->scene &&
+               !holds(project->root, SCRIPTS_FOLDER) && !holds(project->root, SETTINGS_FILE) &&
+               !holds(project->root, DEFAULT_SCENE_FILE)) {
+        problem = "it has no " SCRIPTS_FOLDER " folder, " DEFAULT_SCENE_FILE " or " SETTINGS_FILE
+                  "; `instar new` makes a project";
+    }
+    return !problem || engine_fail(project->engine, INSTAR_ERROR_FILE,
+                                   "cannot open the project \"%s\": %s", desc->folder, problem);
+}
+
+static bool read_settings(instar_engine *engine, const char *folder, project_settings *settings) {
+    text_buffer problem = {.allocator = engine_allocator(engine)};
+    bool is_read = settings_read(folder, settings, &problem);
+    if (!is_read && problem.failed) {
+        engine_out_of_memory(engine, "read " SETTINGS_FILE);
+    } else if (!is_read) {
+        engine_fail(engine, INSTAR_ERROR_FILE, "%s", problem.data);
+    }
+    text_buffer_free(&problem);
+    return is_read;
+}
+
+static bool choose_scene_file(instar_project *project, const instar_project_desc *desc) {
+    project_settings settings = {0};
+    if (!read_settings(project->engine, desc->folder, &settings)) {
+        return false;
+    }
+    bool is_named = desc->scene || settings.scene[0] != '\0';
+    char *path = project->scene.path;
+    bool does_fit =
+        desc->scene ? path_join(path, "", desc->scene)
+                    : path_join(path, desc->folder, is_named ? settings.scene : DEFAULT_SCENE_FILE);
+    if (!does_fit) {
+        return engine_fail(project->engine, INSTAR_ERROR_LIMIT,
+                           "cannot open the scene: a path may have %d bytes",
+                           PLATFORM_PATH_SIZE - 1);
+    }
+    file_status status;
+    platform_error error;
+    return !is_named || platform_file_status(path, &status, &error) ||
+           engine_fail(project->engine, INSTAR_ERROR_FILE, "cannot open the scene \"%s\": %s", path,
+                       error.text);
+}
+
+static bool load_content(instar_project *project) {
+    if (project->content == INSTAR_PROJECT_ON_DEMAND) {
+        return true;
+    }
+    double now = platform_clock();
+    if (!script_files_look(&project->scripts, true, now) ||
+        !script_reload_first(&project->scripts, now)) {
+        return engine_out_of_memory(project->engine, "open the project");
+    }
+    return project->content != INSTAR_PROJECT_EVERYTHING ||
+           project_scene_start(&project->scene, project->engine, now);
+}
+
+instar_project *instar_project_open(instar_engine *engine, const instar_project_desc *desc) {
+    if (!engine_check_idle(engine, "open a project")) {
+        return NULL;
+    }
+    instar_project_desc filled = desc ? *desc : (instar_project_desc){0};
+    filled.folder = filled.folder ? filled.folder : ".";
+    instar_project *project = memory_allocate_zeroed(engine_allocator(engine), 1, sizeof *project);
+    if (!project) {
+        engine_out_of_memory(engine, "open the project");
+        return NULL;
+    }
+    project->engine = engine;
+    project->content = filled.content;
+    if (!find_root(project, &filled) ||
+        (filled.content == INSTAR_PROJECT_EVERYTHING && !choose_scene_file(project, &filled))) {
+        memory_free(engine_allocator(engine), project);
+        return NULL;
+    }
+    if (!script_files_start(&project->scripts, engine, project->root) || !load_content(project)) {
+        instar_project_close(project);
+        return NULL;
+    }
+    return project;
+}
+
+void instar_project_close(instar_project *project) {
+    if (project) {
+        project_scene_free(&project->scene);
+        script_files_free(&project->scripts);
+        memory_free(engine_allocator(project->engine), project);
+    }
+}
+
+size_t project_poll_at(instar_project *project, double now) {
+    if (!engine_check_idle(project->engine, "look for changed scripts")) {
+        return 0;
+    }
+    double start = platform_clock();
+    /* What a lack of memory hides from this look, the next one finds. */
+    script_files_look(&project->scripts, project->content != INSTAR_PROJECT_ON_DEMAND, now);
+    project->look_seconds = platform_clock() - start;
+    size_t changes = script_reload_changes(&project->scripts, now);
+    if (project->content == INSTAR_PROJECT_EVERYTHING) {
+        project_scene_poll(&project->scene, project->engine, changes > 0, now);
+    }
+    return changes;
+}
+
+size_t instar_project_poll(instar_project *project) {
+    double now = platform_clock();
+    if (!project || now < project->next_look_at) {
+        return 0;
+    }
+    size_t changes = project_poll_at(project, now);
+    double interval = fmax(LOOK_INTERVAL_SECONDS, project->look_seconds / MAX_LOOK_SHARE);
+    project->next_look_at = now + fmin(interval, MAX_LOOK_INTERVAL_SECONDS);
+    return changes;
+}
+
+instar_project_status instar_project_get_status(const instar_project *project) {
+    if (!project) {
+        return (instar_project_status){0};
+    }
+    instar_project_status status = {
+        .scene = project->scene.handle,
+        .is_scene_failed = project->scene.state == SCENE_FAILED,
+    };
+    for (size_t i = 0; i < project->scripts.all.count; i++) {
+        const script_file *file = project->scripts.all.items[i];
+        status.loaded_scripts += file->loaded_hash != 0;
+        status.failed_scripts += file->state == SCRIPT_FAILED || file->state == SCRIPT_UNREADABLE;
+    }
+    return status;
+}

@@ -1,0 +1,188 @@
+#include "edit/settings.h"
+
+#include "base/number_text.h"
+#include "base/suggestion.h"
+#include "core/errors.h"
+#include "edit/paths.h"
+#include "json/json_reader.h"
+
+enum {
+    MAX_SETTINGS_BYTES = 1 << 20,
+    MIN_MEMORY_CAP = 1 << 20, /* a smaller number was surely meant as megabytes */
+    MAX_TICKS_PER_SECOND = 10000,
+};
+
+typedef struct setting_key {
+    const char *name;
+    bool (*read)(json_reader *reader, const json_token *value, project_settings *settings);
+} setting_key;
+
+static bool read_whole_number(const json_token *value, uint64_t minimum, uint64_t *number) {
+    bool is_negative = false;
+    return value->kind == JSON_NUMBER &&
+           number_parse_integer(value->text.data, value->text.length, &is_negative, number) &&
+           !is_negative && *number >= minimum;
+}
+
+static bool read_seed(json_reader *reader, const json_token *value, project_settings *settings) {
+    return read_whole_number(value, 0, &settings->engine.seed) ||
+           json_fail_expected(reader, value, "a whole number from 0 to 2^64 - 1 for \"seed\"");
+}
+
+static bool read_tick_rate(json_reader *reader, const json_token *value,
+                           project_settings *settings) {
+    double *rate = &settings->engine.ticks_per_second;
+    return (value->kind == JSON_NUMBER &&
+            number_parse_double(value->text.data, value->text.length, rate) && *rate >= 1 &&
+            *rate <= MAX_TICKS_PER_SECOND) ||
+           json_fail_expected(reader, value, "a number from 1 to 10000 for \"ticksPerSecond\"");
+}
+
+static bool read_scene(json_reader *reader, const json_token *value, project_settings *settings) {
+    instar_text path = value->text;
+    if (value->kind != JSON_STRING || path.length == 0 || path.length >= sizeof settings->scene ||
+        path.data[0] == '/' || memchr(path.data, '\0', path.length)) {
+        return json_fail_expected(reader, value, "a path relative to the project for \"scene\"");
+    }
+    memcpy(settings->scene, path.data, path.length);
+    settings->scene[path.length] = '\0';
+    /* A project that was written on Windows should run elsewhere too. */
+    for (char *slash = settings->scene; (slash = strchr(slash, '\\')) != NULL;) {
+        *slash = '/';
+    }
+    return true;
+}
+
+static bool read_step_budget(json_reader *reader, const json_token *value,
+                             project_settings *settings) {
+    return read_whole_number(value, 1, &settings->script.step_budget) ||
+           json_fail_expected(reader, value, "a whole number above 0 for \"stepBudget\"");
+}
+
+static bool read_memory_cap(json_reader *reader, const json_token *value,
+                            project_settings *settings) {
+    uint64_t bytes = 0;
+    if (!read_whole_number(value, MIN_MEMORY_CAP, &bytes)) {
+        return json_fail_expected(reader, value,
+                                  "a number of bytes, at least 1048576, for \"memoryCap\"");
+    }
+    settings->script.memory_cap = bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+    return true;
+}
+
+static const setting_key keys[] = {
+    {"seed", read_seed},
+    {"ticksPerSecond", read_tick_rate},
+    {"scene", read_scene},
+    {"stepBudget", read_step_budget},
+    {"memoryCap", read_memory_cap},
+};
+
+static bool fail_unknown_key(json_reader *reader, const json_token *key) {
+    char excerpt[JSON_EXCERPT_SIZE];
+    json_excerpt(key->text, excerpt);
+    suggestion search = {.typed = key->text};
+    text_buffer names = {.allocator = json_reader_allocator(reader)};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        suggestion_offer(&search, keys[i].name);
+        text_append_format(&names, "%s%s", i > 0 ? ", " : "", keys[i].name);
+    }
+    if (search.best) {
+        json_fail(reader, key->offset, "\"%s\" is not a setting; did you mean \"%s\"?", excerpt,
+                  search.best);
+    } else {
+        json_fail(reader, key->offset, "\"%s\" is not a setting; the settings are %s", excerpt,
+                  text_buffer_text(&names));
+    }
+    text_buffer_free(&names);
+    return false;
+}
+
+static bool read_document(json_reader *reader, project_settings *settings) {
+    json_token token;
+    if (!json_next(reader, &token)) {
+        return false;
+    }
+    if (token.kind != JSON_OBJECT) {
+        return json_fail_expected(reader, &token, "an object of settings, such as {\"seed\": 1}");
+    }
+    bool is_seen[COUNT_OF(keys)] = {false};
+    while (json_next(reader, &token)) {
+        if (token.kind == JSON_CLOSE) {
+            return json_next(reader, &token); /* which refuses anything after the object */
+        }
+        size_t i = 0;
+        while (i < COUNT_OF(keys) && !json_text_is(token.text, keys[i].name)) {
+            i++;
+        }
+        if (i == COUNT_OF(keys)) {
+            return fail_unknown_key(reader, &token);
+        }
+        if (is_seen[i]) {
+            return json_fail_duplicate(reader, &token);
+        }
+        is_seen[i] = true;
+        if (!json_next(reader, &token) || !keys[i].read(reader, &token, settings)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+static bool read_text(const char *path, const text_buffer *text, project_settings *settings,
+                      text_buffer *problem) {
+    json_reader *reader = json_reader_open(text->allocator, text_buffer_text(text), text->length);
+    if (!reader) {
+        problem->failed = true;
+        return false;
+    }
+    bool is_read = read_document(reader, settings);
+    if (!is_read) {
+        const json_problem *found = json_reader_problem(reader);
+        json_place place = json_reader_place(reader, found->offset);
+        text_append_format(problem, "%s:%zu:%zu: %s", path, place.line, place.column, found->text);
+        problem->failed |= found->is_out_of_memory;
+    }
+    json_reader_close(reader);
+    return is_read;
+}
+
+bool settings_read(const char *folder, project_settings *settings, text_buffer *problem) {
+    char path[PLATFORM_PATH_SIZE];
+    file_status status;
+    if (!path_join(path, folder, SETTINGS_FILE) || !platform_file_status(path, &status, NULL)) {
+        return true; /* whatever is wrong with the folder, opening it will say so */
+    }
+    text_buffer text = {.allocator = problem->allocator};
+    platform_error error;
+    bool is_read = platform_read_file(path, MAX_SETTINGS_BYTES, &text, &error);
+    if (is_read) {
+        is_read = read_text(path, &text, settings, problem);
+    } else {
+        text_append_format(problem, "%s: %s", path, error.text);
+        problem->failed |= error.fault == PLATFORM_FAULT_OUT_OF_MEMORY;
+    }
+    text_buffer_free(&text);
+    return is_read;
+}
+
+bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
+                                  instar_script_desc *script_desc) {
+    if (!engine_desc || !script_desc) {
+        log_write(engine_desc ? &engine_desc->logger : &(instar_logger){0}, INSTAR_LOG_ERROR,
+                  "cannot read a project's settings: a descriptor is NULL");
+        return false;
+    }
+    project_settings settings = {.engine = *engine_desc, .script = *script_desc};
+    text_buffer problem = {.allocator = &engine_desc->allocator};
+    bool is_read = settings_read(folder ? folder : ".", &settings, &problem);
+    if (is_read) {
+        *engine_desc = settings.engine;
+        *script_desc = settings.script;
+    } else {
+        log_write(&engine_desc->logger, INSTAR_LOG_ERROR,
+                  problem.failed ? "cannot read " SETTINGS_FILE ": out of memory" : problem.data);
+    }
+    text_buffer_free(&problem);
+    return is_read;
+}

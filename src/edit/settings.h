@@ -1,0 +1,21 @@
+/* Reads instar.json. */
+#ifndef INSTAR_EDIT_SETTINGS_H
+#define INSTAR_EDIT_SETTINGS_H
+
+#include "base/platform.h"
+
+#include <instar/project.h>
+
+#define SETTINGS_FILE "instar.json"
+
+/* The reader changes only what the file sets. */
+typedef struct project_settings {
+    instar_engine_desc engine;
+    instar_script_desc script;
+    char scene[PLATFORM_PATH_SIZE]; /* relative to the project */
+} project_settings;
+
+/* After a failure `problem` holds the whole message, or has failed for lack of memory. */
+bool settings_read(const char *folder, project_settings *settings, text_buffer *problem);
+
+#endif
