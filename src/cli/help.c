@@ -1,0 +1,49 @@
+#include "cli/help.h"
+
+enum {
+    FIRST_COLUMN_WIDTH = 18,
+};
+
+/* `second` may be NULL. */
+static void write_row(FILE *stream, const char *first, const char *second, const char *meaning) {
+    int width = fprintf(stream, "  %s %s", first, second ? second : "");
+    (void)fprintf(stream, "%*s%s\n", width < FIRST_COLUMN_WIDTH ? FIRST_COLUMN_WIDTH - width : 1,
+                  "", meaning);
+}
+
+void help_write_overview(FILE *stream, const command *const *commands, size_t count) {
+    (void)fputs("Instar runs scripted games, and reloads them without losing their state.\n\n"
+                "usage: instar COMMAND ...\n\n",
+                stream);
+    for (size_t i = 0; i < count; i++) {
+        write_row(stream, commands[i]->name, commands[i]->operand_name, commands[i]->summary);
+    }
+    (void)fputc('\n', stream);
+    write_row(stream, "--help", NULL, "show this, or after a command, its own help");
+    write_row(stream, "--version", NULL, "show the version");
+    (void)fputs("\nThe exit code is 0 for success, 1 for a failure and 2 for wrong usage.\n",
+                stream);
+}
+
+void help_write_usage(FILE *stream, const command *chosen) {
+    (void)fprintf(stream, "usage: instar %s %s", chosen->name, chosen->operand_name);
+    for (size_t i = 0; i < chosen->flag_count; i++) {
+        const command_flag *flag = &chosen->flags[i];
+        if (flag->value_name) {
+            (void)fprintf(stream, " [%s %s]", flag->name, flag->value_name);
+        } else {
+            (void)fprintf(stream, " [%s]", flag->name);
+        }
+    }
+    (void)fputc('\n', stream);
+}
+
+void help_write_command(FILE *stream, const command *chosen) {
+    help_write_usage(stream, chosen);
+    (void)fprintf(stream, "\n%s\n\n", chosen->details);
+    write_row(stream, chosen->operand_name, NULL, chosen->operand_meaning);
+    for (size_t i = 0; i < chosen->flag_count; i++) {
+        const command_flag *flag = &chosen->flags[i];
+        write_row(stream, flag->name, flag->value_name, flag->help);
+    }
+}
