@@ -41,6 +41,11 @@ typedef struct instar_string {
     uint32_t id;
 } instar_string;
 
+/* How a sequence field is stored. Zero is its value type's default. See sequence.h. */
+typedef struct instar_sequence {
+    uint32_t id;
+} instar_sequence;
+
 /* The lasting name of an object, a component or an asset. All zero means none. */
 typedef struct instar_uuid {
     uint8_t bytes[16];

@@ -12,6 +12,7 @@
 #include <instar/scene_file.h>
 #include <instar/schema.h>
 #include <instar/script.h>
+#include <instar/sequence.h>
 #include <instar/sim.h>
 #include <instar/value.h>
 

@@ -4,6 +4,7 @@
 
 #include <instar/base.h>
 
+bool value_types_register(instar_engine *engine);
 bool transform_register(instar_engine *engine);
 bool shape_register(instar_engine *engine);
 

@@ -37,6 +37,7 @@ void engine_destroy_core(instar_engine *engine) {
     registry_free(&allocator, &engine->types);
     object_table_free(&allocator, &engine->objects);
     strings_free(&allocator, &engine->strings);
+    sequences_free(&allocator, &engine->sequences);
     memory_free(&allocator, engine);
 }
 

@@ -5,6 +5,7 @@
 #include "core/object_table.h"
 #include "core/query.h"
 #include "core/registry.h"
+#include "core/sequences.h"
 #include "core/storage.h"
 #include "core/strings.h"
 
@@ -32,6 +33,7 @@ struct instar_engine {
     registry types;
     object_table objects;
     string_table strings;
+    sequence_table sequences;
     storage storage;
     query_table queries;
     engine_module modules[MODULE_COUNT];
