@@ -13,6 +13,7 @@ void provide_objects(scripts *host, lua_State *lua);
 void provide_proxies(scripts *host, lua_State *lua);
 void provide_queries(scripts *host, lua_State *lua);
 void provide_schemas(scripts *host, lua_State *lua);
+void provide_sequences(scripts *host, lua_State *lua);
 void provide_storage(scripts *host, lua_State *lua);
 
 #endif

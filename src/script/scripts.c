@@ -63,6 +63,7 @@ static int open_modules(lua_State *lua) {
     provide_proxies(host, lua);
     provide_queries(host, lua);
     provide_schemas(host, lua);
+    provide_sequences(host, lua);
     provide_storage(host, lua);
     lua_settop(lua, 0);
     vm_require(lua, "bridge");

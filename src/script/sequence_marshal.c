@@ -70,7 +70,7 @@ bool sequence_read(scripts *host, lua_State *lua, int index, const value_type *e
                    instar_sequence *sequence, reason *why) {
     int top = lua_gettop(lua);
     bool is_read = false;
-    luaL_checkstack(lua, LUA_MINSTACK, "reading a sequence");
+    luaL_checkstack(lua, 2 * LUA_MINSTACK, "reading a sequence");
     if (lua_istable(lua, index)) {
         vm_push_contents(lua, index);
         is_read = read_table(host, lua, top + 1, expected, sequence, why);
@@ -100,11 +100,8 @@ bool sequence_is_bound(lua_State *lua, int index) {
     if (!lua_istable(lua, index) || !lua_getmetatable(lua, index)) {
         return false;
     }
-    /* A frozen table's shell has a copy of its original metatable's `__eq`. */
     vm_require(lua, METATABLE_MODULE);
-    push_entry(lua, lua_gettop(lua), "__eq");
-    push_entry(lua, lua_gettop(lua) - 2, "__eq");
     bool is_bound = lua_rawequal(lua, -1, -2);
-    lua_pop(lua, 4);
+    lua_pop(lua, 2);
     return is_bound;
 }

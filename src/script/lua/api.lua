@@ -4,11 +4,13 @@ local bindings = require("bindings")
 local fields = require("native.fields")
 local options = require("options")
 local sandbox = require("sandbox")
+local valueTypes = require("value_types")
 
 local shared = {
     Field = require("field").library,
     GameObject = require("game_object").library,
     Time = require("time").library,
+    ValueType = valueTypes.library,
     World = require("world"),
 }
 
@@ -28,7 +30,7 @@ local api = {}
 
 ---What `require` gives without looking for a script.
 ---@type table<string, table>
-api.modules = {}
+api.modules = { ["modules.value_type"] = valueTypes.library }
 
 ---@param define function
 ---@param require function
@@ -43,6 +45,7 @@ function api.newGlobals(define, require, isTest)
     for _, name in ipairs(BUILT_IN_CLASSES) do
         globals[name] = find(name)
     end
+    valueTypes.addLibraries(globals)
     return globals
 end
 
