@@ -129,8 +129,8 @@ instar_component components_place(instar_engine *engine, uint32_t owner, bool is
     return first;
 }
 
-instar_component component_add(instar_engine *engine, instar_object object,
-                               component_request request) {
+instar_component components_add(instar_engine *engine, instar_object object,
+                                const component_request *requests, size_t count) {
     static const char action[] = "add a component";
     const object_record *record = object_resolve(engine, object, action);
     if (!record || !engine_check_open(engine, action)) {
@@ -140,19 +140,19 @@ instar_component component_add(instar_engine *engine, instar_object object,
     reason why;
     bool is_ready = record->flags & OBJECT_LEAVING
                         ? refuse(&why, INSTAR_ERROR_REFUSED, "it is being destroyed")
-                        : components_reserve(engine, owner, false, &request, 1, &why);
+                        : components_reserve(engine, owner, false, requests, count, &why);
     if (!is_ready) {
-        engine_fail(engine, why.code, "cannot add %s to \"%s\": %s", type_name(request.type),
+        engine_fail(engine, why.code, "cannot add %s to \"%s\": %s", type_name(requests[0].type),
                     object_label(engine, owner), why.text);
         return (instar_component){0};
     }
-    return components_place(engine, owner, false, &request, 1);
+    return components_place(engine, owner, false, requests, count);
 }
 
 instar_component instar_component_add(instar_engine *engine, instar_object object,
                                       instar_type type) {
     component_type *found = type_resolve(engine, type, "add a component");
-    return found ? component_add(engine, object, (component_request){.type = found})
+    return found ? components_add(engine, object, &(component_request){.type = found}, 1)
                  : (instar_component){0};
 }
 

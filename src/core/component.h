@@ -20,8 +20,8 @@ instar_component components_place(instar_engine *engine, uint32_t owner, bool is
                                   const component_request *requests, size_t count);
 
 /* Both steps, for an object that exists. */
-instar_component component_add(instar_engine *engine, instar_object object,
-                               component_request request);
+instar_component components_add(instar_engine *engine, instar_object object,
+                                const component_request *requests, size_t count);
 
 /* Gives every object what these types now require of it, after their schemas have changed. No hook
  * runs; the types that gained rows are marked for lifecycle_catch_up. */

@@ -49,6 +49,7 @@ static void report_failure(scripts *host, instar_component component, callback w
     uint32_t count = tally_failure(host, type->tag, problem);
     host->failure_count++;
     lifecycle_fail(engine, component);
+    scripts_recover(host, problem);
     if (count > FAILURES_LOGGED_FOR_A_LINE + 1) {
         return;
     }
@@ -113,6 +114,7 @@ static void interpret_all(scripts *host, lua_State *lua, const invocation *due, 
         proxy_push_pinned(host, lua, function - 1, component.id);
         lua_pushnumber(lua, due->seconds);
         if (lua_pcall(lua, 2, 0, traceback) != LUA_OK) {
+            host->lua = lua;
             report_failure(host, component, due->which, luaL_optstring(lua, -1, ""));
             lua_pop(lua, 1);
         }

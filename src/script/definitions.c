@@ -3,6 +3,7 @@
 #include "base/suggestion.h"
 #include "core/kind.h"
 #include "core/number.h"
+#include "script/constructed.h"
 #include "script/marshal.h"
 #include "script/modules.h"
 
@@ -125,12 +126,56 @@ static instar_field_desc read_field(const reader *read) {
     return field;
 }
 
+typedef struct required_values {
+    instar_requirement_value *items; /* NULL while they are being counted */
+    size_t count;
+    const char *type;
+} required_values;
+
+static void note_required_value(const instar_field_info *field, size_t element,
+                                const instar_value *value, void *context) {
+    required_values *values = context;
+    if (values->items) {
+        values->items[values->count] =
+            (instar_requirement_value){values->type, field->name, element, *value};
+    }
+    values->count++;
+}
+
+static void visit_required_values(const reader *read, const instar_schema_desc *desc,
+                                  required_values *values) {
+    lua_State *lua = read->lua;
+    lua_getfield(lua, -1, "requiredValues");
+    for (size_t i = 0; i < desc->requirement_count; i++) {
+        lua_rawgeti(lua, -1, (int)i + 1);
+        if (lua_toboolean(lua, -1)) {
+            values->type = desc->requirements[i];
+            constructed_visit(read->host, lua, lua_gettop(lua), note_required_value, values);
+        }
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+}
+
+static void read_required_values(const reader *read, instar_schema_desc *desc) {
+    required_values counted = {0};
+    visit_required_values(read, desc, &counted);
+    required_values values = {
+        .items = definition_allocate(read->lua, read->keep, counted.count, sizeof *values.items)};
+    visit_required_values(read, desc, &values);
+    desc->requirement_values = values.items;
+    desc->requirement_value_count = values.count;
+}
+
 instar_schema_desc definition_read(scripts *host, lua_State *lua, int index, int keep) {
     lua_pushvalue(lua, index);
     instar_schema_desc desc = {
         .name = get_text(lua, "name"),
         .description = get_text(lua, "description"),
-        .flags = get_flag(lua, "required", INSTAR_SCHEMA_REQUIRED),
+        .flags = get_flag(lua, "required", INSTAR_SCHEMA_REQUIRED) |
+                 get_flag(lua, "relationship", INSTAR_SCHEMA_RELATIONSHIP) |
+                 get_flag(lua, "exclusive", INSTAR_SCHEMA_EXCLUSIVE) |
+                 get_flag(lua, "cascade", INSTAR_SCHEMA_CASCADE),
         .was = get_text(lua, "was"),
         .version = get_count(lua, "version"),
         .migrate_to_defaults = true,
@@ -151,25 +196,28 @@ instar_schema_desc definition_read(scripts *host, lua_State *lua, int index, int
         names[i] = lua_tostring(lua, -1);
         lua_pop(lua, 1);
     }
-    lua_pop(lua, 2);
+    lua_pop(lua, 1);
     desc.fields = fields;
     desc.requirements = names;
+    read_required_values(&read, &desc);
+    lua_pop(lua, 1);
     return desc;
 }
 
-/* check(definition): raises now, at the script's own line, what registration would refuse later. */
+/* check(definition): its schema. It raises now, at the script's own line, what registration would
+ * refuse later. */
 static int check(lua_State *lua) {
     scripts *host = scripts_enter(lua);
     lua_newtable(lua);
     instar_schema_desc desc = definition_read(host, lua, 1, lua_gettop(lua));
     reason why;
-    schema *trial = schema_create(host->engine, &desc, SCHEMA_FROM_SCRIPT, &why);
-    if (!trial) {
+    schema **pending = constructed_push_pending(lua);
+    *pending = schema_create(host->engine, &desc, SCHEMA_FROM_SCRIPT, &why);
+    if (!*pending) {
         vm_raise(lua, "cannot define \"%.*s\": %s",
                  QUOTED_TEXT(instar_value_string(desc.name).as.text), why.text);
     }
-    schema_release(&host->engine->allocator, trial);
-    return 0;
+    return 1;
 }
 
 /* findType(name): its tag, and whether it is internal. */
@@ -238,6 +286,7 @@ static int describe(lua_State *lua) {
     set_text(lua, "name", layout->info.name);
     set_text(lua, "description", layout->info.description);
     set_boolean(lua, "isScripted", layout->origin == SCHEMA_FROM_SCRIPT);
+    set_boolean(lua, "isRelationship", (layout->info.flags & INSTAR_SCHEMA_RELATIONSHIP) != 0);
     set_boolean(lua, "validates", layout->validate != NULL);
     set_number(lua, "stride", type->pool.rows.stride);
     set_number(lua, "shift", type->pool.rows.shift);

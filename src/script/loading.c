@@ -235,10 +235,13 @@ bool script_check_source(instar_engine *engine, const instar_script_source *scri
 static bool load_list(scripts *host, script_list list) {
     random_state *random = &sim_of(host->engine)->state.random;
     random_state before = *random;
+    vm_allow_headroom(host->vm, true);
     bool is_loaded = scripts_run(host, load_task, &list) && list.is_loaded;
     host->is_loading = false;
+    vm_allow_headroom(host->vm, false);
     if (!is_loaded) {
         *random = before;
+        scripts_recover(host, scripts_problem(host));
     }
     return is_loaded;
 }

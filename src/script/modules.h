@@ -6,6 +6,7 @@
 #include "script/scripts.h"
 
 void provide_behaviours(scripts *host, lua_State *lua);
+void provide_constructed(scripts *host, lua_State *lua);
 void provide_fields(scripts *host, lua_State *lua);
 void provide_host(scripts *host, lua_State *lua);
 void provide_loading(scripts *host, lua_State *lua);

@@ -1,6 +1,7 @@
 /* `GameObject`, and what an object has and does. lua/game_object.lua adds compiled shortcuts. */
 #include "base/suggestion.h"
 #include "core/object.h"
+#include "script/constructed.h"
 #include "script/library/native.h"
 #include "script/marshal.h"
 #include "script/modules.h"
@@ -15,7 +16,6 @@ enum {
     /* What the step budget is charged, so that an endless loop of these ends before memory does. */
     STEPS_TO_CHANGE_THE_WORLD = 16,
     OBJECTS_SEARCHED_IN_A_STEP = 8,
-    FEW_COMPONENTS = 16,
     UPVALUE_METHODS = 2,
 };
 
@@ -77,20 +77,17 @@ static int spawn(lua_State *lua) {
         lua_isnoneornil(lua, 1)
             ? (instar_text){0}
             : check_value(host, lua, 1, INSTAR_STRING, "GameObject.spawn's name").as.text;
-    size_t count = lua_gettop(lua) > 1 ? (size_t)lua_gettop(lua) - 1 : 0;
-    component_request few[FEW_COMPONENTS];
-    component_request *requests =
-        count <= FEW_COMPONENTS ? few : lua_newuserdata(lua, count * sizeof *requests);
-    for (size_t i = 0; i < count; i++) {
-        requests[i] =
-            (component_request){.type = check_class(host, lua, (int)i + 2, "GameObject.spawn")};
-    }
+    lua_settop(lua, lua_gettop(lua) > 0 ? lua_gettop(lua) : 1);
+    component_request few[FEW_REQUESTS];
+    request_list requests =
+        constructed_requests(host, lua, 2, (instar_object){0}, "GameObject.spawn", few);
     native_charge(lua, STEPS_TO_CHANGE_THE_WORLD);
     instar_scene scene = instar_engine_active_scene(host->engine);
     if (scene.id == 0) {
         vm_raise(lua, "cannot spawn \"%.*s\": no scene is loaded", QUOTED_TEXT(name));
     }
-    return return_new(host, lua, object_spawn(host->engine, scene, name, requests, count).id);
+    return return_new(host, lua,
+                      object_spawn(host->engine, scene, name, requests.items, requests.count).id);
 }
 
 static int find(lua_State *lua) {
@@ -106,9 +103,15 @@ static int find(lua_State *lua) {
 static int add(lua_State *lua) {
     scripts *host = scripts_enter_scene(lua, "add");
     instar_object object = check_self(host, lua, "add");
-    component_request request = {.type = check_class(host, lua, 2, "add")};
+    if (lua_gettop(lua) > 2) {
+        vm_raise(lua, "add takes one class or constructed value, as in object:add(Health(80))");
+    }
+    lua_settop(lua, 2);
+    component_request few[FEW_REQUESTS];
+    request_list requests = constructed_requests(host, lua, 2, object, "add", few);
     native_charge(lua, STEPS_TO_CHANGE_THE_WORLD);
-    return return_new(host, lua, component_add(host->engine, object, request).id);
+    return return_new(host, lua,
+                      components_add(host->engine, object, requests.items, requests.count).id);
 }
 
 static instar_component check_component(scripts *host, lua_State *lua, const char *method) {

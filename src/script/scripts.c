@@ -6,6 +6,7 @@
 #include <instar/sim.h>
 
 #include <math.h>
+#include <string.h>
 
 typedef struct task_call {
     scripts *host;
@@ -51,11 +52,13 @@ static int open_modules(lua_State *lua) {
         [BRIDGE_ARRAY_VIEW] = "arrayView",
         [BRIDGE_RUN_ALL] = "runAll",
         [BRIDGE_LOADER] = "loader",
+        [BRIDGE_CONSTRUCTED] = "constructed",
         [BRIDGE_BY_CLASS] = "byClass",
         [BRIDGE_LIST_OF] = "listOf",
     };
     scripts *host = lua_touserdata(lua, 1);
     provide_behaviours(host, lua);
+    provide_constructed(host, lua);
     provide_fields(host, lua);
     provide_host(host, lua);
     provide_loading(host, lua);
@@ -155,6 +158,12 @@ void scripts_reset_budget(const scripts *host, lua_State *lua, double steps) {
     lua_pushnumber(lua, steps);
     lua_rawseti(lua, -2, 1);
     lua_pop(lua, 1);
+}
+
+void scripts_recover(const scripts *host, const char *problem) {
+    if (strstr(problem, "not enough memory")) {
+        lua_gc(host->lua, LUA_GCCOLLECT, 0);
+    }
 }
 
 void scripts_set_problem(scripts *host, lua_State *lua) {

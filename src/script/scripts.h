@@ -23,6 +23,7 @@ typedef enum bridge_part {
     BRIDGE_VECTORS,
     BRIDGE_ARRAY_VIEW,
     BRIDGE_LIST_OF,
+    BRIDGE_CONSTRUCTED,
     BRIDGE_RUN_ALL,
     BRIDGE_LOADER,
     BRIDGE_TRAMPOLINE, /* the one that C makes itself */
@@ -75,6 +76,9 @@ bool scripts_run(scripts *host, script_task *task, void *context);
 const char *scripts_problem(const scripts *host);
 
 /* The rest is for use inside a task or a C function that Lua calls. */
+
+/* Call it with a script's error, once that is caught. If memory ran out, it frees the garbage. */
+void scripts_recover(const scripts *host, const char *problem);
 
 /* Keeps the message on top of the stack for scripts_problem. */
 void scripts_set_problem(scripts *host, lua_State *lua);

@@ -1,10 +1,15 @@
 -- script_fixture.c puts the test's own text before this, as the function `body`, so that its lines
 -- keep their numbers. It also sets `chosenCase`.
 
+local LIST_CASES = 9999
+
 local cases = {}
 
-function test(_title: string, run: () -> ())
+function test(title: string, run: () -> ())
     table.insert(cases, run)
+    if chosenCase == LIST_CASES then
+        print(`case: {title}`)
+    end
 end
 
 function expectEqual(actual, expected)
@@ -50,8 +55,8 @@ function expectLoadError(name: string, source: string, ...: string): string
 end
 
 body()
-if chosenCase then
-    cases[chosenCase]()
-else
+if not chosenCase then
     assert(#cases == 0, "test() belongs in a file of cases")
+elseif chosenCase ~= LIST_CASES then
+    cases[chosenCase]()
 end

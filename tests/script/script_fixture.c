@@ -3,11 +3,13 @@
 #include "base/platform.h"
 #include "script/scripts.h"
 
-#define CASE_OPENING "\ntest(\""
+/* The choice of case that makes the prelude print each title, after CASE_OPENING. */
+#define LIST_CASES 9999
+#define CASE_OPENING "case: "
 
 enum {
     LARGEST_FILE = 1 << 20,
-    MOST_CASES = 256,
+    MOST_CASES = 200,
     TITLE_SIZE = 160,
 };
 
@@ -130,19 +132,26 @@ static int tear_down_case(void **state) {
 /* Fills in two entries for each case, and returns how many that makes. */
 static size_t list_cases(const case_file *file, script_case *cases, struct CMUnitTest *tests) {
     size_t count = 0;
-    const char *place = text_buffer_text(&file->source);
+    engine_fixture *lister = fixture_create_scripted((instar_script_desc){.no_jit = true});
+    if (file->prepare) {
+        file->prepare(lister);
+    }
+    fixture_clear_log(lister);
+    exec_with_prelude(lister, file->path, file->source.data, LIST_CASES);
+    const char *place = lister->log;
     for (size_t number = 1; (place = strstr(place, CASE_OPENING)) != NULL; number++) {
         assert_true(number <= MOST_CASES);
         place += strlen(CASE_OPENING);
         for (int no_jit = 0; no_jit <= 1; no_jit++, count++) {
             script_case *entry = &cases[count];
             *entry = (script_case){.file = file, .number = number, .no_jit = no_jit};
-            (void)snprintf(entry->title, sizeof entry->title, "%.*s%s", (int)strcspn(place, "\""),
+            (void)snprintf(entry->title, sizeof entry->title, "%.*s%s", (int)strcspn(place, "\n"),
                            place, no_jit ? " (no JIT)" : "");
             tests[count] =
                 (struct CMUnitTest){entry->title, run_case, set_up_case, tear_down_case, entry};
         }
     }
+    fixture_destroy(lister);
     return count;
 }
 

@@ -14,6 +14,7 @@ local concat, format = table.concat, string.format
 ---@field name string
 ---@field description string
 ---@field isScripted boolean
+---@field isRelationship boolean
 ---@field validates boolean
 ---@field stride integer
 ---@field shift integer

@@ -37,7 +37,7 @@ end
 
 sandbox.declareType(metatable, "Array")
 
-local arrayView = { prototype = prototype }
+local arrayView = {}
 
 ---@param instance userdata
 ---@param name string

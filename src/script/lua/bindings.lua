@@ -6,6 +6,7 @@
 local accessors = require("accessors")
 local behaviours = require("native.behaviours")
 local clear = require("table.clear")
+local construction = require("construction")
 local fields = require("native.fields")
 local journal = require("journal")
 local proxies = require("proxies")
@@ -24,6 +25,13 @@ local format, raise = string.format, sandbox.raise
 ---@field methods table<any, any>
 ---@field fields table<string, lightuserdata> the C metamethods' own
 ---@field fieldNames table<string, true>
+---@field fieldOrder string[]
+---@field isOrdered boolean whether that order was written, and can be constructed by
+---@field isRelationship boolean
+---@field init function|false
+---@field call function|false a `__call` of its own
+---@field hasConstructor boolean
+---@field pendingSchema userdata|false from its define until its registration
 ---@field read function the C `__index`
 ---@field write function
 ---@field pool any|false
@@ -39,7 +47,7 @@ local bindings = { byTag = proxies.byTag }
 bindings.byName = {}
 
 ---@type table<table, Binding|false>
-bindings.byClass = {}
+bindings.byClass = setmetatable({}, { __mode = "k" })
 
 ---@param methods table
 ---@return integer
@@ -77,6 +85,9 @@ local function newClassMetatable(binding)
         __newindex = function(_, key, value)
             setMethod(binding, key, value)
         end,
+        __call = function(_, ...)
+            return (construction.positional(binding, ...))
+        end,
         __tostring = function()
             return binding.name
         end,
@@ -93,6 +104,9 @@ function bindings.create(name, isScripted)
     binding.owner, binding.migrate = false, false
     binding.name, binding.isScripted = name, isScripted
     binding.methods, binding.fields, binding.fieldNames, binding.loops = {}, {}, {}, {}
+    binding.fieldOrder, binding.isOrdered, binding.isRelationship = {}, true, false
+    binding.init, binding.call, binding.hasConstructor = false, false, false
+    binding.pendingSchema, binding.methods.new = false, construction.newFor(binding)
     binding.classMetatable = newClassMetatable(binding)
     binding.class = setmetatable({}, binding.classMetatable)
     binding.read, binding.write = fields.metamethods(binding)
@@ -104,25 +118,39 @@ function bindings.create(name, isScripted)
     return binding
 end
 
----Gives a class a fresh, empty set of methods.
+---Gives a class a fresh set of methods, with only its constructors in it.
 ---@param binding Binding
-function bindings.clearMethods(binding)
-    local methods = {}
+---@param constructors { init: function?, __call: function?, new: function? }
+function bindings.resetMethods(binding, constructors)
+    local methods = { init = constructors.init, new = construction.newFor(binding, constructors.new) }
     journal.set(binding, "methods", methods)
     journal.set(binding.classMetatable, "__index", methods)
+    journal.set(binding, "init", constructors.init or false)
+    journal.set(binding, "call", constructors.__call or false)
+    journal.set(binding, "hasConstructor", (binding.init or binding.call) ~= false)
+end
+
+---@param binding Binding
+---@param list { name: string }[]
+---@param isRelationship boolean
+function bindings.setFields(binding, list, isRelationship)
+    local names, order = {}, {}
+    for position, field in ipairs(list) do
+        names[field.name], order[position] = true, field.name
+    end
+    journal.set(binding, "fieldNames", names)
+    journal.set(binding, "fieldOrder", order)
+    journal.set(binding, "isRelationship", isRelationship)
 end
 
 ---@param binding Binding
 local function specialise(binding)
     local layout = schemas.describe(binding.tag)
-    local fieldNames = {}
-    for _, field in ipairs(layout.fields) do
-        fieldNames[field.name] = true
-    end
+    bindings.setFields(binding, layout.fields, layout.isRelationship)
     if binding.name ~= layout.name then
         bindings.byName[layout.name], bindings.byName[binding.name] = binding, false
     end
-    binding.name, binding.fieldNames = layout.name, fieldNames
+    binding.name = layout.name
     binding.pool = ffi.cast(storage.Pool, layout.pool)
     if storage.isCompiled then
         binding.metatable.__index, binding.metatable.__newindex = accessors.generate(layout, binding)
@@ -133,7 +161,7 @@ end
 ---them, which takes no memory. If there is none for faster ones, it keeps them.
 ---@param binding Binding
 local function update(binding)
-    binding.revision = schemas.revision(binding.tag)
+    binding.revision, binding.pendingSchema = schemas.revision(binding.tag), false
     binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
     clear(binding.fields)
     pcall(specialise, binding)

@@ -10,6 +10,7 @@ return {
     byClass = bindings.byClass,
     byName = bindings.byName,
     byTag = bindings.byTag,
+    constructed = require("construction").records,
     listOf = arrayView.listOf,
     loader = require("loader"),
     refresh = bindings.refresh,

@@ -1,10 +1,9 @@
 -- From the arguments of `Component.define` to a definition, which src/script/definitions.c reads.
 
 local bindings = require("bindings")
-local field = require("field")
+local construction = require("construction")
+local fieldList = require("field_list")
 local frozen = require("library.frozen")
-local gameObject = require("game_object")
-local operators = require("operators")
 local options = require("options")
 local raise = require("sandbox").raise
 local schemas = require("native.schemas")
@@ -15,121 +14,109 @@ local expect, format = options.expect, string.format
 ---@class Definition
 ---@field name string
 ---@field fields FieldSpec[]
+---@field isOrdered boolean whether the order of the fields was written
 ---@field requirements string[]
+---@field requiredValues userdata[] the constructed values among what it requires
+---@field schema userdata to check constructed values against, until it is registered
 ---@field binding Binding
 ---@field place string the script's file and line
 ---@field callbacks integer
 ---@field [string] any the options
 
-local OPTIONS = {
-    requires = expect.table,
-    order = options.wholeNumber(-2 ^ 31, 2 ^ 31 - 1),
+local SHORT_FORM = {
+    __call = expect.callable,
+    container = expect.table,
+    defaults = expect.table,
     description = expect.text,
-    required = expect.boolean,
-    was = expect.text,
-    version = options.wholeNumber(0, 2 ^ 31 - 1),
+    init = expect.callable,
     migrate = expect.callable,
+    new = expect.callable,
+    order = options.wholeNumber(-2 ^ 31, 2 ^ 31 - 1),
+    relationship = {
+        "true, or a table such as { exclusive = true }",
+        function(value)
+            return type(value) == "boolean" or type(value) == "table"
+        end,
+    },
+    required = expect.boolean,
+    requires = expect.table,
+    version = options.wholeNumber(0, 2 ^ 31 - 1),
+    was = expect.text,
 }
 
--- For each type that is no bare default, the declaration to write.
-local ADVICE = {
-    string = 'Field.string("..."), or Field.enum for one of a few names',
-    table = "Field.table({ ... })",
-    vector = "Field.vec3(...), or Field.vec2",
-    Vector4 = "Field.vec4(...)",
-    Quaternion = "Field.quat(...)",
-    Color = "Field.color(...)",
-    GameObject = "GameObject, or Field.object()",
-    Component = "Field.component()",
-    ["function"] = "a call such as Field.f64(0) for data, or a method on the class for code",
-    ["nil"] = "GameObject for a reference, or a Field.* such as Field.f64(0); if it is a "
-        .. "variable, check its spelling",
-}
-
----@param value any
----@return FieldSpec?
-local function specOf(value)
-    if type(value) == "number" then
-        return { kind = "f64", default = value }
-    elseif type(value) == "boolean" then
-        return { kind = "bool", default = value }
-    elseif rawequal(value, gameObject.library) then
-        return { kind = "object" }
-    end
-    return field.specs[value]
+local LONG_FORM = { name = expect.text, fields = expect.table }
+for key, expectation in pairs(SHORT_FORM) do
+    LONG_FORM[key] = expectation
 end
 
----@param name any
----@param value any
----@param place string
----@return FieldSpec
-local function readField(name, value, place)
-    options.check(name, expect.text, place .. ": a field's name")
-    local spec = specOf(value)
-    if not spec then
-        local isClass = bindings.byClass[value]
-        local advice = ADVICE[isClass and "Component" or typeof(value)] or "a Field.*"
-        local what = value == nil and "nil" or "a bare " .. (isClass and "class" or typeof(value))
-        raise(format('%s: field "%s" has %s as its default; use %s', place, name, what, advice))
-    end
-    local named = {}
-    for key, part in pairs(spec --[[@as table]]) do
-        named[key] = part
-    end
-    named.name = name
-    return named
-end
+local RELATIONSHIP = { exclusive = expect.boolean, cascade = expect.boolean }
 
----Fields that are written in the call keep that order, and any others follow by name.
----@param given table
+---@param read Definition
 ---@param place string
----@return FieldSpec[]
-local function readFields(given, place)
-    local contents, fields, seen = frozen.contents(given), {}, {}
-    for _, names in ipairs({ operators.writtenFields(given) or {}, options.sortedKeys(contents) }) do
-        for _, name in ipairs(names) do
-            if not seen[name] then
-                seen[name], fields[#fields + 1] = true, readField(name, rawget(contents, name), place)
-            end
-        end
-    end
-    return fields
-end
-
----@param given table?
----@param place string
----@return string[]
-local function readRequirements(given, place)
-    local list, names = given and frozen.contents(given) or {}, {}
-    if given and bindings.byClass[given] then
+local function readRequirements(read, place)
+    local given = read.requires or {}
+    if bindings.byClass[given] then
         raise(format("%s: `requires` takes a list, as in { %s }", place, bindings.byClass[given].name))
     end
+    local list = frozen.contents(given)
+    options.checkList(list, place .. ": `requires`")
+    read.requirements, read.requiredValues = {}, {}
     for position = 1, table.maxn(list) do
         local entry = rawget(list, position)
-        local binding = bindings.byClass[entry]
+        local record = construction.records[entry]
+        local binding = record and record.binding or bindings.byClass[entry]
         if not binding then
-            raise(format("%s: entry %d of `requires` must be a class, got %s", place, position, typeof(entry)))
+            local problem = "%s: entry %d of `requires` must be a class or a constructed value, got %s"
+            raise(format(problem, place, position, typeof(entry)))
         end
-        names[position] = binding and binding.name
+        read.requirements[position] = binding and binding.name
+        read.requiredValues[position] = record and entry or false
     end
-    return names
+end
+
+---@param first any
+---@param fields any
+---@param given any
+---@return Definition read, string place
+local function readEitherForm(first, fields, given)
+    local isLong = type(first) == "table"
+    local name = isLong and rawget(frozen.contents(first), "name") or not isLong and first or nil
+    options.check(name, expect.text, "Component.define: the name")
+    local place = format('cannot define "%s"', name)
+    if isLong and (fields ~= nil or given ~= nil) then
+        raise(place .. ": the long form is one table, and takes no further arguments")
+    end
+    local read = options.read(isLong and first or given, isLong and LONG_FORM or SHORT_FORM, place)
+    if isLong then
+        read.fields, read.isOrdered = fieldList.fromList(read.fields or {}, place)
+    else
+        options.check(fields == nil and {} or fields, expect.table, place .. ": its fields")
+        read.name = name
+        read.fields, read.isOrdered = fieldList.fromMap(fields or {}, place)
+    end
+    return read, place
 end
 
 local definition = {}
 
----@param name any
+---@param first any
 ---@param fields any
 ---@param given any
 ---@return Definition
-function definition.read(name, fields, given)
-    options.check(name, expect.text, "Component.define: the name")
-    local place = format('cannot define "%s"', name)
-    options.check(fields or {}, expect.table, place .. ": its fields")
-    local read = options.read(given, OPTIONS, place) --[[@as Definition]]
-    read.name = name
-    read.fields = readFields(fields or {}, place)
-    read.requirements = readRequirements(read.requires, place)
-    schemas.check(read)
+function definition.read(first, fields, given)
+    local read, place = readEitherForm(first, fields, given)
+    if read.defaults then
+        fieldList.applyDefaults(read.fields, read.isOrdered, read.defaults, place)
+    end
+    if read.init and #read.fields == 0 and not read.new then
+        raise(place .. ": it has an `init`, but neither fields nor a `new` of its own")
+    end
+    if type(read.relationship) == "table" then
+        local kind = options.read(read.relationship, RELATIONSHIP, place .. ": `relationship`")
+        read.exclusive, read.cascade = kind.exclusive, kind.cascade
+    end
+    readRequirements(read, place)
+    read.schema = schemas.check(read)
     return read
 end
 

@@ -53,6 +53,19 @@ local function setElementDefaults(spec, list, place)
     spec.count, spec.defaults = #list, table.move(list, 1, #list, 1, {})
 end
 
+---A table is an array's elements, unless the kind holds tables.
+---@param spec FieldSpec
+---@param default any
+---@param place string
+local function setDefault(spec, default, place)
+    spec.default, spec.defaults = nil, nil
+    if type(default) == "table" and spec.kind ~= "any" and spec.kind ~= "value" then
+        setElementDefaults(spec, frozen.contents(default), place)
+    else
+        spec.default = default
+    end
+end
+
 ---@param kind string
 ---@param default any
 ---@param given any
@@ -61,11 +74,7 @@ local function declare(kind, default, given)
     local place = "Field." .. kind
     local spec = options.read(given, OPTIONS, place) --[[@as FieldSpec]]
     spec.kind = kind
-    if type(default) == "table" then
-        setElementDefaults(spec, frozen.contents(default), place)
-    else
-        spec.default = default
-    end
+    setDefault(spec, default, place)
     local token = newproxy(prototype)
     specs[token] = spec
     return token, spec
@@ -109,4 +118,4 @@ function library.enum(members, default, given)
     return token
 end
 
-return { library = sandbox.readOnly(library, "Field"), specs = specs, prototype = prototype }
+return { library = sandbox.readOnly(library, "Field"), specs = specs, setDefault = setDefault }

@@ -5,7 +5,7 @@
 
 local journal = {}
 
----Triples of table, key and old value.
+---Triples of table, key and old value, or of a function and two gaps.
 ---@type table?
 local entries
 
@@ -19,6 +19,13 @@ function journal.set(target, key, value)
         entries.count = count + 3
     end
     target[key] = value
+end
+
+---@param undo function it should not allocate
+function journal.onUndo(undo)
+    if entries then
+        entries[entries.count + 1], entries.count = undo, entries.count + 3
+    end
 end
 
 function journal.open()
@@ -37,7 +44,12 @@ end
 function journal.undo(recorded)
     if recorded then
         for last = recorded.count, 1, -3 do
-            recorded[last - 2][recorded[last - 1]] = recorded[last]
+            local target = recorded[last - 2]
+            if type(target) == "function" then
+                target()
+            else
+                target[recorded[last - 1]] = recorded[last]
+            end
         end
     end
 end

@@ -13,27 +13,27 @@ local ROOTS = { "scripts/", "" }
 ---@return string? normal nil if it climbs above its start
 local function normalise(path)
     local parts = {}
-    for part in path:gmatch("[^/]+") do
+    for part in string.gmatch(path, "[^/]+") do
         if part == ".." and not table.remove(parts) then
             return nil
         elseif part ~= ".." and part ~= "." then
             parts[#parts + 1] = part
         end
     end
-    return (path:sub(1, 1) == "/" and "/" or "") .. table.concat(parts, "/")
+    return (string.sub(path, 1, 1) == "/" and "/" or "") .. table.concat(parts, "/")
 end
 
 ---@param from string
 ---@param path string
 ---@return string[]
 local function places(from, path)
-    local folder = from:match("^(.*/)") or ""
-    if path:find("^@self/") then
-        return { folder .. path:sub(#"@self/" + 1) }
-    elseif path:find("^%.%.?/") then
+    local folder = string.match(from, "^(.*/)") or ""
+    if string.find(path, "^@self/") then
+        return { folder .. string.sub(path, #"@self/" + 1) }
+    elseif string.find(path, "^%.%.?/") then
         return { folder .. path }
     end
-    local slashed = (path:find("/") or path:find("%.luau?$")) and path or path:gsub("%.", "/")
+    local slashed = (string.find(path, "/") or string.find(path, "%.luau?$")) and path or string.gsub(path, "%.", "/")
     return { folder .. slashed, ROOTS[1] .. slashed, ROOTS[2] .. slashed }
 end
 
@@ -43,7 +43,7 @@ local modulePath = {}
 ---@param path string
 ---@return string[] names in the order to try them
 function modulePath.candidates(from, path)
-    if path == "" or path:find("^/") or path:find("[%z\\]") or path:find("^%a:") then
+    if path == "" or string.find(path, "^/") or string.find(path, "[%z\\]") or string.find(path, "^%a:") then
         raise(format('cannot require "%s": write a path within the project, such as "./enemy"', path))
     end
     local names = {}

@@ -8,15 +8,18 @@ local typeof = require("library.types").typeof
 
 local format = string.format
 
+local LONGEST_LIST = 2 ^ 20
+
 local options = {}
 
 ---A table's keys as text, sorted, so that errors are the same on every run.
 ---@param t table
 ---@return any[]
 function options.sortedKeys(t)
-    local keys = {}
+    local keys, count = {}, 0
     for key in next, t do
-        keys[#keys + 1] = key
+        count = count + 1
+        keys[count] = key
     end
     table.sort(keys, function(a, b)
         return text.tostring(a) < text.tostring(b)
@@ -81,6 +84,17 @@ function options.check(value, expectation, what)
     if not expectation[2](value) then
         local got = type(value) == "number" and text.tostring(value) or typeof(value)
         raise(format("%s must be %s, got %s", what, expectation[1], got))
+    end
+end
+
+---Refuses any key but 1, 2, 3 and so on. Gaps are allowed.
+---@param list table
+---@param what string
+function options.checkList(list, what)
+    for _, key in ipairs(options.sortedKeys(list)) do
+        if not isWhole(key, 1, LONGEST_LIST) then
+            raise(format('%s is a list, and cannot have the key "%s"', what, text.tostring(key)))
+        end
     end
 end
 

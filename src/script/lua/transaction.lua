@@ -5,6 +5,7 @@
 
 local behaviours = require("native.behaviours")
 local bindings = require("bindings")
+local container = require("container")
 local journal = require("journal")
 local native = require("native.loading")
 local options = require("options")
@@ -35,8 +36,8 @@ end
 local function nearestScriptLine()
     for level = 2, math.huge do
         local frame = debug.getinfo(level, "Sl")
-        if not frame or frame.source:sub(1, 1) == "@" then
-            return frame and format("%s:%d", frame.source:sub(2), frame.currentline) or "?"
+        if not frame or string.sub(frame.source, 1, 1) == "@" then
+            return frame and format("%s:%d", string.sub(frame.source, 2), frame.currentline) or "?"
         end
     end
     return "?"
@@ -88,14 +89,17 @@ end
 ---@param script string
 ---@return table class
 function transaction.define(change, definition, script)
-    local binding, fieldNames = bindingFor(change, definition, script), {}
-    for _, field in ipairs(definition.fields) do
-        fieldNames[field.name] = true
-    end
+    local binding = bindingFor(change, definition, script)
+    local inherited = definition.container and container.adopt(definition.container, binding)
     journal.set(binding, "owner", script)
-    journal.set(binding, "fieldNames", fieldNames)
+    journal.set(binding, "isOrdered", definition.isOrdered)
+    journal.set(binding, "pendingSchema", definition.schema)
     journal.set(binding, "migrate", definition.migrate or false)
-    bindings.clearMethods(binding)
+    bindings.setFields(binding, definition.fields, definition.relationship and true or false)
+    bindings.resetMethods(binding, definition)
+    if inherited then
+        container.fill(inherited, binding, definition)
+    end
     definition.binding, definition.place = binding, nearestScriptLine()
     change.definedBy[binding] = script
     change.definitions[#change.definitions + 1] = definition
@@ -107,7 +111,7 @@ end
 local function warnOfMisspeltCallbacks(definition)
     local methods = definition.binding.methods
     for _, key in ipairs(options.sortedKeys(methods)) do
-        local meant = type(key) == "string" and key:find("^%u") and suggest(key, CALLBACK_NAMES)
+        local meant = type(key) == "string" and string.find(key, "^%u") and suggest(key, CALLBACK_NAMES)
         if meant and not methods[meant] and type(methods[key]) == "function" then
             local warning = '%s: %s has a function "%s", which is no callback; did you mean "%s"?'
             native.warn(format(warning, definition.place, definition.name, key, meant))
@@ -123,7 +127,7 @@ local function putUndefinedToSleep(change)
             change.dormant[#change.dormant + 1] = binding.tag --[[@as integer]]
             journal.set(binding, "owner", false)
             journal.set(binding, "revision", -1) -- its accessors hold the old methods
-            bindings.clearMethods(binding)
+            bindings.resetMethods(binding, {})
         end
     end
 end

@@ -1,0 +1,36 @@
+/* Constructed values, such as `Health(80)`: components that are on no object yet. They hold script
+ * values (lua/construction.lua), so they outlive reloads, and become a row only when they are
+ * added. */
+#ifndef INSTAR_SCRIPT_CONSTRUCTED_H
+#define INSTAR_SCRIPT_CONSTRUCTED_H
+
+#include "core/component.h"
+#include "script/scripts.h"
+
+/* All of these may raise. */
+
+/* Pushes an owner for a schema that is not registered yet, and returns where to put the schema. */
+schema **constructed_push_pending(lua_State *lua);
+
+typedef void element_visitor(const instar_field_info *field, size_t element,
+                             const instar_value *value, void *context);
+
+/* Visits each element that the value at `index` was given. */
+void constructed_visit(scripts *host, lua_State *lua, int index, element_visitor *visit,
+                       void *context);
+
+typedef struct request_list {
+    component_request *items;
+    size_t count;
+} request_list;
+
+/* Turns the classes and constructed values from `first` to the top of the stack into requests, for
+ * `object` or, if that is none, a new one. It runs the constructors of bare classes, and of what
+ * they require. The result lives on the stack, or in `few`. */
+enum {
+    FEW_REQUESTS = 16,
+};
+request_list constructed_requests(scripts *host, lua_State *lua, int first, instar_object object,
+                                  const char *function, component_request few[FEW_REQUESTS]);
+
+#endif
