@@ -54,12 +54,12 @@ bool fixture_has_jit(const engine_fixture *fixture) {
     return !scripts_of(fixture->engine)->desc.no_jit;
 }
 
-bool fixture_try_load(engine_fixture *fixture, const char *name, const char *source) {
+bool fixture_try_script(engine_fixture *fixture, const char *name, const char *source) {
     return instar_script_load(fixture->engine, name, source, strlen(source));
 }
 
-void fixture_load(engine_fixture *fixture, const char *name, const char *source) {
-    expect_success(fixture, fixture_try_load(fixture, name, source));
+void fixture_load_script(engine_fixture *fixture, const char *name, const char *source) {
+    expect_success(fixture, fixture_try_script(fixture, name, source));
 }
 
 void fixture_step(engine_fixture *fixture, int frames) {

@@ -25,10 +25,10 @@ int fixture_set_up_interpreted(void **state);
 engine_fixture *fixture_create_scripted(instar_script_desc desc);
 bool fixture_has_jit(const engine_fixture *fixture);
 
-bool fixture_try_load(engine_fixture *fixture, const char *name, const char *source);
+bool fixture_try_script(engine_fixture *fixture, const char *name, const char *source);
 
 /* Each of these fails the test, with the engine's message, if the engine refuses. */
-void fixture_load(engine_fixture *fixture, const char *name, const char *source);
+void fixture_load_script(engine_fixture *fixture, const char *name, const char *source);
 void fixture_exec(engine_fixture *fixture, const char *source);
 void fixture_step(engine_fixture *fixture, int frames);
 instar_type fixture_type(engine_fixture *fixture, const char *name);
