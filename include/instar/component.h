@@ -16,7 +16,8 @@ INSTAR_API instar_component instar_component_add(instar_engine *engine, instar_o
 /* Refused for a required component, and for one that another on the object requires. */
 INSTAR_API bool instar_component_remove(instar_engine *engine, instar_component component);
 
-/* None if the object has no component of the type; that is not an error. */
+/* None if the object has no component of the type; that is not an error. Of a relationship it gives
+ * the oldest edge. */
 INSTAR_API instar_component instar_object_component(instar_engine *engine, instar_object object,
                                                     instar_type type);
 
@@ -32,7 +33,8 @@ INSTAR_API instar_object instar_component_object(instar_engine *engine, instar_c
 /* How many components of the type there are, on active and inactive objects. */
 INSTAR_API size_t instar_component_count(instar_engine *engine, instar_type type);
 
-/* Unless a file gave it another, a component's id follows from its object's id and its type. */
+/* Unless a file gave it another, a component's id follows from its object's id and its type, and
+ * an edge's from its target's id as well. */
 INSTAR_API instar_uuid instar_component_id(instar_engine *engine, instar_component component);
 
 /* None if no live component has the id; that is not an error. */

@@ -9,6 +9,7 @@
 #include <instar/object.h>
 #include <instar/project.h>
 #include <instar/query.h>
+#include <instar/relationship.h>
 #include <instar/scene_file.h>
 #include <instar/schema.h>
 #include <instar/script.h>

@@ -48,7 +48,8 @@ INSTAR_API instar_object instar_object_spawn(instar_engine *engine, instar_scene
                                              size_t type_count);
 
 /* Destroys the object and its descendants at once. Their callbacks run first, parents before
- * children, while all of them can still be read. */
+ * children, while all of them can still be read. The edges that point at them go too, and the
+ * owners of cascading ones; only listing those can run out of memory. */
 INSTAR_API bool instar_object_destroy(instar_engine *engine, instar_object object);
 
 INSTAR_API bool instar_object_is_alive(const instar_engine *engine, instar_object object);

@@ -4,6 +4,7 @@
 #include "core/field.h"
 #include "core/ids.h"
 #include "core/kind.h"
+#include "core/relationship.h"
 
 #include <string.h>
 
@@ -45,6 +46,7 @@ static uint64_t hash_row(const instar_engine *engine, uint64_t hash, component_p
     const char *row = rows_at(&place.type->pool.rows, place.row);
     hash = hash_id(hash, component_id_at(engine, place));
     hash = hash_combine(hash, component_link(place)->state);
+    hash = type_is_relationship(place.type) ? edge_hash(engine, hash, place) : hash;
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
         for (size_t element = 0; element < field_element_count(field); element++) {

@@ -1,7 +1,9 @@
 #include "core/component.h"
 
+#include "core/ids.h"
 #include "core/lifecycle.h"
 #include "core/preset.h"
+#include "core/relationship.h"
 
 #include <instar/component.h>
 
@@ -41,19 +43,30 @@ static bool reserve_missing(instar_engine *engine, component_type *type, uint32_
     return reserve_requirements(engine, type, owner, promise, why);
 }
 
+static bool reserve_plain(instar_engine *engine, uint32_t owner, component_request request,
+                          reason *why) {
+    component_type *type = request.type;
+    if (request.target.id != 0) {
+        return refuse(why, INSTAR_ERROR_ARGUMENT, "%s is no relationship, and takes no target",
+                      type_name(type));
+    }
+    if (!type_visit(&engine->types, type)) {
+        return refuse(why, INSTAR_ERROR_REFUSED, "%s is given twice", type_name(type));
+    }
+    if (has_row(type, owner)) {
+        return refuse(why, INSTAR_ERROR_REFUSED, "it already has one");
+    }
+    return pool_reserve(&engine->allocator, &type->pool, owner) || refuse_out_of_memory(why);
+}
+
 bool components_reserve(instar_engine *engine, uint32_t owner, bool is_new,
                         const component_request *requests, size_t count, reason *why) {
     engine->types.visit++;
     for (size_t i = 0; i < count; i++) {
-        component_type *type = requests[i].type;
-        if (!type_visit(&engine->types, type)) {
-            return refuse(why, INSTAR_ERROR_REFUSED, "%s is given twice", type_name(type));
-        }
-        if (has_row(type, owner)) {
-            return refuse(why, INSTAR_ERROR_REFUSED, "it already has one");
-        }
-        if (!pool_reserve(&engine->allocator, &type->pool, owner)) {
-            return refuse_out_of_memory(why);
+        if (!(type_is_relationship(requests[i].type)
+                  ? edge_reserve(engine, owner, requests, i, why)
+                  : reserve_plain(engine, owner, requests[i], why))) {
+            return false;
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -95,13 +108,29 @@ static void place_missing(instar_engine *engine, component_type *type, uint32_t 
     place_requirements(engine, type, owner);
 }
 
+static instar_component place_request(instar_engine *engine, uint32_t owner,
+                                      component_request request) {
+    component_type *type = request.type;
+    instar_component component = storage_insert(
+        engine, type, owner, request.bytes ? request.bytes : type->schema->info.defaults);
+    if (type_is_relationship(type)) {
+        edges_link(&type->pool, handle_index(component.id), handle_index(request.target.id));
+        id_give_to_edge(engine, type, handle_index(component.id));
+    }
+    return component;
+}
+
 static void step_each(instar_engine *engine, instar_object object, size_t required_count,
                       const component_request *requests, size_t count,
                       void (*step)(instar_engine *, instar_component)) {
     for (size_t i = 0; i < required_count + count && object_lookup(&engine->objects, object); i++) {
-        const component_type *type = i < required_count ? engine->types.required.items[i]
-                                                        : requests[i - required_count].type;
-        step(engine, component_of_owner(type, handle_index(object.id)));
+        component_request request =
+            i < required_count ? (component_request){.type = engine->types.required.items[i]}
+                               : requests[i - required_count];
+        uint32_t owner = handle_index(object.id);
+        step(engine, request.target.id != 0
+                         ? edge_between(engine, request.type, owner, request.target)
+                         : component_of_owner(request.type, owner));
     }
 }
 
@@ -109,10 +138,10 @@ instar_component components_place(instar_engine *engine, uint32_t owner, bool is
                                   const component_request *requests, size_t count) {
     size_t required_count = is_new ? engine->types.required.count : 0;
     engine->types.visit++;
+    instar_component first = {0};
     for (size_t i = 0; i < count; i++) {
-        const void *defaults = requests[i].type->schema->info.defaults;
-        storage_insert(engine, requests[i].type, owner,
-                       requests[i].bytes ? requests[i].bytes : defaults);
+        instar_component placed = place_request(engine, owner, requests[i]);
+        first = i == 0 ? placed : first;
     }
     for (size_t i = 0; i < count; i++) {
         place_requirements(engine, requests[i].type, owner);
@@ -121,9 +150,10 @@ instar_component components_place(instar_engine *engine, uint32_t owner, bool is
         place_missing(engine, engine->types.required.items[i], owner);
     }
     storage_tidy(engine);
-    instar_component first =
-        count > 0 ? component_of_owner(requests[0].type, owner) : (instar_component){0};
     instar_object object = object_handle(&engine->objects, owner);
+    if (!is_new && count > 0 && requests[0].target.id != 0) {
+        edge_replace_others(engine, first);
+    }
     step_each(engine, object, required_count, requests, count, lifecycle_announce);
     step_each(engine, object, required_count, requests, count, lifecycle_wake);
     return first;
@@ -217,15 +247,27 @@ static bool type_requires(const component_type *type, const component_type *requ
     return false;
 }
 
+/* The row of the owner's first component of the type that is not leaving. */
+static uint32_t staying_row(const component_type *type, uint32_t owner) {
+    const pool *components = &type->pool;
+    uint32_t row = pool_row_of_owner(components, owner);
+    while (row != NO_INDEX && (components->links.items[row].state & ROW_LEAVING)) {
+        uint32_t slot = components->links.items[row].slot;
+        row =
+            type_is_relationship(type)
+                ? pool_row_of_slot(components, edge_at(&components->edges, slot, EDGE_OWNER)->next)
+                : NO_INDEX;
+    }
+    return row;
+}
+
 instar_component component_find_dependent(const instar_engine *engine, component_place place) {
     uint32_t owner = component_link(place)->owner;
     const object_record *record = object_at(&engine->objects, owner);
     for (size_t i = 0; place.type->dependent_count > 0 && i < engine->types.by_name.count; i++) {
         const component_type *type = engine->types.by_name.items[i];
-        uint32_t row =
-            object_may_have(record, type->tag) ? pool_row_of_owner(&type->pool, owner) : NO_INDEX;
-        if (row != NO_INDEX && !(type->pool.links.items[row].state & ROW_LEAVING) &&
-            type_requires(type, place.type)) {
+        uint32_t row = object_may_have(record, type->tag) ? staying_row(type, owner) : NO_INDEX;
+        if (row != NO_INDEX && type_requires(type, place.type)) {
             return pool_handle_at(&type->pool, row);
         }
     }

@@ -3,6 +3,7 @@
 #include "core/component.h"
 #include "core/field.h"
 #include "core/kind.h"
+#include "core/relationship.h"
 
 #include <instar/component.h>
 
@@ -154,8 +155,12 @@ size_t instar_object_components(instar_engine *engine, instar_object object,
         instar_component component = object_may_have(record, type->tag)
                                          ? component_of_owner(type, handle_index(object.id))
                                          : (instar_component){0};
-        if (component.id != 0 && count++ < capacity && components) {
-            components[count - 1] = component;
+        while (component.id != 0) {
+            if (count++ < capacity && components) {
+                components[count - 1] = component;
+            }
+            component = type_is_relationship(type) ? edge_next(type, EDGE_OWNER, component)
+                                                   : (instar_component){0};
         }
     }
     return count;

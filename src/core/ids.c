@@ -36,6 +36,21 @@ instar_uuid id_salted(instar_uuid id, const component_type *type) {
     return id;
 }
 
+/* A file may have given the first choice to another edge. */
+void id_give_to_edge(const instar_engine *engine, component_type *type, uint32_t slot) {
+    id_source source = {0};
+    id_source_stir(&source, &type->id_salt, sizeof type->id_salt);
+    for (edge_end end = 0; end < EDGE_END_COUNT; end++) {
+        uint32_t object = edge_at(&type->pool.edges, slot, end)->object;
+        id_source_stir(&source, &engine->objects.ids.items[object], sizeof(instar_uuid));
+    }
+    instar_uuid id;
+    do {
+        id = id_source_next(&source);
+    } while (pool_slot_with_own_id(&type->pool, id) != NO_INDEX);
+    pool_set_own_id(&type->pool, slot, id);
+}
+
 instar_uuid component_id_at(const instar_engine *engine, component_place place) {
     const row_link *link = component_link(place);
     const instar_uuid *own_id = pool_own_id(&place.type->pool, link->slot);

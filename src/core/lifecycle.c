@@ -1,6 +1,6 @@
 #include "core/lifecycle.h"
 
-#include "core/component.h"
+#include "core/relationship.h"
 
 typedef void lifecycle_step(instar_engine *engine, instar_component component);
 typedef void schema_hook(instar_engine *engine, instar_component component, void *user);
@@ -115,13 +115,22 @@ void lifecycle_wake(instar_engine *engine, instar_component component) {
     walk_requirements_first(engine, component, ++engine->types.visit, settle);
 }
 
+static void for_components_of_type(instar_engine *engine, const component_type *type,
+                                   instar_object object, lifecycle_step *step) {
+    if (type_is_relationship(type)) {
+        edges_for_each(engine, type, EDGE_OWNER, object, step);
+    } else {
+        step(engine, component_of_owner(type, handle_index(object.id)));
+    }
+}
+
 static void for_components_with_callbacks(instar_engine *engine, instar_object object,
                                           lifecycle_step *step) {
     const type_list *types = &engine->types.with_callbacks;
     const object_record *record = object_lookup(&engine->objects, object);
     for (size_t i = 0; record && i < types->count; i++) {
         if (object_may_have(record, types->items[i]->tag)) {
-            step(engine, component_of_owner(types->items[i], handle_index(object.id)));
+            for_components_of_type(engine, types->items[i], object, step);
             record = object_lookup(&engine->objects, object);
         }
     }
@@ -134,11 +143,13 @@ void lifecycle_settle_object(instar_engine *engine, instar_object object) {
 void lifecycle_farewell(instar_engine *engine, instar_component component) {
     component_place place = take_step(engine, component, ROW_LEAVING, true);
     while (place.type) {
-        instar_component dependent = component_find_dependent(engine, place);
-        if (dependent.id == 0) {
+        const component_type *dependent =
+            component_lookup(engine, component_find_dependent(engine, place)).type;
+        if (!dependent) {
             break;
         }
-        lifecycle_farewell(engine, dependent);
+        instar_object object = object_handle(&engine->objects, component_link(place)->owner);
+        for_components_of_type(engine, dependent, object, lifecycle_farewell);
         place = component_lookup(engine, component);
     }
     run_callback(engine, take_step(engine, component, ROW_ENABLED, false), CALLBACK_DISABLE);
@@ -151,6 +162,10 @@ void lifecycle_farewell(instar_engine *engine, instar_component component) {
 
 void lifecycle_farewell_object(instar_engine *engine, instar_object object) {
     for_components_with_callbacks(engine, object, lifecycle_farewell);
+    const type_list *types = &engine->types.relationships;
+    for (size_t i = 0; i < types->count; i++) {
+        edges_for_each(engine, types->items[i], EDGE_TARGET, object, lifecycle_farewell);
+    }
 }
 
 /* Takes the step for the rows that exist now and whose state, under `mask`, is `wanted`. */

@@ -18,6 +18,8 @@ void lifecycle_settle_object(instar_engine *engine, instar_object object);
 
 /* `OnDisable`, `OnDestroy` and `on_remove`, for what requires the component and then for itself. */
 void lifecycle_farewell(instar_engine *engine, instar_component component);
+
+/* The same for an object's components, and then for the edges that point at it. */
 void lifecycle_farewell_object(instar_engine *engine, instar_object object);
 
 /* Says that any of the type's rows may be due anything, after a change in bulk. */

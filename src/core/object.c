@@ -1,5 +1,6 @@
 #include "core/object.h"
 
+#include "core/cascade.h"
 #include "core/hierarchy.h"
 #include "core/lifecycle.h"
 
@@ -127,6 +128,9 @@ bool instar_object_destroy(instar_engine *engine, instar_object object) {
         return true;
     }
     uint32_t root = handle_index(object.id);
+    if (cascade_starts_at(engine, root)) {
+        return cascade_destroy(engine, root) || engine_out_of_memory(engine, action);
+    }
     subtree_mark_leaving(engine, root);
     if (subtree_farewell(engine, root)) {
         subtree_release(engine, root);

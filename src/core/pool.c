@@ -24,6 +24,7 @@ void pool_free(const instar_allocator *allocator, pool *components) {
     ARRAY_FREE(allocator, &components->dirty);
     ARRAY_FREE(allocator, &components->own_ids);
     hash_index_free(allocator, &components->slots_by_own_id);
+    edge_table_free(allocator, &components->edges);
     rows_free(allocator, &components->rows);
 }
 
@@ -44,6 +45,7 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
     *copy = pool_empty(components->rows.stride, components->rows.align);
     copy->first_free = components->first_free;
     copy->live_count = components->live_count;
+    copy->has_edges = components->has_edges;
     if (components->slots.count == 0) {
         return true;
     }
@@ -52,6 +54,7 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
            ARRAY_COPY(allocator, &copy->dirty, &components->dirty) &&
            ARRAY_COPY(allocator, &copy->own_ids, &components->own_ids) &&
            hash_index_copy(allocator, &copy->slots_by_own_id, &components->slots_by_own_id) &&
+           edge_table_copy(allocator, &copy->edges, &components->edges) &&
            copy_owner_pages(allocator, copy, components);
 }
 
@@ -79,18 +82,22 @@ bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t 
            rows_reserve(allocator, &components->rows, rows) &&
            (components->own_ids.count == 0 ||
             ARRAY_EXTEND(allocator, &components->own_ids, slots)) &&
+           (!components->has_edges ||
+            edges_reserve(allocator, components, components->promised + 1)) &&
            reserve_owner(allocator, components, owner);
 }
 
-static uint32_t *row_by_owner(pool *components, uint32_t owner) {
-    return &components->owner_pages.items[owner >> OWNER_PAGE_SHIFT][owner & OWNER_PAGE_MASK];
+/* The last edge of a list has no next, and only the first one points back to it. */
+static bool is_first_edge(const edge_table *edges, uint32_t slot) {
+    return edge_at(edges, edge_at(edges, slot, EDGE_OWNER)->previous, EDGE_OWNER)->next == NO_INDEX;
 }
 
 static void link_row(pool *components, uint32_t row, row_link link) {
     components->links.items[row] = link;
     components->slots.items[link.slot].row = row;
-    if (!link_is_dead(link)) {
-        *row_by_owner(components, link.owner) = row;
+    if (!link_is_dead(link) &&
+        (!components->has_edges || is_first_edge(&components->edges, link.slot))) {
+        *pool_owner_entry(components, link.owner) = row;
     }
     components->version++;
 }
@@ -105,8 +112,12 @@ instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, con
         stamp = stamp_retag(components->slots.items[slot].stamp, tag);
     }
     uint32_t row = (uint32_t)components->links.count++;
-    components->slots.items[slot].stamp = stamp;
-    link_row(components, row, (row_link){.owner = owner, .slot = slot & (MOST_SLOTS - 1)});
+    components->slots.items[slot] = (pool_slot){stamp, row};
+    components->links.items[row] = (row_link){.owner = owner, .slot = slot & (MOST_SLOTS - 1)};
+    if (!components->has_edges) {
+        *pool_owner_entry(components, owner) = row;
+    }
+    components->version++;
     memcpy(pool_write(components, row), bytes, components->rows.stride);
     components->live_count++;
     return (instar_component){handle_make(slot, stamp)};
@@ -156,7 +167,11 @@ void pool_kill(pool *components, uint32_t row) {
         hash_index_remove(&components->slots_by_own_id, hash_id(own_id), slot + 1);
         components->own_ids.items[slot] = (instar_uuid){{0}};
     }
-    *row_by_owner(components, link->owner) = NO_INDEX;
+    if (components->has_edges) {
+        edges_unlink(components, slot);
+    } else {
+        *pool_owner_entry(components, link->owner) = NO_INDEX;
+    }
     components->slots.items[slot].stamp = stamp_vacate(components->slots.items[slot].stamp);
     link->owner = OWNER_DEAD | components->first_killed;
     link->state = 0;

@@ -7,6 +7,7 @@
 #define INSTAR_CORE_POOL_H
 
 #include "base/hash_index.h"
+#include "core/edges.h"
 #include "core/handle.h"
 #include "core/rows.h"
 
@@ -55,6 +56,9 @@ typedef struct pool {
     ARRAY(instar_uuid) own_ids; /* by slot, for components whose id is not the derived one */
     hash_index slots_by_own_id;
 
+    bool has_edges; /* its type is a relationship */
+    edge_table edges;
+
     uint32_t first_free, first_killed;
     uint32_t live_count;
     uint32_t promised; /* reserved rows that other reservations may not count on */
@@ -71,7 +75,8 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
 /* Makes room for one more row, for this owner. */
 bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner);
 
-/* Needs reserved room. The new row is the last, and its handle is returned. */
+/* Needs reserved room. The new row is the last, and its handle is returned. In a pool with edges,
+ * edges_link has to follow. */
 instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes);
 
 /* Makes room for own ids on `count` of the promised rows. */
@@ -107,6 +112,16 @@ static inline uint32_t pool_row_of_owner(const pool *components, uint32_t owner)
         return NO_INDEX;
     }
     return components->owner_pages.items[page][owner & OWNER_PAGE_MASK];
+}
+
+/* NO_INDEX gives NO_INDEX. */
+static inline uint32_t pool_row_of_slot(const pool *components, uint32_t slot) {
+    return slot != NO_INDEX ? components->slots.items[slot].row : NO_INDEX;
+}
+
+/* The owner has to be one that room was reserved for. */
+static inline uint32_t *pool_owner_entry(pool *components, uint32_t owner) {
+    return &components->owner_pages.items[owner >> OWNER_PAGE_SHIFT][owner & OWNER_PAGE_MASK];
 }
 
 static inline instar_component pool_handle_at(const pool *components, uint32_t row) {

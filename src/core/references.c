@@ -66,6 +66,29 @@ static bool detach_crossing(instar_engine *engine, instar_kind kind, uint32_t ow
     return true;
 }
 
+static void walk_edges(instar_engine *engine, component_type *type, field_visitor *visit,
+                       void *context) {
+    pool *components = &type->pool;
+    for (uint32_t row = 0; row < components->links.count; row++) {
+        row_link link = components->links.items[row];
+        if (link_is_dead(link)) {
+            continue;
+        }
+        instar_object target = object_handle(
+            &engine->objects, edge_at(&components->edges, link.slot, EDGE_TARGET)->object);
+        if (visit(engine, INSTAR_OBJECT, link.owner, &target.id, context)) {
+            edges_retarget(components, link.slot, handle_index(target.id));
+        }
+    }
+}
+
+static void walk_references(instar_engine *engine, field_visitor *visit, void *context) {
+    field_walk(engine, FAMILY_REFERENCE, visit, context);
+    for (size_t i = 0; i < engine->types.relationships.count; i++) {
+        walk_edges(engine, engine->types.relationships.items[i], visit, context);
+    }
+}
+
 static bool may_be_referred_into(const instar_engine *engine, uint32_t scene) {
     uint32_t inside = engine->objects.scenes.items[scene].object_count;
     return inside > 0 && inside < engine->objects.live_count;
@@ -74,14 +97,14 @@ static bool may_be_referred_into(const instar_engine *engine, uint32_t scene) {
 bool references_reserve_detach(instar_engine *engine, uint32_t scene) {
     detachment plan = {.scene = scene};
     if (may_be_referred_into(engine, scene)) {
-        field_walk(engine, FAMILY_REFERENCE, count_crossing, &plan);
+        walk_references(engine, count_crossing, &plan);
     }
     return object_table_reserve(&engine->allocator, &engine->objects, plan.count);
 }
 
 void references_detach(instar_engine *engine, uint32_t scene) {
     if (may_be_referred_into(engine, scene)) {
-        field_walk(engine, FAMILY_REFERENCE, detach_crossing, &(detachment){.scene = scene});
+        walk_references(engine, detach_crossing, &(detachment){.scene = scene});
     }
 }
 
@@ -110,7 +133,7 @@ void references_resolve(instar_engine *engine) {
     if (objects->absent_count == 0) {
         return;
     }
-    field_walk(engine, FAMILY_REFERENCE, attach_or_keep, NULL);
+    walk_references(engine, attach_or_keep, NULL);
     for (uint32_t index = 0; index < objects->records.count; index++) {
         object_record *record = object_at(objects, index);
         if (record->flags & OBJECT_WANTED) {

@@ -2,7 +2,8 @@
  *
  * Such a reference names a placeholder: a record of the object table that holds just the id. An
  * object that arrives takes over its placeholder, so references to it come alive unchanged. A
- * component's handle has to carry its type, so references to one are rewritten when it arrives. */
+ * component's handle has to carry its type, so references to one are rewritten when it arrives.
+ * An edge's target counts as a reference to an object. */
 #ifndef INSTAR_CORE_REFERENCES_H
 #define INSTAR_CORE_REFERENCES_H
 

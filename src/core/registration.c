@@ -7,6 +7,7 @@
 #include "core/lifecycle.h"
 #include "core/migration.h"
 #include "core/preset.h"
+#include "core/relationship.h"
 
 #include <string.h>
 
@@ -54,7 +55,7 @@ static bool find_target(transaction *work, schema_change *change) {
                       type_name(type));
     }
     change->type = type;
-    return true;
+    return !type || relationship_check_flags(&type->pool, desc->flags, work->why);
 }
 
 static bool create_type(transaction *work, schema_change *change) {
@@ -181,6 +182,10 @@ static bool build_presets(transaction *work, schema_change *change) {
     return presets_build(work->engine, change->type->schema, change->desc, work->why);
 }
 
+static bool check_relationships(transaction *work, schema_change *change) {
+    return relationship_check_uses(&work->engine->types, change->type, work->why);
+}
+
 static bool meet_requirements(transaction *work) {
     instar_engine *engine = work->engine;
     type_list changed = {0};
@@ -221,7 +226,8 @@ static bool run(transaction *work) {
     }
     swap_all(work, false);
     if (!for_each_change(work, resolve_requirements) || !for_each_change(work, check_no_cycle) ||
-        !for_each_change(work, build_presets) || !meet_requirements(work)) {
+        !for_each_change(work, build_presets) || !for_each_change(work, check_relationships) ||
+        !meet_requirements(work)) {
         swap_all(work, true);
         return false;
     }

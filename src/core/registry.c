@@ -11,6 +11,7 @@ bool registry_reserve(const instar_allocator *allocator, registry *types, size_t
     return ARRAY_RESERVE(allocator, &types->by_tag, total) &&
            ARRAY_RESERVE(allocator, &types->by_name, total) &&
            ARRAY_RESERVE(allocator, &types->with_callbacks, total) &&
+           ARRAY_RESERVE(allocator, &types->relationships, total) &&
            ARRAY_RESERVE(allocator, &types->required, total);
 }
 
@@ -53,6 +54,7 @@ void registry_reindex(registry *types) {
     reindex_names(types);
     types->with_callbacks.count = 0;
     types->required.count = 0;
+    types->relationships.count = 0;
     for (size_t i = 0; i < types->by_name.count; i++) {
         component_type *type = types->by_name.items[i];
         const schema *layout = type->schema;
@@ -61,6 +63,10 @@ void registry_reindex(registry *types) {
         }
         if (layout->info.flags & INSTAR_SCHEMA_REQUIRED) {
             types->required.items[types->required.count++] = type;
+        }
+        type->pool.has_edges = type_has_flag(type, INSTAR_SCHEMA_RELATIONSHIP);
+        if (type->pool.has_edges) {
+            types->relationships.items[types->relationships.count++] = type;
         }
         type->dependent_count = 0;
     }
@@ -132,6 +138,7 @@ void registry_free(const instar_allocator *allocator, registry *types) {
     ARRAY_FREE(allocator, &types->by_name);
     ARRAY_FREE(allocator, &types->with_callbacks);
     ARRAY_FREE(allocator, &types->required);
+    ARRAY_FREE(allocator, &types->relationships);
 }
 
 instar_type instar_engine_component_type(const instar_engine *engine, const char *name) {

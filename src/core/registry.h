@@ -38,6 +38,7 @@ typedef struct registry {
     type_list by_name;
     type_list with_callbacks; /* those with hooks or a behaviour, by order and then by name */
     type_list required;       /* those that every object has */
+    type_list relationships;  /* by name */
     uint64_t version;         /* goes up with each registration */
     uint64_t visit;
 } registry;
@@ -63,6 +64,14 @@ static inline component_type *registry_type(const registry *types, uint32_t tag)
 
 static inline const char *type_name(const component_type *type) {
     return type->schema->info.name;
+}
+
+static inline bool type_has_flag(const component_type *type, uint32_t flag) {
+    return (type->schema->info.flags & flag) != 0;
+}
+
+static inline bool type_is_relationship(const component_type *type) {
+    return type->pool.has_edges;
 }
 
 static inline size_t type_requirement_count(const component_type *type) {

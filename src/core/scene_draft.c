@@ -35,6 +35,7 @@ void scene_draft_destroy(scene_draft *draft) {
     ARRAY_FREE(allocator, &draft->objects);
     ARRAY_FREE(allocator, &draft->components);
     ARRAY_FREE(allocator, &draft->references);
+    ARRAY_FREE(allocator, &draft->edges);
     ARRAY_FREE(allocator, &draft->ids);
     hash_index_free(allocator, &draft->objects_by_id);
     memory_free(allocator, draft->parents);
@@ -86,17 +87,24 @@ void *scene_draft_add_component(scene_draft *draft, instar_type type) {
     const instar_allocator *allocator = &draft->engine->allocator;
     draft_rows *rows = &draft->rows.items[type.id];
     draft_component part = {type.id, (uint32_t)draft->objects.count - 1, rows->count, NO_INDEX};
+    bool is_edge = type_is_relationship(draft_type(draft, &part));
+    draft_edge edge = {.component = (uint32_t)draft->components.count};
     if (!rows_reserve(allocator, &rows->rows, (size_t)rows->count + 1) ||
+        (is_edge && !ARRAY_PUSH(allocator, &draft->edges, edge)) ||
         !ARRAY_PUSH(allocator, &draft->components, part)) {
         return NULL;
     }
-    if (rows->latest_object == draft->objects.count && draft->repeated == 0) {
+    if (rows->latest_object == draft->objects.count && draft->repeated == 0 && !is_edge) {
         draft->repeated = draft->components.count;
     }
     rows->latest_object = (uint32_t)draft->objects.count;
     rows->count++;
     const instar_schema_info *info = &draft_type(draft, &part)->schema->info;
     return memcpy(draft_bytes(draft, &part), info->defaults, info->size);
+}
+
+void scene_draft_set_target(scene_draft *draft, instar_uuid target) {
+    draft->edges.items[draft->edges.count - 1].target = target;
 }
 
 bool scene_draft_set_component_id(scene_draft *draft, instar_uuid id) {

@@ -35,7 +35,9 @@ draft_object *scene_draft_add_object(scene_draft *draft);
  * until the next component is added. Write fields with field_encode. */
 void *scene_draft_add_component(scene_draft *draft, instar_type type);
 
-/* These two apply to the latest component. A reference's target may be anywhere, or absent. */
+/* These apply to the latest component. The target of a reference or an edge may be anywhere, or
+ * absent. */
+void scene_draft_set_target(scene_draft *draft, instar_uuid target);
 bool scene_draft_set_component_id(scene_draft *draft, instar_uuid id);
 bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *field, size_t element,
                                instar_uuid target);

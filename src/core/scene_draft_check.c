@@ -132,7 +132,7 @@ static bool find_own_ids(scene_draft *draft) {
     size_t count = 0;
     for (size_t i = 0; i < draft->components.count; i++) {
         draft_component *part = &draft->components.items[i];
-        if (part->id != NO_INDEX &&
+        if (part->id != NO_INDEX && !type_is_relationship(draft_type(draft, part)) &&
             instar_uuid_equal(component_id(draft, part), derived_id(draft, part))) {
             part->id = NO_INDEX;
         }
@@ -165,13 +165,64 @@ static bool check_component_ids(const draft_check *check) {
     bool is_sound = hash_index_reserve(&draft->engine->allocator, &seen, draft->components.count) ||
                     refuse_out_of_memory(&check->problem->why);
     for (uint32_t i = 0; is_sound && i < draft->components.count; i++) {
-        instar_uuid id = component_id(draft, &draft->components.items[i]);
+        const draft_component *part = &draft->components.items[i];
+        if (part->id == NO_INDEX && type_is_relationship(draft_type(draft, part))) {
+            continue; /* it is given a free one */
+        }
+        instar_uuid id = component_id(draft, part);
         if (id_is_taken(check, &seen, id)) {
-            blame_component(check, &draft->components.items[i]);
+            blame_component(check, part);
             is_sound = refuse_id(check, "duplicate id", id,
                                  "(another component has it; leave it out to get a new one)");
         }
         hash_index_insert(&seen, hash_id(id), i + 1);
+    }
+    hash_index_free(&draft->engine->allocator, &seen);
+    return is_sound;
+}
+
+/* Refuses an edge that clashes with one in `seen`, and otherwise adds it. */
+static bool check_edge(const draft_check *check, hash_index *seen, uint32_t position) {
+    const scene_draft *draft = check->draft;
+    const draft_edge *edge = &draft->edges.items[position];
+    const draft_component *part = &draft->components.items[edge->component];
+    bool is_exclusive = type_has_flag(draft_type(draft, part), INSTAR_SCHEMA_EXCLUSIVE);
+    if (instar_uuid_is_none(edge->target)) {
+        return refuse(&check->problem->why, INSTAR_ERROR_REFUSED,
+                      "it is a relationship, and needs a \"target\" with an object's id");
+    }
+    uint64_t hash = hash_combine(handle_make(part->object, part->tag),
+                                 is_exclusive ? 0 : hash_id(edge->target));
+    hash_probe probe = hash_index_probe(seen, hash);
+    for (uint32_t found; (found = hash_index_next(seen, &probe)) != 0;) {
+        const draft_edge *other = &draft->edges.items[found - 1];
+        const draft_component *other_part = &draft->components.items[other->component];
+        if (other_part->object != part->object || other_part->tag != part->tag) {
+            continue;
+        }
+        if (is_exclusive) {
+            return refuse(&check->problem->why, INSTAR_ERROR_REFUSED,
+                          "it is exclusive, and the object has more than one; keep one");
+        }
+        if (instar_uuid_equal(other->target, edge->target)) {
+            return refuse_id(check, "the object has two for the target", edge->target,
+                             "(keep one)");
+        }
+    }
+    hash_index_insert(seen, hash, position + 1);
+    return true;
+}
+
+static bool check_edges(const draft_check *check) {
+    const scene_draft *draft = check->draft;
+    hash_index seen = {0};
+    bool is_sound = hash_index_reserve(&draft->engine->allocator, &seen, draft->edges.count) ||
+                    refuse_out_of_memory(&check->problem->why);
+    for (uint32_t i = 0; is_sound && i < draft->edges.count; i++) {
+        is_sound = check_edge(check, &seen, i);
+        if (!is_sound) {
+            blame_component(check, &draft->components.items[draft->edges.items[i].component]);
+        }
     }
     hash_index_free(&draft->engine->allocator, &seen);
     return is_sound;
@@ -191,5 +242,5 @@ bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *proble
     }
     make_missing_ids(draft);
     return check_object_ids(&check) && find_parents(&check) && check_no_cycle(&check) &&
-           (!find_own_ids(draft) || check_component_ids(&check));
+           check_edges(&check) && (!find_own_ids(draft) || check_component_ids(&check));
 }

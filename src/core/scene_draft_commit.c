@@ -6,6 +6,7 @@
 #include "core/scene_draft_parts.h"
 
 #include "core/hierarchy.h"
+#include "core/ids.h"
 #include "core/lifecycle.h"
 #include "core/object.h"
 #include "core/references.h"
@@ -63,6 +64,9 @@ static bool claim_records(placement *work, reason *why) {
         most += reference->kind != INSTAR_OBJECT ||
                 scene_draft_find_object(draft, reference->target) == NO_INDEX;
     }
+    for (size_t i = 0; i < draft->edges.count; i++) {
+        most += scene_draft_find_object(draft, draft->edges.items[i].target) == NO_INDEX;
+    }
     work->records = memory_allocate(allocator, draft->objects.count * sizeof *work->records);
     work->claimed = memory_allocate(allocator, most * sizeof *work->claimed);
     if (!work->records || !work->claimed) {
@@ -79,6 +83,11 @@ static bool claim_records(placement *work, reason *why) {
         char *row = draft_bytes(draft, &draft->components.items[reference->component]);
         uint64_t handle = resolve(work, reference);
         memcpy(row + reference->offset, &handle, sizeof handle);
+    }
+    for (size_t i = 0; i < draft->edges.count; i++) {
+        draft_edge *edge = &draft->edges.items[i];
+        edge->record = handle_index(
+            resolve(work, &(draft_reference){.kind = INSTAR_OBJECT, .target = edge->target}));
     }
     return true;
 }
@@ -130,8 +139,20 @@ static void place_objects(const placement *work) {
     }
 }
 
+/* Last, so that none takes an id that the draft gives to another. */
+static void give_missing_edge_ids(const placement *work) {
+    const scene_draft *draft = work->draft;
+    for (size_t i = 0; i < draft->edges.count; i++) {
+        const draft_component *part = &draft->components.items[draft->edges.items[i].component];
+        if (part->id == NO_INDEX) {
+            id_give_to_edge(work->engine, draft_type(draft, part), draft->edges.items[i].slot);
+        }
+    }
+}
+
 static void place_components(const placement *work) {
     const scene_draft *draft = work->draft;
+    draft_edge *edge = draft->edges.items;
     for (size_t i = 0; i < draft->components.count; i++) {
         const draft_component *part = &draft->components.items[i];
         component_type *type = draft_type(draft, part);
@@ -141,6 +162,11 @@ static void place_components(const placement *work) {
             type->schema->after_load ? ROW_LOADED : 0;
         if (part->id != NO_INDEX) {
             pool_set_own_id(&type->pool, handle_index(component.id), draft->ids.items[part->id]);
+        }
+        if (type_is_relationship(type)) {
+            edge->slot = handle_index(component.id);
+            edges_link(&type->pool, edge->slot, edge->record);
+            edge++;
         }
         lifecycle_mark_type(type);
     }
@@ -163,6 +189,7 @@ static void place(const placement *work) {
     scene_clear(engine, work->scene);
     place_objects(work);
     place_components(work);
+    give_missing_edge_ids(work);
     storage_tidy(engine);
     references_resolve(engine);
 }

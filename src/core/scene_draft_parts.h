@@ -19,6 +19,13 @@ typedef struct draft_reference {
     instar_uuid target;
 } draft_reference;
 
+typedef struct draft_edge {
+    uint32_t component;
+    instar_uuid target;
+    uint32_t record; /* the target's, which the commit works out */
+    uint32_t slot;   /* once it is placed */
+} draft_edge;
+
 typedef struct draft_rows {
     row_pages rows;
     uint32_t count;
@@ -31,6 +38,7 @@ struct scene_draft {
     ARRAY(draft_object) objects;
     ARRAY(draft_component) components;
     ARRAY(draft_reference) references;
+    ARRAY(draft_edge) edges; /* one for each component that is a relationship, in order */
     ARRAY(instar_uuid) ids;
     ARRAY(draft_rows) rows;        /* by tag */
     size_t first_of_latest_object; /* a position in `components` */

@@ -100,6 +100,10 @@ static bool check_field_name(builder *build, const char *name) {
     if (strcmp(name, "gameObject") == 0) {
         return invalid(build->why, "the name is reserved for a component's object");
     }
+    if ((build->desc->flags & INSTAR_SCHEMA_RELATIONSHIP) && strcmp(name, "target") == 0) {
+        return invalid(build->why,
+                       "a relationship has its target without declaring it; leave the field out");
+    }
     if (field_find(&build->schema->info, (instar_text){name, length}, NULL)) {
         return invalid(build->why, "two fields have this name");
     }
@@ -307,6 +311,13 @@ static bool build_defaults(builder *build) {
 static bool check_shape(const instar_schema_desc *desc, bool is_struct, reason *why) {
     if (desc->flags & ~(uint32_t)ALL_SCHEMA_FLAGS) {
         return invalid(why, "it has a flag that is no INSTAR_SCHEMA_ flag");
+    }
+    bool is_relationship = (desc->flags & INSTAR_SCHEMA_RELATIONSHIP) != 0;
+    if (!is_relationship && (desc->flags & (INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE))) {
+        return invalid(why, "only a relationship can be exclusive or cascade");
+    }
+    if (is_relationship && (desc->flags & INSTAR_SCHEMA_REQUIRED)) {
+        return invalid(why, "a relationship cannot be required, since it would have no target");
     }
     if (desc->requirement_count > (desc->requirements ? INSTAR_MAX_TYPES : 0)) {
         return invalid(why, "`requirement_count` does not match `requirements`");

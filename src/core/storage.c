@@ -33,7 +33,18 @@ void storage_remove(instar_engine *engine, component_type *type, uint32_t row) {
     mark_untidy(&engine->storage, type);
 }
 
+static void remove_edges(instar_engine *engine, component_type *type, edge_end end,
+                         uint32_t object) {
+    for (uint32_t slot; (slot = edges_first(&type->pool, end, object)) != NO_INDEX;) {
+        storage_remove(engine, type, pool_row_of_slot(&type->pool, slot));
+    }
+}
+
 void storage_remove_all(instar_engine *engine, uint32_t owner) {
+    for (size_t i = 0; i < engine->types.relationships.count; i++) {
+        remove_edges(engine, engine->types.relationships.items[i], EDGE_OWNER, owner);
+        remove_edges(engine, engine->types.relationships.items[i], EDGE_TARGET, owner);
+    }
     uint32_t hints = object_at(&engine->objects, owner)->type_hints;
     for (uint32_t bit = 0; hints != 0; bit++, hints >>= 1) {
         if (!(hints & 1)) {
@@ -209,6 +220,12 @@ bool instar_engine_group_types(instar_engine *engine, const instar_type *types, 
         component_type *type = planned.types[i] = type_resolve(engine, types[i], action);
         if (!type) {
             return false;
+        }
+        if (type_is_relationship(type)) {
+            return engine_fail(
+                engine, INSTAR_ERROR_REFUSED,
+                "cannot group types: %s is a relationship, whose rows go by edge and not by object",
+                type_name(type));
         }
         if (type->group || !type_visit(&engine->types, type)) {
             return engine_fail(engine, INSTAR_ERROR_REFUSED, "cannot group types: %s is %s",

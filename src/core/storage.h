@@ -33,6 +33,7 @@ typedef struct storage {
 instar_component storage_insert(instar_engine *engine, component_type *type, uint32_t owner,
                                 const void *bytes);
 void storage_remove(instar_engine *engine, component_type *type, uint32_t row);
+/* Removes the object's components, and the edges that point at it. */
 void storage_remove_all(instar_engine *engine, uint32_t owner);
 void storage_note_activation(instar_engine *engine, uint32_t owner);
 

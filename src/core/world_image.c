@@ -3,6 +3,7 @@
 #include "core/component.h"
 #include "core/lifecycle.h"
 #include "core/migration.h"
+#include "core/relationship.h"
 
 typedef struct pool_image {
     schema *schema; /* that the rows were written with */
@@ -66,6 +67,9 @@ static bool rebuild_pool(instar_engine *engine, const pool_image *saved, const c
     if (saved->schema == type->schema) {
         return copy_pool(allocator, rebuilt, &saved->pool) || refuse_out_of_memory(why);
     }
+    if (!relationship_check_flags(&saved->pool, type->schema->info.flags, why)) {
+        return refuse(why, why->code, "%s has changed since: %s", type_name(type), why->text);
+    }
     migration_plan plan;
     uint32_t failed_row = NO_INDEX;
     bool is_rebuilt =
@@ -111,6 +115,7 @@ static bool rebuild(instar_engine *engine, const world_image *image, world_image
         if (saved && !rebuild_pool(engine, saved, type, rebuilt, why)) {
             return false;
         }
+        rebuilt->has_edges = type_is_relationship(type);
         if ((!saved || saved->schema != type->schema) && !ARRAY_PUSH(allocator, changed, type)) {
             return refuse_out_of_memory(why);
         }

@@ -9,7 +9,7 @@ typedef struct component_progress {
     const instar_schema_info *info;
     char *data;
     size_t next_field; /* the one that a saved file has next */
-    bool has_id;
+    bool has_id, has_target;
     uint8_t seen[INSTAR_MAX_FIELDS / 8]; /* a bit for each field */
 } component_progress;
 
@@ -121,37 +121,68 @@ static bool read_field(scene_reader *reader, const json_token *key, component_pr
                             : read_element(reader, &first, field, 0, component->data);
 }
 
-static bool read_id(scene_reader *reader, const json_token *key, component_progress *component) {
-    if (component->has_id) {
+static bool read_id_once(scene_reader *reader, const json_token *key, const char *name,
+                         bool *is_seen, instar_uuid *id) {
+    if (*is_seen) {
         return json_fail_duplicate(reader->json, key);
     }
-    component->has_id = true;
-    reader->place.key = SCENE_COMPONENT_ID_KEY;
+    *is_seen = true;
+    reader->place.key = name;
     json_token token;
-    instar_uuid id;
-    if (!json_next(reader->json, &token) || !value_read_id(reader->json, &token, &id)) {
-        return false;
-    }
-    return scene_draft_set_component_id(reader->draft, id) || json_fail_out_of_memory(reader->json);
+    return json_next(reader->json, &token) && value_read_id(reader->json, &token, id);
 }
 
-static bool read_fields(scene_reader *reader, component_progress *component) {
-    json_token token;
-    if (!json_next(reader->json, &token)) {
-        return false;
+static bool is_relationship(const instar_schema_info *info) {
+    return (info->flags & INSTAR_SCHEMA_RELATIONSHIP) != 0;
+}
+
+static bool read_member(scene_reader *reader, const json_token *key,
+                        component_progress *component) {
+    instar_uuid id = {{0}};
+    if (json_text_is(key->text, SCENE_COMPONENT_ID_KEY)) {
+        return read_id_once(reader, key, SCENE_COMPONENT_ID_KEY, &component->has_id, &id) &&
+               (scene_draft_set_component_id(reader->draft, id) ||
+                json_fail_out_of_memory(reader->json));
     }
-    if (token.kind != JSON_OBJECT) {
-        return json_fail_expected(reader->json, &token, "its fields in { }");
+    if (!is_relationship(component->info) || !json_text_is(key->text, SCENE_TARGET_KEY)) {
+        return read_field(reader, key, component);
     }
-    while (json_next(reader->json, &token)) {
-        if (token.kind == JSON_CLOSE) {
+    bool is_read = read_id_once(reader, key, SCENE_TARGET_KEY, &component->has_target, &id);
+    scene_draft_set_target(reader->draft, id);
+    return is_read;
+}
+
+static bool read_fields(scene_reader *reader, const json_token *first, instar_type type) {
+    if (first->kind != JSON_OBJECT) {
+        return json_fail_expected(reader->json, first, "its fields in { }");
+    }
+    component_progress component = {
+        .info = reader->place.schema,
+        .data = scene_draft_add_component(reader->draft, type),
+    };
+    if (!component.data) {
+        return json_fail_out_of_memory(reader->json);
+    }
+    for (json_token key; json_next(reader->json, &key);) {
+        if (key.kind == JSON_CLOSE) {
             return true;
         }
-        bool is_id = json_text_is(token.text, SCENE_COMPONENT_ID_KEY);
-        if (!(is_id ? read_id(reader, &token, component) : read_field(reader, &token, component))) {
+        if (!read_member(reader, &key, &component)) {
             return false;
         }
         reader->place.key = NULL;
+    }
+    return false;
+}
+
+static bool read_edges(scene_reader *reader, instar_type type) {
+    for (json_token first; json_next(reader->json, &first);) {
+        if (first.kind == JSON_CLOSE) {
+            return true;
+        }
+        if (!read_fields(reader, &first, type)) {
+            return false;
+        }
     }
     return false;
 }
@@ -162,15 +193,14 @@ static bool read_component(scene_reader *reader, const json_token *key) {
     if (type.id == 0) {
         return fail_for(reader, key, &why);
     }
-    component_progress component = {
-        .info = instar_schema(reader->engine, type),
-        .data = scene_draft_add_component(reader->draft, type),
-    };
-    if (!component.data) {
-        return json_fail_out_of_memory(reader->json);
+    reader->place.schema = instar_schema(reader->engine, type);
+    json_token first;
+    if (!json_next(reader->json, &first)) {
+        return false;
     }
-    reader->place.schema = component.info;
-    return read_fields(reader, &component);
+    return first.kind == JSON_ARRAY && is_relationship(reader->place.schema)
+               ? read_edges(reader, type)
+               : read_fields(reader, &first, type);
 }
 
 bool component_read_all(scene_reader *reader, const json_token *first) {

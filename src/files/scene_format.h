@@ -9,6 +9,9 @@
 /* No field's name can start with a dollar sign. */
 #define SCENE_COMPONENT_ID_KEY "$id"
 
+/* No field of a relationship can have this name. */
+#define SCENE_TARGET_KEY "target"
+
 #define SCENE_MAX_BYTES ((size_t)2 << 30)
 
 enum {

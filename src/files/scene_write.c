@@ -1,6 +1,6 @@
 #include "files/scene_write.h"
 
-#include "base/memory.h"
+#include "base/array.h"
 #include "core/schema.h"
 #include "files/scene_format.h"
 #include "files/schema_record.h"
@@ -9,6 +9,7 @@
 
 #include <instar/component.h>
 #include <instar/object.h>
+#include <instar/relationship.h>
 
 #include <string.h>
 
@@ -16,7 +17,7 @@ typedef struct scene_writer {
     instar_engine *engine;
     json_writer json;
     reason *why;
-    instar_component *components; /* room for one of each type */
+    ARRAY(instar_component) components; /* of the current object */
     size_t type_count;
     bool is_used[INSTAR_MAX_TYPES + 1]; /* by the type's handle */
 } scene_writer;
@@ -24,10 +25,13 @@ typedef struct scene_writer {
 static bool write_component(scene_writer *writer, instar_component component,
                             const instar_schema_info *info) {
     json_writer *json = &writer->json;
-    json_write_key(json, info->name);
     json_begin_object(json);
     json_write_key(json, SCENE_COMPONENT_ID_KEY);
     value_write_id(json, instar_component_id(writer->engine, component));
+    if (info->flags & INSTAR_SCHEMA_RELATIONSHIP) {
+        json_write_key(json, SCENE_TARGET_KEY);
+        value_write_id(json, instar_edge_target_id(writer->engine, component));
+    }
     const void *data = instar_component_read(writer->engine, component);
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
@@ -43,14 +47,43 @@ static bool write_component(scene_writer *writer, instar_component component,
            refuse(writer->why, writer->why->code, "%s: %s", info->name, writer->why->text);
 }
 
+static bool write_edges(scene_writer *writer, instar_component first,
+                        const instar_schema_info *info) {
+    json_begin_array(&writer->json);
+    for (instar_component edge = first; edge.id != 0;
+         edge = instar_edge_next_from(writer->engine, edge)) {
+        if (!write_component(writer, edge, info)) {
+            return false;
+        }
+    }
+    json_end_array(&writer->json);
+    return true;
+}
+
+static bool list_components(scene_writer *writer, instar_object object) {
+    size_t room = writer->components.capacity;
+    size_t count = instar_object_components(writer->engine, object, writer->components.items, room);
+    if (!ARRAY_RESERVE(engine_allocator(writer->engine), &writer->components, count)) {
+        return refuse_out_of_memory(writer->why);
+    }
+    writer->components.count =
+        count <= room
+            ? count
+            : instar_object_components(writer->engine, object, writer->components.items, count);
+    return true;
+}
+
 static bool write_components(scene_writer *writer, instar_object object) {
-    instar_engine *engine = writer->engine;
-    size_t count = instar_object_components(engine, object, writer->components, writer->type_count);
+    if (!list_components(writer, object)) {
+        return false;
+    }
     bool has_any = false;
-    for (size_t i = 0; i < count; i++) {
-        instar_type type = instar_component_type(engine, writer->components[i]);
-        const instar_schema_info *info = instar_schema(engine, type);
-        if (info->flags & INSTAR_SCHEMA_INTERNAL) {
+    instar_type latest = {0};
+    for (size_t i = 0; i < writer->components.count; i++) {
+        instar_component component = writer->components.items[i];
+        instar_type type = instar_component_type(writer->engine, component);
+        const instar_schema_info *info = instar_schema(writer->engine, type);
+        if ((info->flags & INSTAR_SCHEMA_INTERNAL) || type.id == latest.id) {
             continue;
         }
         if (!has_any) {
@@ -58,8 +91,12 @@ static bool write_components(scene_writer *writer, instar_object object) {
             json_begin_object(&writer->json);
             has_any = true;
         }
+        latest = type;
         writer->is_used[type.id] = true;
-        if (!write_component(writer, writer->components[i], info)) {
+        json_write_key(&writer->json, info->name);
+        if (!(info->flags & INSTAR_SCHEMA_RELATIONSHIP
+                  ? write_edges(writer, component, info)
+                  : write_component(writer, component, info))) {
             return false;
         }
     }
@@ -175,12 +212,8 @@ bool scene_write(instar_engine *engine, instar_scene scene, text_buffer *text, r
     const instar_allocator *allocator = engine_allocator(engine);
     scene_writer writer = {
         .engine = engine, .why = why, .type_count = instar_engine_type_count(engine)};
-    writer.components = memory_allocate(allocator, writer.type_count * sizeof *writer.components);
-    if (!writer.components) {
-        return refuse_out_of_memory(why);
-    }
     bool is_written = write_scene(&writer, scene, text);
-    memory_free(allocator, writer.components);
+    ARRAY_FREE(allocator, &writer.components);
     if (is_written && text->length > SCENE_MAX_BYTES) {
         return refuse(why, INSTAR_ERROR_LIMIT,
                       "its text is larger than the limit, %zu bytes; split it into several scenes",
