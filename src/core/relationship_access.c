@@ -27,9 +27,8 @@ static component_place resolve_edge(instar_engine *engine, instar_component edge
 instar_component instar_edge_add(instar_engine *engine, instar_object object, instar_type type,
                                  instar_object target) {
     component_type *found = resolve_type(engine, type, object, "add an edge");
-    return found
-               ? component_add(engine, object, (component_request){.type = found, .target = target})
-               : (instar_component){0};
+    component_request request = {.type = found, .target = target};
+    return found ? components_add(engine, object, &request, 1) : (instar_component){0};
 }
 
 instar_component instar_edge_find(instar_engine *engine, instar_object object, instar_type type,
