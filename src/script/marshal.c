@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* The largest integer below which a double holds every integer. */
-#define LARGEST_EXACT_INTEGER ((int64_t)1 << 53)
-
 const char *marshal_type_name(scripts *host, lua_State *lua, int index) {
     if (lua_isnone(lua, index)) {
         lua_pushnil(lua);
@@ -123,17 +120,18 @@ bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason
 }
 
 static bool push_integer(lua_State *lua, const instar_value *value, reason *why) {
-    bool is_exact = kind_family_of(value->kind) == FAMILY_UNSIGNED
-                        ? value->as.unsigned_integer <= (uint64_t)LARGEST_EXACT_INTEGER
-                        : value->as.integer <= LARGEST_EXACT_INTEGER &&
-                              value->as.integer >= -LARGEST_EXACT_INTEGER;
+    bool is_unsigned = kind_family_of(value->kind) == FAMILY_UNSIGNED;
+    double number = is_unsigned ? (double)value->as.unsigned_integer : (double)value->as.integer;
+    /* Rounding may carry the largest integers out of their type's range. */
+    bool is_exact = is_unsigned ? number < 0x1p64 && (uint64_t)number == value->as.unsigned_integer
+                                : number < 0x1p63 && (int64_t)number == value->as.integer;
     if (!is_exact) {
         char text[NUMBER_TEXT_SIZE];
         return refuse(why, INSTAR_ERROR_VALUE,
-                      "%s is beyond 2^53, so a script's number cannot hold it exactly",
+                      "%s is beyond 2^53, and a script's number cannot hold it exactly",
                       number_describe(value, text));
     }
-    lua_pushnumber(lua, (double)value->as.integer);
+    lua_pushnumber(lua, number);
     return true;
 }
 
