@@ -56,7 +56,7 @@ static void emit_ordered_stores(luau_emitter *emitter, const statement *node) {
     for (unsigned number = 0; number < count; number++) {
         emit_numbered(emitter, HIDDEN "value", number, number + 1 < count ? "," : "=");
     }
-    emit_expressions(emitter, node->values);
+    emit_values(emitter, node->values, count);
     unsigned number = 0;
     for (const expression *target = node->targets; target; target = target->next, number++) {
         emit(emitter, ";");
@@ -73,7 +73,7 @@ void emit_assignment(luau_emitter *emitter, const statement *node) {
     }
     emit_expression(emitter, node->targets);
     emit(emitter, "=");
-    emit_expressions(emitter, node->values);
+    emit_values(emitter, node->values, 1);
 }
 
 static bool is_name_or_literal(const expression *node) {

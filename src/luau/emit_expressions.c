@@ -1,12 +1,42 @@
 /* Expressions other than operators. */
 #include "luau/emitter.h"
 
+/* Debian 12's LuaJIT compiles a `...` that is cut to a fixed number of values from the wrong slots.
+ * It gets `select` right, and compiles that to a load as well. */
+static void emit_vararg(luau_emitter *emitter, unsigned position) {
+    emit(emitter, "(" HIDDEN ".select(");
+    emit_number(emitter, position);
+    emit(emitter, ",...))");
+}
+
+/* The last item of an open list gives all its values. */
+static void emit_item(luau_emitter *emitter, const expression *node) {
+    if (node->kind == EXPRESSION_VARARGS && !node->next) {
+        emit(emitter, "...");
+    } else {
+        emit_expression(emitter, node);
+    }
+}
+
 void emit_expressions(luau_emitter *emitter, const expression *list) {
     for (const expression *node = list; node; node = node->next) {
-        emit_expression(emitter, node);
+        emit_item(emitter, node);
         if (node->next) {
             emit(emitter, ",");
         }
+    }
+}
+
+void emit_values(luau_emitter *emitter, const expression *list, unsigned wanted) {
+    unsigned count = 1;
+    for (; list->next; list = list->next, count++) {
+        emit_expression(emitter, list);
+        emit(emitter, ",");
+    }
+    emit_expression(emitter, list);
+    for (unsigned position = 2; list->kind == EXPRESSION_VARARGS && count < wanted; count++) {
+        emit(emitter, ",");
+        emit_vararg(emitter, position++);
     }
 }
 
@@ -65,7 +95,7 @@ static void emit_call(luau_emitter *emitter, const expression *call) {
         if (fields && argument == call->right->next) {
             emit_written_fields(emitter, fields);
         } else {
-            emit_expression(emitter, argument);
+            emit_item(emitter, argument);
         }
         if (argument->next) {
             emit(emitter, ",");
@@ -96,18 +126,19 @@ static void emit_pair(luau_emitter *emitter, const expression *pair) {
     emit_expression(emitter, pair->right);
 }
 
-static void emit_enclosed(luau_emitter *emitter, const char *opening, const expression *list,
-                          const char *closing) {
-    emit(emitter, opening);
-    emit_expressions(emitter, list);
-    emit(emitter, closing);
+static void emit_table(luau_emitter *emitter, const expression *table) {
+    emit(emitter, "{");
+    emit_expressions(emitter, table->right);
+    emit(emitter, "}");
 }
 
 static void emit_by_kind(luau_emitter *emitter, const expression *node) {
     switch (node->kind) {
     case EXPRESSION_KEYWORD:
-    case EXPRESSION_VARARGS:
         emit(emitter, luau_token_spelling(node->operation));
+        break;
+    case EXPRESSION_VARARGS:
+        emit_vararg(emitter, 1);
         break;
     case EXPRESSION_NUMBER:
         emit_number(emitter, node->number);
@@ -126,7 +157,9 @@ static void emit_by_kind(luau_emitter *emitter, const expression *node) {
         emit_function(emitter, node->function);
         break;
     case EXPRESSION_GROUP:
-        emit_enclosed(emitter, "(", node->left, ")");
+        emit(emitter, "(");
+        emit_expression(emitter, node->left);
+        emit(emitter, ")");
         break;
     case EXPRESSION_FIELD:
     case EXPRESSION_METHOD:
@@ -145,7 +178,7 @@ static void emit_by_kind(luau_emitter *emitter, const expression *node) {
         emit_binary(emitter, node);
         break;
     case EXPRESSION_TABLE:
-        emit_enclosed(emitter, "{", node->right, "}");
+        emit_table(emitter, node);
         break;
     case EXPRESSION_PAIR:
         emit_pair(emitter, node);

@@ -16,6 +16,14 @@ static void emit_names(luau_emitter *emitter, const variable *list) {
     }
 }
 
+static unsigned count_names(const variable *list) {
+    unsigned count = 0;
+    for (; list; list = list->next) {
+        count++;
+    }
+    return count;
+}
+
 void emit_function(luau_emitter *emitter, const function_body *function) {
     emit(emitter, "(");
     emit_names(emitter, function->parameters);
@@ -51,7 +59,11 @@ static void emit_do_loop(luau_emitter *emitter, const statement *node, const cha
     emit(emitter, node->kind == STATEMENT_WHILE ? "while" : "for ");
     emit_names(emitter, node->variables);
     emit(emitter, opening);
-    emit_expressions(emitter, node->values);
+    if (node->kind == STATEMENT_GENERIC_FOR) {
+        emit_expressions(emitter, node->values);
+    } else {
+        emit_values(emitter, node->values, 1);
+    }
     emit(emitter, closing);
     emit_loop_body(emitter, node->body);
     emit(emitter, "end");
@@ -86,7 +98,7 @@ static void emit_local(luau_emitter *emitter, const statement *node) {
         emit_function(emitter, node->values->function);
     } else if (node->values) {
         emit(emitter, "=");
-        emit_expressions(emitter, node->values);
+        emit_values(emitter, node->values, count_names(node->variables));
     }
     /* Every assignment has been seen by now, and no use has been written yet. */
     for (variable *local = node->variables; local; local = local->next) {

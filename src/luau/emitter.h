@@ -51,7 +51,8 @@ void emit_variable(luau_emitter *emitter, const variable *local);
 
 /* emit_expressions.c */
 void emit_expression(luau_emitter *emitter, const expression *node);
-void emit_expressions(luau_emitter *emitter, const expression *list);
+void emit_expressions(luau_emitter *emitter, const expression *list); /* with all their values */
+void emit_values(luau_emitter *emitter, const expression *list, unsigned wanted); /* not empty */
 void emit_key(luau_emitter *emitter, const expression *key);
 
 /* emit_operators.c */

@@ -16,11 +16,23 @@ static void handles_are_visited_in_their_declared_order(void **state) {
     vm_assert_internal_file_passes("tests/script/determinism/handles.lua");
 }
 
+static void compiled_code_avoids_the_faults_of_luajit(void **state) {
+    (void)state;
+    vm_assert_file_passes("tests/script/determinism/compiler_faults.luau");
+}
+
+static void no_module_or_translation_cuts_varargs_to_a_fixed_number(void **state) {
+    (void)state;
+    vm_assert_internal_file_passes("tests/script/determinism/varargs.lua");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_are_visited_in_one_order),
         cmocka_unit_test(maths_gives_the_same_bits_with_the_jit_on_and_off),
         cmocka_unit_test(handles_are_visited_in_their_declared_order),
+        cmocka_unit_test(compiled_code_avoids_the_faults_of_luajit),
+        cmocka_unit_test(no_module_or_translation_cuts_varargs_to_a_fixed_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

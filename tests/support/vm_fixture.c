@@ -1,8 +1,11 @@
 #include "support/vm_fixture.h"
 
+#include "base/embedded.h"
 #include "support/testing.h"
 
 #include <stdio.h>
+
+extern const embedded_file script_modules[];
 
 static const instar_allocator c_allocator = {0};
 
@@ -107,12 +110,25 @@ void vm_assert_file_passes(const char *path) {
     text_buffer_free(&source);
 }
 
+static void push_embedded_sources(lua_State *lua) {
+    lua_newtable(lua);
+    for (const embedded_file *file = script_modules; file->path; file++) {
+        lua_pushlstring(lua, file->data, file->length);
+        lua_setfield(lua, -2, file->path);
+    }
+}
+
 void vm_assert_internal_file_passes(const char *path) {
     text_buffer source = read_source(path);
     vm_fixture fixture;
     assert_true(vm_fixture_open(&fixture, (vm_desc){0}));
     lua_State *lua = vm_state(fixture.vm);
-    if (luaL_loadbuffer(lua, source.data, source.length, path) || lua_pcall(lua, 0, 0, 0)) {
+    int status = luaL_loadbuffer(lua, source.data, source.length, path);
+    if (status == LUA_OK) {
+        push_embedded_sources(lua);
+        status = lua_pcall(lua, 1, 0, 0);
+    }
+    if (status != LUA_OK) {
         fail_msg("%s", lua_tostring(lua, -1));
     }
     vm_fixture_close(&fixture);

@@ -26,7 +26,7 @@ bool vm_fixture_run(vm_fixture *fixture, const char *name, const char *source);
 void vm_assert_file_passes(const char *path);
 
 /* Runs a Lua file as an internal module would run, outside the sandbox. Fails the test on an error.
- */
+ * Its argument is the text of each internal module, by path. */
 void vm_assert_internal_file_passes(const char *path);
 
 #endif

@@ -21,6 +21,7 @@ local operators = {
     key = require("value_keys").key,
     length = require("library.table").length,
     overrun = budget.overrun,
+    select = select,
     steps = budget.steps,
 }
 

@@ -10,8 +10,8 @@ local select = select
 ---@param functionName string
 ---@return T
 return function(combine, check, functionName, ...)
-    local count = select("#", ...)
     local a, b, c = ...
+    local count = select("#", ...)
     local result = check(a, 1, functionName)
     if count >= 2 then
         result = combine(result, check(b, 2, functionName))

@@ -16,7 +16,7 @@ local OUT_OF_MEMORY = "not enough memory"
 
 local function finish(succeeded, ...)
     if not succeeded then
-        local problem = ...
+        local problem = select(1, ...)
         if steps[1] < 0 then
             budget.passOn(problem)
         elseif problem == OUT_OF_MEMORY then
@@ -79,7 +79,7 @@ local function finishResume(thread, succeeded, ...)
     if succeeded then
         return true, ...
     end
-    local problem = locate((...), thread)
+    local problem = locate((select(1, ...)), thread)
     failures[thread] = { problem }
     return finish(false, problem)
 end
@@ -104,9 +104,9 @@ local function finishWrapped(thread, succeeded, ...)
         return ...
     elseif failures[thread] then
         failures[thread] = nil
-        error((...), 0)
+        error((select(1, ...)), 0)
     end
-    errors.raise((...))
+    errors.raise((select(1, ...)))
 end
 
 function library.wrap(body)

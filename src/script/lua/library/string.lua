@@ -160,7 +160,7 @@ local function lookUp(replacer, first, last, ...)
     if type(replacer) == "function" then
         replacement = replacer(...)
     else
-        replacement = replacer[(...)]
+        replacement = replacer[select(1, ...)]
     end
     if type(replacement) == "number" then
         replacement = text.number(replacement)

@@ -77,12 +77,12 @@ function library.insert(t, ...)
     checkWritable(t, 1, "insert")
     local count, last = select("#", ...), rawLength(t)
     if count == 1 then
-        rawset(t, last + 1, (...))
+        rawset(t, last + 1, (select(1, ...)))
         return
     elseif count ~= 2 then
         raise("wrong number of arguments to 'insert'")
     end
-    local position, value = ...
+    local position, value = select(1, ...), (select(2, ...))
     position = checkInteger(position, 2, "insert")
     if position >= 1 and position <= last then
         copyRange(t, position, last, t, position + 1)
