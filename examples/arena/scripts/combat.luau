@@ -17,7 +17,10 @@ type Shot = { bullet: any, x: number, y: number }
 type Grid = { [number]: { Shot } }
 
 local Combat = Component.define("arena.combat", {
-    dropChance = Field.f64(0.015, { min = 0, max = 1, tuning = true, description = "Of a pickup, for each kill." }),
+    dropChance = Field.f64(0.015, {
+        min = 0, max = 1, tuning = true,
+        description = "Of a pickup, for each kill.",
+    }),
     ship = GameObject,
 }, { requires = { Score, Waves }, order = 1 })
 
@@ -46,7 +49,8 @@ end
 local function takeHits(enemy: any, position: vector, shots: { Shot })
     for _, shot in ipairs(shots) do
         local dx, dy = shot.x - position.x, shot.y - position.y
-        if dx * dx + dy * dy < HIT_RANGE * HIT_RANGE and shot.bullet.hitsLeft > 0 and enemy.health > 0 then
+        local isTouching = dx * dx + dy * dy < HIT_RANGE * HIT_RANGE
+        if isTouching and shot.bullet.hitsLeft > 0 and enemy.health > 0 then
             shot.bullet.hitsLeft -= 1
             enemy.health -= 1
         end
@@ -62,7 +66,7 @@ end
 
 function Combat:gameOver()
     local score, waves = self.gameObject:get(Score), self.gameObject:get(Waves)
-    print(`the ship is lost in wave {waves.wave} with {score.points} points; the best is {score.best}`)
+    print(`the ship is lost in wave {waves.wave}: {score.points} points, best {score.best}`)
     score.points = 0
     waves:restart()
     self.ship:get(Ship):relaunch()

@@ -1,20 +1,38 @@
 --!strict
 -- Enemies seek their target, each along a curve of its own, so that a wave arrives as a swirl.
 
-type Breed = { health: number, pace: number, damage: number, points: number, size: number, color: Color }
+type Breed = {
+    health: number, pace: number, damage: number, points: number,
+    size: number, color: Color,
+}
 
 local BREEDS: { [string]: Breed } = {
-    drone = { health = 1, pace = 1, damage = 1, points = 10, size = 0.8, color = Color.new(1, 0.35, 0.3, 1) },
-    darter = { health = 1, pace = 1.6, damage = 1, points = 20, size = 0.6, color = Color.new(1, 0.6, 0.1, 1) },
-    brute = { health = 5, pace = 0.7, damage = 5, points = 50, size = 1.4, color = Color.new(0.7, 0.3, 0.9, 1) },
+    drone = {
+        health = 1, pace = 1, damage = 1, points = 10,
+        size = 0.8, color = Color.new(1, 0.35, 0.3, 1),
+    },
+    darter = {
+        health = 1, pace = 1.6, damage = 1, points = 20,
+        size = 0.6, color = Color.new(1, 0.6, 0.1, 1),
+    },
+    brute = {
+        health = 5, pace = 0.7, damage = 5, points = 50,
+        size = 1.4, color = Color.new(0.7, 0.3, 0.9, 1),
+    },
 }
 
 local Enemy = Component.define("arena.enemy", {
     breed = Field.enum({ "drone", "darter", "brute" }, "drone"),
     target = GameObject,
     health = Field.i32(1, { min = 0 }),
-    speed = Field.f64(3, { min = 0, tuning = true, description = "Units a second, before `pace`." }),
-    pace = Field.f64(1, { min = 0, description = "What its breed and its wave multiply `speed` by." }),
+    speed = Field.f64(3, {
+        min = 0, tuning = true,
+        description = "Units a second, before `pace`.",
+    }),
+    pace = Field.f64(1, {
+        min = 0,
+        description = "What its breed and its wave multiply `speed` by.",
+    }),
     swerve = Field.f64(0, { min = -1, max = 1, description = "How far it leans to one side." }),
 }, { requires = { Transform, Shape } })
 

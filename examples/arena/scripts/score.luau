@@ -6,7 +6,10 @@ local Enemy = require("./enemy")
 local Ship = require("./ship")
 
 local Score = Component.define("arena.score", {
-    reportEvery = Field.f64(2, { min = 0.1, tuning = true, description = "Seconds between reports." }),
+    reportEvery = Field.f64(2, {
+        min = 0.1, tuning = true,
+        description = "Seconds between reports.",
+    }),
     ship = GameObject,
     points = Field.u32(0),
     best = Field.u32(0),
@@ -14,7 +17,7 @@ local Score = Component.define("arena.score", {
 }, { order = 2 })
 
 function Score:Start()
-    print("Try this while it runs: in examples/arena/scripts/ship.luau, change `barrels` from 5 to 50 and save.")
+    print("Try it: in examples/arena/scripts/ship.luau, change `barrels` from 5 to 50 and save.")
 end
 
 function Score:award(points: number)

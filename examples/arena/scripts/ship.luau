@@ -18,8 +18,14 @@ local GRAB_RANGE = 2
 local Ship = Component.define("arena.ship", {
     -- Change one of these three while the game runs, and save. `tuning` hands a new default to
     -- the ship that is already flying.
-    barrels = Field.i32(5, { min = 0, max = 200, tuning = true, description = "Bullets in a volley." }),
-    fireRate = Field.f64(10, { min = 0, max = 60, tuning = true, description = "Volleys a second." }),
+    barrels = Field.i32(5, {
+        min = 0, max = 200, tuning = true,
+        description = "Bullets in a volley.",
+    }),
+    fireRate = Field.f64(10, {
+        min = 0, max = 60, tuning = true,
+        description = "Volleys a second.",
+    }),
     speed = Field.f64(9, { min = 0, tuning = true, description = "Units a second." }),
 
     hull = Field.i32(FULL_HULL, { min = 0, max = FULL_HULL }),
@@ -42,8 +48,8 @@ local function scanEnemies(position: vector): (vector, vector?)
             nearestX, nearestY, nearestSquared = offset.x, offset.y, squared
         end
     end
-    local isInRange = nearestSquared < GUN_RANGE * GUN_RANGE
-    return vector.create(awayX, awayY, 0), if isInRange then vector.create(nearestX, nearestY, 0) else nil
+    local away, nearest = vector.create(awayX, awayY, 0), vector.create(nearestX, nearestY, 0)
+    return away, if nearestSquared < GUN_RANGE * GUN_RANGE then nearest else nil
 end
 
 -- Collects the pickups in reach, and returns the offset of the nearest other one, or of the centre.

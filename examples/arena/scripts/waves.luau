@@ -9,11 +9,20 @@ local STRAGGLERS = 20 -- the next wave does not wait for the last few
 local MOST_ENEMIES = 20_000
 
 local Waves = Component.define("arena.waves", {
-    firstSize = Field.i32(1200, { min = 1, max = MOST_ENEMIES, tuning = true, description = "Enemies in wave one." }),
-    growth = Field.i32(100, { min = 0, max = MOST_ENEMIES, tuning = true, description = "More in each wave after." }),
+    firstSize = Field.i32(1200, {
+        min = 1, max = MOST_ENEMIES, tuning = true,
+        description = "Enemies in wave one.",
+    }),
+    growth = Field.i32(100, {
+        min = 0, max = MOST_ENEMIES, tuning = true,
+        description = "More in each wave after.",
+    }),
     ship = GameObject,
     wave = Field.i32(0, { min = 0 }),
-    waiting = Field.i32(0, { min = 0, description = "Enemies of this wave that have yet to arrive." }),
+    waiting = Field.i32(0, {
+        min = 0,
+        description = "Enemies of this wave that have yet to arrive.",
+    }),
 })
 
 local function pickBreed(): string
