@@ -6,9 +6,7 @@
 
 enum {
     PROXY_MARK = 1, /* the key at which a proxy's metatable says that it is one */
-    /* A loop that misses one pin will miss the next. Pinning ahead keeps misses so rare that the
-     * compiler records the path without them. */
-    MISSES_BEFORE_PINNING_AHEAD = 8,
+    SPARE_BATCH = 64,
     PIN_BATCH = 512,
     FRAMES_BETWEEN_AGING = 16,
     RETIRED_INDEX = INT32_MAX,
@@ -58,10 +56,19 @@ static bool is_alive(const instar_engine *engine, uint64_t handle) {
            current_stamp(engine, handle_tag(handle), handle_index(handle)) == handle_stamp(handle);
 }
 
-/* Slot and generation fit a double exactly; the tag is the binding's. */
+/* Slot and generation fit a double exactly; the tag is the binding's. The half keeps the key out of
+ * the table's array part, since a table that is part array and part hash is not compiled. */
 static void push_cache_key(lua_State *lua, uint64_t handle) {
     uint64_t generation = stamp_generation(handle_stamp(handle));
-    lua_pushnumber(lua, (double)(generation << 32 | handle_index(handle)));
+    lua_pushnumber(lua, (double)(generation << 32 | handle_index(handle)) + 0.5);
+}
+
+static uint64_t *push_blank(lua_State *lua, int binding) {
+    uint64_t *handle = lua_newuserdata(lua, sizeof *handle);
+    *handle = 0;
+    lua_getfield(lua, binding, "metatable");
+    lua_setmetatable(lua, -2);
+    return handle;
 }
 
 void proxy_push_new(scripts *host, lua_State *lua, uint64_t handle) {
@@ -71,9 +78,7 @@ void proxy_push_new(scripts *host, lua_State *lua, uint64_t handle) {
     push_cache_key(lua, handle);
     lua_rawget(lua, -2);
     if (lua_isnil(lua, -1)) {
-        *(uint64_t *)lua_newuserdata(lua, sizeof handle) = handle;
-        lua_getfield(lua, binding, "metatable");
-        lua_setmetatable(lua, -2);
+        *push_blank(lua, binding) = handle;
         push_cache_key(lua, handle);
         lua_pushvalue(lua, -2);
         lua_rawset(lua, binding + 1);
@@ -136,40 +141,57 @@ uint64_t proxy_test(lua_State *lua, int index) {
     return is_proxy ? *(const uint64_t *)lua_touserdata(lua, index) : 0;
 }
 
-static void pin_ahead(scripts *host, lua_State *lua, int pinned, uint64_t after) {
+/* Pins the live slots that follow, as far as they are not pinned, and says how many that was. */
+static uint32_t pin_ahead(scripts *host, lua_State *lua, int pinned, uint64_t after) {
     uint32_t tag = handle_tag(after);
-    for (uint32_t step = 1; step < PIN_BATCH; step++) {
-        uint32_t slot = handle_index(after) + step;
+    uint32_t count = 0;
+    for (; count < PIN_BATCH; count++) {
+        uint32_t slot = handle_index(after) + count + 1;
         uint64_t handle = handle_make(slot, current_stamp(host->engine, tag, slot));
-        if (handle_tag(handle) != tag || push_if_pinned(lua, pinned, handle)) {
-            return;
+        bool is_done = handle_tag(handle) != tag || push_if_pinned(lua, pinned, handle);
+        if (is_done) {
+            break;
         }
         proxy_push_pinned(host, lua, pinned, handle);
         lua_pop(lua, 1);
     }
+    return count;
 }
 
-/* pin(slot, stamp): what compiled code calls when it finds no pin. Nil if the handle is dead. */
+/* Lets compiled code take the next misses by itself. */
+static void supply_spares(lua_State *lua, int binding, int pinned, int last_slot) {
+    for (int slot = last_slot + 1; slot <= last_slot + SPARE_BATCH; slot++) {
+        if (!has_entry(lua, pinned, slot)) {
+            lua_pushboolean(lua, false);
+            lua_rawseti(lua, pinned, slot);
+        }
+    }
+    lua_getfield(lua, binding, "spares");
+    lua_getfield(lua, binding, "spareCount");
+    for (int count = (int)lua_tointeger(lua, -1); count < SPARE_BATCH; count++) {
+        push_blank(lua, binding);
+        lua_rawseti(lua, -3, count + 1);
+    }
+    lua_pushinteger(lua, SPARE_BATCH);
+    lua_setfield(lua, binding, "spareCount");
+}
+
+/* pin(slot, stamp): what compiled code calls for a live handle that it cannot pin. A loop over many
+ * new instances is served ahead, so that its misses are rare and the compiler records the path
+ * without them. Misses that come one by one get spares. */
 static int pin(lua_State *lua) {
     scripts *host = scripts_enter(lua);
     uint64_t handle = handle_make((uint32_t)lua_tointeger(lua, 1), (uint32_t)lua_tointeger(lua, 2));
-    if (!is_alive(host->engine, handle)) {
-        lua_pushnil(lua);
-        return 1;
-    }
     binding_push(host, lua, handle_tag(handle));
     int binding = lua_gettop(lua);
+    int pinned = binding + 1;
     lua_getfield(lua, binding, "pinned");
-    proxy_push_pinned(host, lua, binding + 1, handle);
-    lua_getfield(lua, binding, "misses");
-    lua_Integer misses = lua_tointeger(lua, -1);
-    if (misses < MISSES_BEFORE_PINNING_AHEAD) {
-        lua_pushinteger(lua, misses + 1);
-        lua_setfield(lua, binding, "misses");
-    } else {
-        pin_ahead(host, lua, binding + 1, handle);
+    proxy_push_pinned(host, lua, pinned, handle);
+    uint32_t ahead = pin_ahead(host, lua, pinned, handle);
+    if (ahead < SPARE_BATCH) {
+        supply_spares(lua, binding, pinned, (int)(handle_index(handle) + ahead));
     }
-    lua_settop(lua, binding + 2);
+    lua_settop(lua, pinned + 1);
     return 1;
 }
 

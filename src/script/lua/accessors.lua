@@ -113,7 +113,7 @@ local function read(self, key)
     if method ~= nil then
         return method
     end
-    return (slowRead(self, key))
+    return slowRead(self, key)
 end
 
 local function write(self, key, value)
@@ -126,7 +126,7 @@ local function write(self, key, value)
         $writes
         end
     end
-    slowWrite(self, key, value)
+    return slowWrite(self, key, value)
 end
 
 return read, write

@@ -52,7 +52,7 @@ local function get(object, class)
     local index, binding = liveIndex(object), byClass[class]
     local pool = binding and binding.pool
     if not index or not binding or not pool then
-        return (native.get(object, class))
+        return native.get(object, class)
     end
     local page = rshift(index, PAGE_SHIFT)
     if page < pool.ownerPageCount and pool.ownerPages[page] ~= nil then
@@ -73,7 +73,11 @@ local function read(object, key)
     if key == "get" then
         return get
     end
-    return methods[key] or slowRead(object, key)
+    local method = methods[key]
+    if method then
+        return method
+    end
+    return slowRead(object, key)
 end
 
 if storage.isCompiled then

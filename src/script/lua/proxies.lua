@@ -1,19 +1,24 @@
 -- From a handle to its proxy, in code that compiles. src/script/proxy.h explains pins.
+--
+-- In this and all other code that scripts call in loops, a call to C is a tail call. A function
+-- whose own trace goes on after such a call can never be inlined again.
 
 local native = require("native.proxies")
 local sandbox = require("sandbox")
 local storage = require("storage")
 
-local cast, pin, rshift = ffi.cast, native.pin, bit.rshift
+local band, cast, rshift = bit.band, ffi.cast, bit.rshift
 local Handle, objects = storage.Handle, storage.objects
 local GENERATION_BITS, TAG_OBJECT = storage.constants.GENERATION_BITS, storage.constants.TAG_OBJECT
+local LAST_GENERATION, WritableHandle = 2 ^ GENERATION_BITS - 1, ffi.typeof("int32_t *")
 
 ---What every tag's binding has.
 ---@class ProxySet
 ---@field metatable table
 ---@field cache table<number, userdata> weak, by handle
 ---@field pinned (userdata|false)[] by slot, from zero
----@field misses integer
+---@field spares table<integer, any> blank proxies, since compiled code cannot make one
+---@field spareCount integer
 
 local proxies = {}
 
@@ -37,12 +42,40 @@ function proxies.newSet(typeName)
         metatable = metatable,
         cache = setmetatable({}, { __mode = "v" }),
         pinned = {},
-        misses = 0,
+        spares = {},
+        spareCount = 0,
     }
 end
 
 proxies.objects = proxies.newSet("GameObject")
 byTag[TAG_OBJECT] = proxies.objects
+
+local function pinInC(slot, stamp)
+    return (native.pin(slot, stamp))
+end
+
+-- A trace that came here would end at the call to C, and no caller could inline it ever after.
+-- This way it is abandoned, and recorded again on a more usual path.
+jit.off(pinInC)
+
+---@param slot integer
+---@param stamp integer
+---@return userdata
+local function pin(slot, stamp)
+    local set = byTag[rshift(stamp, GENERATION_BITS)] --[[@as ProxySet]]
+    local key = band(stamp, LAST_GENERATION) * 2 ^ 32 + slot + 0.5 -- as in proxy.c
+    local proxy, spareCount = set.cache[key], set.spareCount
+    if set.pinned[slot] == nil or not proxy and spareCount == 0 then
+        return pinInC(slot, stamp)
+    elseif not proxy then
+        proxy, set.spareCount = set.spares[spareCount], spareCount - 1
+        set.spares[spareCount] = false
+        local handle = cast(WritableHandle, proxy)
+        handle[0], handle[1], set.cache[key] = slot, stamp, proxy
+    end
+    set.pinned[slot] = proxy
+    return proxy
+end
 
 ---The handle has to be alive.
 ---@param pinned (userdata|false)[]
@@ -54,7 +87,7 @@ local function proxyAt(pinned, slot, stamp)
     if proxy and cast(Handle, proxy)[1] == stamp then
         return proxy
     end
-    return (pin(slot, stamp))
+    return pin(slot, stamp)
 end
 proxies.at = proxyAt
 
