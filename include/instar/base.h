@@ -46,6 +46,11 @@ typedef struct instar_sequence {
     uint32_t id;
 } instar_sequence;
 
+/* How a field of kind INSTAR_ANY is stored. Zero is nil. See table.h. */
+typedef struct instar_any {
+    uint32_t id;
+} instar_any;
+
 /* The lasting name of an object, a component or an asset. All zero means none. */
 typedef struct instar_uuid {
     uint8_t bytes[16];

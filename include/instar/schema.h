@@ -56,6 +56,7 @@ typedef struct instar_field_desc {
     instar_value min, max; /* numbers; in a vector or a colour they bound each part */
     const instar_enum_member *members;
     size_t member_count;
+    const char *value_type; /* for INSTAR_VALUE, such as INSTAR_COLOR_SEQUENCE */
 } instar_field_desc;
 
 /* A value that a required component starts with when this one brings it along. */
@@ -113,6 +114,7 @@ typedef struct instar_field_info {
     instar_value min, max;   /* of kind INSTAR_NONE where there is no limit */
     const instar_enum_member *members;
     size_t member_count;
+    const char *value_type; /* NULL unless the kind is INSTAR_VALUE */
 } instar_field_info;
 
 typedef struct instar_schema_info {
@@ -207,7 +209,8 @@ INSTAR_API bool instar_migration_set(instar_migration *migration, const char *fi
     uint8_t: INSTAR_U8, uint16_t: INSTAR_U16, uint32_t: INSTAR_U32, uint64_t: INSTAR_U64,          \
     instar_vec2: INSTAR_VEC2, instar_vec3: INSTAR_VEC3, instar_vec4: INSTAR_VEC4,                  \
     instar_quat: INSTAR_QUAT, instar_color: INSTAR_COLOR, instar_string: INSTAR_STRING,            \
-    instar_uuid: INSTAR_UUID, instar_object: INSTAR_OBJECT, instar_component: INSTAR_COMPONENT)
+    instar_uuid: INSTAR_UUID, instar_object: INSTAR_OBJECT, instar_component: INSTAR_COMPONENT,    \
+    instar_sequence: INSTAR_VALUE, instar_any: INSTAR_ANY)
 /* clang-format on */
 
 #ifdef __cplusplus

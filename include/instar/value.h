@@ -32,6 +32,8 @@ typedef enum instar_kind {
     INSTAR_UUID,      /* instar_uuid */
     INSTAR_OBJECT,    /* instar_object */
     INSTAR_COMPONENT, /* instar_component */
+    INSTAR_VALUE,     /* instar_sequence; see sequence.h */
+    INSTAR_ANY,       /* instar_any: a table, or any other script value; see table.h */
 } instar_kind;
 
 /* A value on its way into or out of a field. Any numeric kind can be written to any numeric field
@@ -53,6 +55,8 @@ typedef struct instar_value {
         instar_uuid uuid;
         instar_object object;
         instar_component component;
+        instar_sequence sequence;          /* VALUE; none stands for the type's default */
+        const struct instar_any_item *any; /* ANY; only the engine makes these, and NULL is nil */
     } as;
 } instar_value;
 
@@ -70,6 +74,7 @@ INSTAR_API instar_value instar_value_string(const char *text);
 INSTAR_API instar_value instar_value_uuid(instar_uuid uuid);
 INSTAR_API instar_value instar_value_object(instar_object object);
 INSTAR_API instar_value instar_value_component(instar_component component);
+INSTAR_API instar_value instar_value_sequence(instar_sequence sequence);
 
 /* The kind's name as files and scripts spell it, such as "f64". NULL if there is no such kind. */
 INSTAR_API const char *instar_kind_name(instar_kind kind);

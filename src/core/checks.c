@@ -1,6 +1,8 @@
 /* The checks that public functions begin with; engine.h declares them. */
 #include "core/engine.h"
 
+#include "core/loans.h"
+
 #include <instar/object.h>
 
 bool engine_check_pointer(instar_engine *engine, const void *pointer, const char *action,
@@ -28,10 +30,15 @@ bool engine_check_open(instar_engine *engine, const char *action) {
 }
 
 bool engine_check_no_callback(instar_engine *engine, const char *action) {
-    return engine_check_open(engine, action) &&
-           (engine->callback_depth == 0 ||
-            engine_fail(engine, INSTAR_ERROR_BUSY,
-                        "cannot %s inside a callback or a system; do it between frames", action));
+    if (!engine_check_open(engine, action)) {
+        return false;
+    }
+    if (engine->callback_depth > 0) {
+        return engine_fail(engine, INSTAR_ERROR_BUSY,
+                           "cannot %s inside a callback or a system; do it between frames", action);
+    }
+    loans_write_back_all(engine);
+    return true;
 }
 
 bool engine_check_idle(instar_engine *engine, const char *action) {

@@ -1,9 +1,11 @@
 #include "core/checksum.h"
 
 #include "base/hash.h"
+#include "core/any.h"
 #include "core/field.h"
 #include "core/ids.h"
 #include "core/kind.h"
+#include "core/loans.h"
 #include "core/relationship.h"
 
 #include <string.h>
@@ -21,6 +23,15 @@ static uint64_t hash_id(uint64_t hash, instar_uuid id) {
     return hash_bytes(&id, sizeof id, hash);
 }
 
+static uint64_t hash_sequence(const instar_engine *engine, uint64_t hash,
+                              instar_sequence sequence) {
+    return hash_combine(hash, sequences_curve(&engine->sequences, sequence)->hash);
+}
+
+static uint64_t hash_any(uint64_t hash, const any_item *item) {
+    return hash_bytes(item, any_size(item), hash);
+}
+
 static uint64_t hash_element(const instar_engine *engine, uint64_t hash,
                              const instar_field_info *field, const void *bytes) {
     switch (kind_family_of(field->kind)) {
@@ -28,6 +39,10 @@ static uint64_t hash_element(const instar_engine *engine, uint64_t hash,
         return hash_string(engine, hash, *(const instar_string *)bytes);
     case FAMILY_REFERENCE:
         return hash_id(hash, field_reference_id(engine, field, bytes));
+    case FAMILY_VALUE:
+        return hash_sequence(engine, hash, field_decode(engine, field, bytes).as.sequence);
+    case FAMILY_ANY:
+        return hash_any(hash, field_decode(engine, field, bytes).as.any);
     case FAMILY_NONE:
     case FAMILY_BOOL:
     case FAMILY_SIGNED:
@@ -92,6 +107,7 @@ static uint64_t hash_objects(const instar_engine *engine, uint64_t hash) {
 }
 
 uint64_t world_checksum(const instar_engine *engine) {
+    loans_write_back_all(engine);
     uint64_t hash = hash_objects(engine, 0);
     for (size_t i = 0; i < engine->types.by_name.count; i++) {
         if (engine->types.by_name.items[i]->pool.live_count > 0) {

@@ -4,19 +4,27 @@
 #include "core/field.h"
 #include "core/field_walk.h"
 
+/* A string and a value of kind ANY are both stored as an id in the table of strings. */
+static void mark_at(instar_engine *engine, const void *bytes) {
+    instar_string string;
+    memcpy(&string, bytes, sizeof string);
+    strings_mark(&engine->strings, string);
+}
+
 static bool mark_string(instar_engine *engine, instar_kind kind, uint32_t owner, void *bytes,
                         void *context) {
     (void)kind, (void)owner, (void)context;
-    strings_mark(&engine->strings, *(const instar_string *)bytes);
+    mark_at(engine, bytes);
     return false;
 }
 
 static void mark_defaults(instar_engine *engine, const instar_schema_info *info) {
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
-        for (size_t j = 0; field->kind == INSTAR_STRING && j < field_element_count(field); j++) {
+        bool is_shared = field->kind == INSTAR_STRING || field->kind == INSTAR_ANY;
+        for (size_t j = 0; is_shared && j < field_element_count(field); j++) {
             const void *bytes = (const char *)info->defaults + field_element_offset(field, j);
-            strings_mark(&engine->strings, *(const instar_string *)bytes);
+            mark_at(engine, bytes);
         }
     }
 }
@@ -45,5 +53,6 @@ void collect_if_due(instar_engine *engine) {
         mark_schema(engine, engine->types.by_tag.items[i]->schema);
     }
     field_walk(engine, FAMILY_STRING, mark_string, NULL);
+    field_walk(engine, FAMILY_ANY, mark_string, NULL);
     strings_sweep(&engine->allocator, &engine->strings);
 }

@@ -3,6 +3,7 @@
 #include "core/component.h"
 #include "core/field.h"
 #include "core/kind.h"
+#include "core/loans.h"
 #include "core/relationship.h"
 
 #include <instar/component.h>
@@ -58,10 +59,20 @@ static const instar_field_info *find_element(instar_engine *engine, component_pl
     return NULL;
 }
 
+/* For whoever is about to look at the fields. */
+static component_place resolve_fields(instar_engine *engine, instar_component component,
+                                      const char *action) {
+    component_place place = component_resolve(engine, component, action);
+    if (place.type) {
+        loans_write_back(engine, component);
+    }
+    return place;
+}
+
 static bool get(instar_engine *engine, instar_component component, const char *name,
                 const size_t *element, instar_value *value) {
     static const char action[] = "read a field";
-    component_place place = component_resolve(engine, component, action);
+    component_place place = resolve_fields(engine, component, action);
     const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
     if (!field || !engine_check_pointer(engine, value, action, "value")) {
         return false;
@@ -74,7 +85,7 @@ static bool get(instar_engine *engine, instar_component component, const char *n
 static bool set(instar_engine *engine, instar_component component, const char *name,
                 const size_t *element, const instar_value *value) {
     static const char action[] = "write a field";
-    component_place place = component_resolve(engine, component, action);
+    component_place place = resolve_fields(engine, component, action);
     const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
     if (!field || !engine_check_unsealed(engine, action)) {
         return false;
@@ -108,12 +119,12 @@ bool instar_component_set_element(instar_engine *engine, instar_component compon
 }
 
 void *instar_component_data(instar_engine *engine, instar_component component) {
-    component_place place = component_resolve(engine, component, "reach a component's data");
+    component_place place = resolve_fields(engine, component, "reach a component's data");
     return place.type ? pool_write(&place.type->pool, place.row) : NULL;
 }
 
 const void *instar_component_read(instar_engine *engine, instar_component component) {
-    component_place place = component_resolve(engine, component, "read a component's data");
+    component_place place = resolve_fields(engine, component, "read a component's data");
     return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
 }
 

@@ -37,6 +37,7 @@ struct instar_engine {
     storage storage;
     query_table queries;
     engine_module modules[MODULE_COUNT];
+    struct borrower *borrower; /* NULL while no table is on loan; see loans.h */
 
     uint32_t callback_depth; /* hooks, behaviours and systems that are running */
     uint32_t seal_depth;     /* `validate` and `migrate` calls, which may change nothing */
@@ -66,6 +67,7 @@ bool engine_check_pointer(instar_engine *engine, const void *pointer, const char
 bool engine_check_unsealed(instar_engine *engine, const char *action);
 /* The world may change, and callbacks may run. */
 bool engine_check_open(instar_engine *engine, const char *action);
+/* What passes this may read or replace the whole world, so tables on loan are written back. */
 bool engine_check_no_callback(instar_engine *engine, const char *action);
 /* No callback and no loop is running, so rows may be replaced. */
 bool engine_check_idle(instar_engine *engine, const char *action);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggestion.h"
+#include "core/any_builder.h"
 #include "core/engine.h"
 #include "core/ids.h"
 #include "core/kind.h"
@@ -143,13 +144,44 @@ static bool encode_reference(const instar_engine *engine, const instar_value *va
     return true;
 }
 
+const value_type *field_value_type(const instar_engine *engine, const instar_field_info *field) {
+    return value_type_find(&engine->sequences, instar_value_string(field->value_type).as.text,
+                           NULL);
+}
+
+static bool encode_sequence(const instar_engine *engine, const instar_field_info *field,
+                            instar_sequence sequence, void *bytes, reason *why) {
+    const value_type *type = field_value_type(engine, field);
+    sequence = sequence.id != 0 ? sequence : type->default_sequence;
+    const curve *line = sequences_curve(&engine->sequences, sequence);
+    if (!line) {
+        return refuse(why, INSTAR_ERROR_HANDLE, "the sequence is not one of this engine's");
+    }
+    if (line->type != type) {
+        return refuse(why, INSTAR_ERROR_VALUE, "expected a %s, got a %s", type->name,
+                      line->type->name);
+    }
+    memcpy(bytes, &sequence, sizeof sequence);
+    return true;
+}
+
+static bool encode_any(instar_engine *engine, const instar_value *value, void *bytes, reason *why) {
+    instar_any stored;
+    if (!any_from_value(engine, value, &stored, why)) {
+        return false;
+    }
+    memcpy(bytes, &stored, sizeof stored);
+    return true;
+}
+
 static bool is_text(instar_kind kind) {
     return kind == INSTAR_STRING || kind == INSTAR_ENUM;
 }
 
 bool field_encode(instar_engine *engine, const instar_field_info *field, const instar_value *value,
                   void *bytes, reason *why) {
-    bool matches = value->kind == field->kind || (is_text(value->kind) && is_text(field->kind)) ||
+    bool matches = value->kind == field->kind || field->kind == INSTAR_ANY ||
+                   (is_text(value->kind) && is_text(field->kind)) ||
                    (kind_is_number(value->kind) && kind_is_number(field->kind));
     switch (matches ? kind_family_of(field->kind) : FAMILY_NONE) {
     case FAMILY_BOOL:
@@ -168,6 +200,10 @@ bool field_encode(instar_engine *engine, const instar_field_info *field, const i
         return encode_enum(field, value->as.text, bytes, why);
     case FAMILY_REFERENCE:
         return encode_reference(engine, value, bytes, why);
+    case FAMILY_VALUE:
+        return encode_sequence(engine, field, value->as.sequence, bytes, why);
+    case FAMILY_ANY:
+        return encode_any(engine, value, bytes, why);
     case FAMILY_NONE:
         break;
     }
@@ -208,6 +244,13 @@ instar_value field_decode(const instar_engine *engine, const instar_field_info *
             value.as.object.id = 0;
         }
         break;
+    case FAMILY_VALUE:
+        memcpy(&index, bytes, sizeof index);
+        return instar_value_sequence(sequences_or_default(
+            &engine->sequences, field_value_type(engine, field), (instar_sequence){index}));
+    case FAMILY_ANY:
+        memcpy(&index, bytes, sizeof index);
+        return instar_any_value(engine, (instar_any){index});
     case FAMILY_NONE:
         break;
     }

@@ -3,6 +3,7 @@
 #define INSTAR_CORE_FIELD_H
 
 #include "core/errors.h"
+#include "core/sequences.h"
 
 #include <instar/schema.h>
 
@@ -26,6 +27,9 @@ instar_value field_decode(const instar_engine *engine, const instar_field_info *
 /* The id that a stored reference names, also while its target is absent. None if it is gone. */
 instar_uuid field_reference_id(const instar_engine *engine, const instar_field_info *field,
                                const void *bytes);
+
+/* NULL unless the field is of kind VALUE. */
+const value_type *field_value_type(const instar_engine *engine, const instar_field_info *field);
 
 /* NULL if there is none, and then `why`, if given, says so with a suggestion. */
 const instar_field_info *field_find(const instar_schema_info *info, instar_text name, reason *why);

@@ -28,6 +28,8 @@ static const kind_traits traits[] = {
     [INSTAR_OBJECT] = {"object", "an object", FAMILY_REFERENCE, STORED_AS(instar_object)},
     [INSTAR_COMPONENT] = {"component", "a component", FAMILY_REFERENCE,
                           STORED_AS(instar_component)},
+    [INSTAR_VALUE] = {"value", "a sequence", FAMILY_VALUE, STORED_AS(instar_sequence)},
+    [INSTAR_ANY] = {"any", "a table", FAMILY_ANY, STORED_AS(instar_any)},
 };
 
 _Static_assert(COUNT_OF(traits) == KIND_COUNT, "every kind needs its traits");

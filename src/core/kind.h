@@ -5,7 +5,7 @@
 #include <instar/value.h>
 
 enum {
-    KIND_COUNT = INSTAR_COMPONENT + 1,
+    KIND_COUNT = INSTAR_ANY + 1,
     LARGEST_KIND_SIZE = 16,
 };
 
@@ -20,6 +20,8 @@ typedef enum kind_family {
     FAMILY_ENUM,
     FAMILY_UUID,
     FAMILY_REFERENCE,
+    FAMILY_VALUE,
+    FAMILY_ANY,
 } kind_family;
 
 typedef struct kind_traits {

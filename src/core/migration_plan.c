@@ -49,7 +49,8 @@ static move_action choose_action(const instar_field_info *from, const instar_fie
     if (!from) {
         return MOVE_ADD;
     }
-    if (from->kind != to->kind) {
+    /* Every field of one value type points to the same name. */
+    if (from->kind != to->kind || from->value_type != to->value_type) {
         bool converts = (to->flags & INSTAR_FIELD_CONVERT) && kind_is_number(from->kind) &&
                         kind_is_number(to->kind);
         return converts ? MOVE_ADJUST : MOVE_RESET;

@@ -138,6 +138,19 @@ static bool build_members(builder *build, const instar_field_desc *desc, instar_
     return members != NULL;
 }
 
+static bool build_value_type(builder *build, const char *name, instar_field_info *field) {
+    if (field->kind != INSTAR_VALUE) {
+        return !name || invalid(build->why, "only a field of kind value has a `value_type`");
+    }
+    if (!name) {
+        return invalid(build->why, "it needs a `value_type`, such as \"ColorSequence\"");
+    }
+    const value_type *type =
+        value_type_find(&build->engine->sequences, instar_value_string(name).as.text, build->why);
+    field->value_type = type ? type->name : NULL;
+    return type != NULL;
+}
+
 /* A limit is kept in the kind that it bounds, so that comparing with it is exact. */
 static bool build_limit(builder *build, const instar_value *given, instar_kind kind,
                         const char *what, instar_value *limit) {
@@ -226,7 +239,8 @@ static bool build_field(builder *build, const instar_field_desc *desc, instar_fi
     field->count = desc->count;
     field->flags = desc->flags;
     return keep_description(build, desc->description, &field->description) &&
-           build_members(build, desc, field) && build_limits(build, desc, field) &&
+           build_members(build, desc, field) && build_value_type(build, desc->value_type, field) &&
+           build_limits(build, desc, field) &&
            (build->schema->info.is_struct ? place_in_struct(build, desc->offset, field)
                                           : place_after_others(build, field));
 }

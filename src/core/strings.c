@@ -22,11 +22,12 @@ static string_entry *entry_of(const string_table *table, instar_string string) {
     return entry->text ? entry : NULL;
 }
 
-static uint32_t find_id(const string_table *table, instar_text text, uint64_t hash) {
+static uint32_t find_id(const string_table *table, instar_text text, uint64_t hash, bool is_bytes) {
     hash_probe probe = hash_index_probe(&table->by_text, hash);
     for (uint32_t id; (id = hash_index_next(&table->by_text, &probe)) != 0;) {
         const string_entry *entry = &table->entries.items[id - 1];
-        if (entry->length == text.length && memcmp(entry->text, text.data, text.length) == 0) {
+        if (entry->is_bytes == is_bytes && entry->length == text.length &&
+            memcmp(entry->text, text.data, text.length) == 0) {
             return id;
         }
     }
@@ -56,7 +57,19 @@ static uint32_t add_entry(const instar_allocator *allocator, string_table *table
     return id;
 }
 
-static bool check_text(instar_text text, reason *why) {
+static bool check_length(instar_text text, reason *why) {
+    if (!text.data) {
+        return refuse(why, INSTAR_ERROR_ARGUMENT, "the text is NULL");
+    }
+    return text.length <= INSTAR_MAX_STRING_BYTES ||
+           refuse(why, INSTAR_ERROR_LIMIT, "the text has %zu bytes, and the limit is %d",
+                  text.length, INSTAR_MAX_STRING_BYTES);
+}
+
+bool strings_check(instar_text text, reason *why) {
+    if (text.length == 0 || !check_length(text, why)) {
+        return text.length == 0;
+    }
     size_t valid = utf8_valid_length(text.data, text.length);
     if (valid < text.length) {
         return refuse(why, INSTAR_ERROR_VALUE, "the text is not valid UTF-8, at byte %zu",
@@ -74,17 +87,13 @@ bool strings_intern(const instar_allocator *allocator, string_table *table, inst
         *string = (instar_string){0};
         return true;
     }
-    if (!text.data) {
-        return refuse(why, INSTAR_ERROR_ARGUMENT, "the text is NULL");
-    }
-    if (text.length > INSTAR_MAX_STRING_BYTES) {
-        return refuse(why, INSTAR_ERROR_LIMIT, "the text has %zu bytes, and the limit is %d",
-                      text.length, INSTAR_MAX_STRING_BYTES);
+    if (!check_length(text, why)) {
+        return false;
     }
     uint64_t hash = hash_bytes(text.data, text.length, 0);
-    uint32_t id = find_id(table, text, hash);
+    uint32_t id = find_id(table, text, hash, false);
     if (id == 0) {
-        if (!check_text(text, why)) {
+        if (!strings_check(text, why)) {
             return false;
         }
         id = add_entry(allocator, table, text, hash);
@@ -98,13 +107,33 @@ bool strings_intern(const instar_allocator *allocator, string_table *table, inst
 }
 
 bool strings_find(const string_table *table, instar_text text, instar_string *string) {
-    string->id = text.length > 0 ? find_id(table, text, hash_bytes(text.data, text.length, 0)) : 0;
+    string->id =
+        text.length > 0 ? find_id(table, text, hash_bytes(text.data, text.length, 0), false) : 0;
     return string->id != 0 || text.length == 0;
 }
 
 instar_text strings_text(const string_table *table, instar_string string) {
     const string_entry *entry = entry_of(table, string);
-    return entry ? (instar_text){entry->text, entry->length} : (instar_text){"", 0};
+    return entry && !entry->is_bytes ? (instar_text){entry->text, entry->length}
+                                     : (instar_text){"", 0};
+}
+
+uint32_t strings_intern_bytes(const instar_allocator *allocator, string_table *table,
+                              const void *bytes, size_t size) {
+    instar_text text = {bytes, size};
+    uint64_t hash = hash_bytes(bytes, size, 0);
+    uint32_t id = find_id(table, text, hash, true);
+    id = id != 0 ? id : add_entry(allocator, table, text, hash);
+    if (id != 0) {
+        table->entries.items[id - 1].is_bytes = true;
+        table->entries.items[id - 1].last_era = STILL_IN_USE;
+    }
+    return id;
+}
+
+const void *strings_bytes(const string_table *table, uint32_t id) {
+    const string_entry *entry = entry_of(table, (instar_string){id});
+    return entry && entry->is_bytes ? entry->text : NULL;
 }
 
 uint64_t strings_pin(const instar_allocator *allocator, string_table *table) {

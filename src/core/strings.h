@@ -1,5 +1,6 @@
 /* The engine's strings: immutable, stored once, and named by an index, so that a row is plain
  * bytes that can be copied without counting references. A collection frees the unused ones.
+ * Values of kind ANY are kept here too, as bytes, which are never taken for text.
  *
  * Snapshots are not scanned. Each pins the era in which it was taken, and a string is kept while
  * any pinned era lies between its making and the collection that first missed it. */
@@ -14,6 +15,7 @@ typedef struct string_entry {
     char *text;      /* NULL where the entry is free */
     uint32_t length; /* in a free entry, the id of the next free one */
     bool is_marked;
+    bool is_bytes;
     uint64_t first_era, last_era;
 } string_entry;
 
@@ -27,6 +29,9 @@ typedef struct string_table {
     size_t bytes_kept, bytes_since_sweep;
 } string_table;
 
+/* The rule for all text: its length, valid UTF-8, and no zero byte. */
+bool strings_check(instar_text text, reason *why);
+
 /* Checks the text, too. */
 bool strings_intern(const instar_allocator *allocator, string_table *table, instar_text text,
                     instar_string *string, reason *why);
@@ -35,6 +40,13 @@ bool strings_find(const string_table *table, instar_text text, instar_string *st
 
 /* An id that names no string reads as the empty one. */
 instar_text strings_text(const string_table *table, instar_string string);
+
+/* `size` is above zero. Returns the id, or zero if there was no memory. */
+uint32_t strings_intern_bytes(const instar_allocator *allocator, string_table *table,
+                              const void *bytes, size_t size);
+
+/* NULL if the id names no bytes. */
+const void *strings_bytes(const string_table *table, uint32_t id);
 
 /* Returns the era, or zero if there was no memory. */
 uint64_t strings_pin(const instar_allocator *allocator, string_table *table);

@@ -53,3 +53,7 @@ instar_value instar_value_object(instar_object object) {
 instar_value instar_value_component(instar_component component) {
     return (instar_value){INSTAR_COMPONENT, {.component = component}};
 }
+
+instar_value instar_value_sequence(instar_sequence sequence) {
+    return (instar_value){INSTAR_VALUE, {.sequence = sequence}};
+}

@@ -3,6 +3,8 @@
 #include "core/field.h"
 #include "core/kind.h"
 #include "files/scene_format.h"
+#include "files/sequence_json.h"
+#include "files/table_json.h"
 #include "files/value_read.h"
 
 typedef struct component_progress {
@@ -12,12 +14,6 @@ typedef struct component_progress {
     bool has_id, has_target;
     uint8_t seen[INSTAR_MAX_FIELDS / 8]; /* a bit for each field */
 } component_progress;
-
-static bool fail_for(scene_reader *reader, const json_token *token, const reason *why) {
-    return why->code == INSTAR_ERROR_OUT_OF_MEMORY
-               ? json_fail_out_of_memory(reader->json)
-               : json_fail(reader->json, token->offset, "%s", why->text);
-}
 
 static void follow_renamed_member(const instar_field_info *field, instar_value *value) {
     for (size_t i = 0; i < field->member_count; i++) {
@@ -29,16 +25,28 @@ static void follow_renamed_member(const instar_field_info *field, instar_value *
     }
 }
 
+static bool read_by_kind(scene_reader *reader, const json_token *first,
+                         const instar_field_info *field, instar_value *value) {
+    if (field->kind == INSTAR_ANY) {
+        return table_json_read(reader->engine, reader->json, first, field->name, value);
+    }
+    if (field->kind == INSTAR_VALUE) {
+        return sequence_json_read(reader->engine, reader->json, first,
+                                  field_value_type(reader->engine, field), value);
+    }
+    return value_read(reader->json, first, field->kind, value);
+}
+
 bool component_read_value(scene_reader *reader, const json_token *first,
                           const instar_field_info *field, void *bytes) {
     instar_value value;
-    if (!value_read(reader->json, first, field->kind, &value)) {
+    if (!read_by_kind(reader, first, field, &value)) {
         return false;
     }
     follow_renamed_member(field, &value);
     reason why;
     return field_encode(reader->engine, field, &value, bytes, &why) ||
-           fail_for(reader, first, &why);
+           value_refuse(reader->json, first, &why);
 }
 
 static bool read_element(scene_reader *reader, const json_token *first,
@@ -99,7 +107,7 @@ static bool read_field(scene_reader *reader, const json_token *key, component_pr
         reason why;
         field_find(component->info, key->text, &why);
         reader->place.schema = NULL; /* the reason names it */
-        return fail_for(reader, key, &why);
+        return value_refuse(reader->json, key, &why);
     }
     size_t position = (size_t)(field - component->info->fields);
     uint8_t bit = (uint8_t)(1U << position % 8);
@@ -191,7 +199,7 @@ static bool read_component(scene_reader *reader, const json_token *key) {
     reason why;
     instar_type type = scene_draft_find_type(reader->draft, key->text, &why);
     if (type.id == 0) {
-        return fail_for(reader, key, &why);
+        return value_refuse(reader->json, key, &why);
     }
     reader->place.schema = instar_schema(reader->engine, type);
     json_token first;

@@ -24,6 +24,10 @@ static void write_limit(json_writer *json, const char *key, const instar_value *
 static void write_shape(json_writer *json, const instar_field_info *field) {
     json_write_key(json, "kind");
     json_write_string(json, instar_kind_name(field->kind));
+    if (field->value_type) {
+        json_write_key(json, "type");
+        json_write_string(json, field->value_type);
+    }
     if (field->count > 0) {
         json_write_key(json, "count");
         json_write_unsigned(json, field->count);

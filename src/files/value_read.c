@@ -5,6 +5,12 @@
 
 #include <math.h>
 
+bool value_refuse(json_reader *json, const json_token *token, const reason *why) {
+    return why->code == INSTAR_ERROR_OUT_OF_MEMORY
+               ? json_fail_out_of_memory(json)
+               : json_fail(json, token->offset, "%s", why->text);
+}
+
 static bool fail_out_of_range(json_reader *json, const json_token *token, instar_kind kind) {
     char number[JSON_EXCERPT_SIZE];
     return json_fail(json, token->offset, "%s is out of range for %s",
@@ -125,6 +131,8 @@ bool value_read(json_reader *json, const json_token *first, instar_kind kind, in
     case FAMILY_REFERENCE:
         value->kind = INSTAR_UUID;
         return value_read_id(json, first, &value->as.uuid);
+    case FAMILY_VALUE:
+    case FAMILY_ANY:
     case FAMILY_NONE:
         break;
     }

@@ -2,6 +2,7 @@
 #ifndef INSTAR_FILES_VALUE_READ_H
 #define INSTAR_FILES_VALUE_READ_H
 
+#include "core/errors.h"
 #include "json/json_reader.h"
 
 #include <instar/value.h>
@@ -15,5 +16,8 @@ bool value_read(json_reader *json, const json_token *first, instar_kind kind, in
 bool value_read_id(json_reader *json, const json_token *token, instar_uuid *id);
 
 bool value_read_version(json_reader *json, const json_token *token, uint64_t *version);
+
+/* Fails at the token, for what core refused. */
+bool value_refuse(json_reader *json, const json_token *token, const reason *why);
 
 #endif

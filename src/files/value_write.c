@@ -2,6 +2,8 @@
 
 #include "core/field.h"
 #include "core/kind.h"
+#include "files/sequence_json.h"
+#include "files/table_json.h"
 
 void value_write_id(json_writer *json, instar_uuid id) {
     if (instar_uuid_is_none(id)) {
@@ -52,6 +54,8 @@ void value_write(json_writer *json, const instar_value *value) {
         value_write_id(json, value->as.uuid);
         break;
     case FAMILY_REFERENCE:
+    case FAMILY_VALUE:
+    case FAMILY_ANY:
     case FAMILY_NONE:
         json_write_null(json);
         break;
@@ -66,6 +70,13 @@ static bool write_element(instar_engine *engine, json_writer *json, const instar
         return true;
     }
     instar_value value = field_decode(engine, field, bytes);
+    if (family == FAMILY_ANY) {
+        return table_json_write(engine, json, value.as.any, why);
+    }
+    if (family == FAMILY_VALUE) {
+        sequence_json_write(engine, json, value.as.sequence);
+        return true;
+    }
     unsigned char checked[LARGEST_KIND_SIZE];
     /* A string was checked when it was made. */
     if (family != FAMILY_STRING && !field_encode(engine, field, &value, checked, why)) {

@@ -7,7 +7,7 @@
 #include "base/text_buffer.h"
 
 enum {
-    JSON_MAX_DEPTH = 128,
+    JSON_MAX_DEPTH = 256,
     JSON_PROBLEM_SIZE = 640,
     JSON_EXCERPT_SIZE = 160,
 };

@@ -6,6 +6,7 @@
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/proxy.h"
+#include "script/table_loans.h"
 
 #include <string.h>
 
@@ -118,6 +119,7 @@ static void interpret_all(scripts *host, lua_State *lua, const invocation *due, 
             report_failure(host, component, due->which, luaL_optstring(lua, -1, ""));
             lua_pop(lua, 1);
         }
+        table_loans_end(host, lua, 0);
     }
 }
 

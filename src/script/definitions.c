@@ -120,6 +120,7 @@ static instar_field_desc read_field(const reader *read) {
         .was = get_text(lua, "was"),
         .min = get_limit(lua, "min"),
         .max = get_limit(lua, "max"),
+        .value_type = get_text(lua, "valueType"),
     };
     read_members(read, &field);
     read_defaults(read, &field);
@@ -260,6 +261,7 @@ static void push_field(lua_State *lua, const schema *layout, const instar_field_
     lua_newtable(lua);
     set_text(lua, "name", field->name);
     set_text(lua, "kind", instar_kind_name(field->kind));
+    set_text(lua, "valueType", field->value_type);
     set_text(lua, "description", field->description);
     set_number(lua, "offset", (double)field->offset);
     set_number(lua, "count", field->count);

@@ -9,6 +9,7 @@
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/proxy.h"
+#include "script/table_loans.h"
 #include "script/transform_access.h"
 
 #include <math.h>
@@ -113,7 +114,11 @@ static int read_element(const access *use, size_t element) {
     }
     instar_value value = field_decode(use->host->engine, use->field, bytes);
     reason why;
-    return marshal_push(use->host, use->lua, &value, &why) ? 1 : raise_refusal(use, &why);
+    bool is_pushed =
+        value.kind == INSTAR_ANY
+            ? table_loans_push(use->host, use->lua, use->component, use->field, element, &why)
+            : marshal_push(use->host, use->lua, &value, &why);
+    return is_pushed ? 1 : raise_refusal(use, &why);
 }
 
 static int push_array_view(const access *use) {
@@ -167,8 +172,11 @@ static int write_element(const access *use, size_t element, int index) {
     instar_value value;
     reason why;
     bool is_written =
-        marshal_read(use->host, use->lua, index, use->field->kind, &value, &why) &&
+        marshal_read_field(use->host, use->lua, index, use->field, &value, &why) &&
         component_write(use->host->engine, find_place(use), use->field, element, &value, &why);
+    if (is_written && value.kind == INSTAR_ANY) {
+        table_loans_cancel(use->host, use->component, use->field, element);
+    }
     return is_written ? 0 : raise_refusal(use, &why);
 }
 
@@ -185,7 +193,7 @@ static int write_array(const access *use) {
     for (size_t i = 0; is_sound && i < use->field->count; i++) {
         instar_value value;
         lua_rawgeti(lua, -1, (int)i + 1);
-        is_sound = (marshal_read(use->host, lua, -1, use->field->kind, &value, &why) &&
+        is_sound = (marshal_read_field(use->host, lua, -1, use->field, &value, &why) &&
                     field_encode(use->host->engine, use->field, &value,
                                  spare + field_element_offset(use->field, i), &why)) ||
                    refuse(&why, why.code, "element %zu: %s", i + 1, why.text);
@@ -195,6 +203,9 @@ static int write_array(const access *use) {
         return raise_refusal(use, &why);
     }
     memcpy(pool_write(&use->type->pool, find_place(use).row), spare, layout->info.size);
+    for (size_t i = 0; use->field->kind == INSTAR_ANY && i < use->field->count; i++) {
+        table_loans_cancel(use->host, use->component, use->field, i);
+    }
     return 0;
 }
 

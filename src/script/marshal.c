@@ -1,8 +1,11 @@
 #include "script/marshal.h"
 
+#include "core/field.h"
 #include "core/kind.h"
 #include "core/number.h"
 #include "script/proxy.h"
+#include "script/sequence_marshal.h"
+#include "script/table_marshal.h"
 
 #include <string.h>
 
@@ -97,10 +100,27 @@ bool marshal_read(scripts *host, lua_State *lua, int index, instar_kind kind, in
                   (value->as.object.id != 0 &&
                    (handle_tag(value->as.object.id) == TAG_OBJECT) == (kind == INSTAR_OBJECT));
         break;
+    case FAMILY_VALUE:
+        return type == LUA_TNIL || sequence_read(host, lua, index, NULL, &value->as.sequence, why);
+    case FAMILY_ANY:
+        return table_read(host, lua, index, "", value, why);
     case FAMILY_NONE:
         break;
     }
     return matches || wrong_type(host, lua, index, kind, why);
+}
+
+bool marshal_read_field(scripts *host, lua_State *lua, int index, const instar_field_info *field,
+                        instar_value *value, reason *why) {
+    if (field->kind == INSTAR_ANY) {
+        return table_read(host, lua, index, field->name, value, why);
+    }
+    if (field->kind == INSTAR_VALUE) {
+        *value = (instar_value){.kind = INSTAR_VALUE};
+        return sequence_read(host, lua, index, field_value_type(host->engine, field),
+                             &value->as.sequence, why);
+    }
+    return marshal_read(host, lua, index, field->kind, value, why);
 }
 
 bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason *why) {
@@ -182,6 +202,11 @@ bool marshal_push(scripts *host, lua_State *lua, const instar_value *value, reas
         proxy_push(host, lua,
                    is_hidden(host->engine, value->as.object.id) ? 0 : value->as.object.id);
         break;
+    case FAMILY_VALUE:
+        sequence_push(host, lua, value->as.sequence, true);
+        break;
+    case FAMILY_ANY:
+        return table_push(host, lua, value->as.any, &(table_context){0}, why);
     case FAMILY_NONE:
         lua_pushnil(lua);
         break;

@@ -8,6 +8,11 @@
 bool marshal_read(scripts *host, lua_State *lua, int index, instar_kind kind, instar_value *value,
                   reason *why);
 
+/* The same where the field is known, which gives a table's paths their start and a sequence its
+ * type. A table is copied. */
+bool marshal_read_field(scripts *host, lua_State *lua, int index, const instar_field_info *field,
+                        instar_value *value, reason *why);
+
 /* Fails, pushing nothing, for an integer that a script's number cannot hold exactly. */
 bool marshal_push(scripts *host, lua_State *lua, const instar_value *value, reason *why);
 

@@ -35,18 +35,28 @@ static void push_instance(scripts *host, lua_State *lua, const instar_migration 
     }
 }
 
+static instar_value read_element(scripts *host, lua_State *lua, int index,
+                                 const instar_field_info *field) {
+    instar_value value;
+    reason why;
+    if (!marshal_read_field(host, lua, index, field, &value, &why)) {
+        vm_raise(lua, "%s: %s", field->name, why.text);
+    }
+    return value;
+}
+
 /* Pops the value. One that the script left alone is not written, so that a reference to something
  * that is not loaded, which reads as nil, keeps its id. */
 static void write_back(scripts *host, lua_State *lua, instar_migration *migration,
                        const instar_field_info *field, size_t element) {
     push_element(host, lua, migration, instar_migration_get, field, element);
-    instar_value value;
-    reason why;
     if (!lua_rawequal(lua, -1, -2)) {
-        if (!marshal_read(host, lua, -2, field->kind, &value, &why)) {
-            vm_raise(lua, "%s: %s", field->name, why.text);
+        instar_value value = read_element(host, lua, -2, field);
+        /* Equal tables are stored once. */
+        if (field->kind != INSTAR_ANY ||
+            value.as.any != read_element(host, lua, -1, field).as.any) {
+            instar_migration_set(migration, field->name, element, value);
         }
-        instar_migration_set(migration, field->name, element, value);
     }
     lua_pop(lua, 2);
 }

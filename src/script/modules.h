@@ -16,5 +16,6 @@ void provide_queries(scripts *host, lua_State *lua);
 void provide_schemas(scripts *host, lua_State *lua);
 void provide_sequences(scripts *host, lua_State *lua);
 void provide_storage(scripts *host, lua_State *lua);
+void provide_tables(scripts *host, lua_State *lua);
 
 #endif

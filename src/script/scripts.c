@@ -2,6 +2,7 @@
 
 #include "script/modules.h"
 #include "script/proxy.h"
+#include "script/table_loans.h"
 
 #include <instar/sim.h>
 
@@ -68,6 +69,7 @@ static int open_modules(lua_State *lua) {
     provide_schemas(host, lua);
     provide_sequences(host, lua);
     provide_storage(host, lua);
+    provide_tables(host, lua);
     lua_settop(lua, 0);
     vm_require(lua, "bridge");
     for (size_t part = 0; part < COUNT_OF(names); part++) {
@@ -84,6 +86,7 @@ static int open_modules(lua_State *lua) {
 static void scripts_destroy(instar_engine *engine, void *state) {
     scripts *host = state;
     vm_destroy(host->vm);
+    table_loans_destroy(host);
     text_buffer_free(&host->problem);
     memory_free(&engine->allocator, host);
 }
@@ -124,7 +127,7 @@ scripts *scripts_start(instar_engine *engine, const instar_script_desc *desc) {
     host->problem.allocator = &engine->allocator;
     host->seen_registrations = engine->types.version;
     host->seen_restores = engine->restore_count;
-    if (!start_vm(host)) {
+    if (!table_loans_create(host) || !start_vm(host)) {
         scripts_destroy(engine, host);
         return NULL;
     }
@@ -184,6 +187,7 @@ bool scripts_run(scripts *host, script_task *task, void *context) {
     engine->muted_depth = engine->callback_depth + 1;
     host->entries++;
 
+    size_t outer_loans = table_loans_count(host);
     task_call call = {host, task, context};
     *host->next_call = &call;
     bridge_push(host, lua, BRIDGE_TRACEBACK);
@@ -194,6 +198,7 @@ bool scripts_run(scripts *host, script_task *task, void *context) {
         scripts_set_problem(host, lua);
     }
     lua_settop(lua, top);
+    table_loans_end(host, lua, outer_loans);
 
     host->entries--;
     host->lua = lua;

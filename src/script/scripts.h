@@ -59,6 +59,8 @@ typedef struct scripts {
     uint64_t failure_count; /* behaviours.c */
     failure_tally failures[REMEMBERED_FAILURES];
 
+    struct table_loans *loans;
+
     text_buffer *captured_log; /* while a test script runs */
 } scripts;
 

@@ -3,6 +3,7 @@
 
 #include "core/collection.h"
 #include "core/engine.h"
+#include "core/loans.h"
 
 #include <math.h>
 
@@ -56,6 +57,7 @@ bool sim_attach(instar_engine *engine, const instar_engine_desc *desc) {
 
 static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
     instar_time *time = &sim_of(engine)->state.time;
+    loans_recall(engine);
     storage_close_loops(engine);
     if (engine->mode == INSTAR_MODE_PLAY) {
         time->frame++;

@@ -9,18 +9,23 @@ static const instar_enum_member moods[] = {{.name = "calm"}, {.name = "angry"}};
 
 /* A component whose one field, "value", has the kind. */
 static instar_component holder(engine_fixture *fixture, instar_kind kind, uint32_t count) {
-    return fixture_spawn(fixture, "box",
-                         DEFINE(fixture, .name = instar_kind_name(kind),
-                                FIELDS({.name = "value",
-                                        .kind = kind,
-                                        .count = count,
-                                        .members = moods,
-                                        .member_count = kind == INSTAR_ENUM ? 2 : 0})));
+    return fixture_spawn(
+        fixture, "box",
+        DEFINE(fixture, .name = instar_kind_name(kind),
+               FIELDS({.name = "value",
+                       .kind = kind,
+                       .count = count,
+                       .value_type = kind == INSTAR_VALUE ? INSTAR_NUMBER_SEQUENCE : NULL,
+                       .members = moods,
+                       .member_count = kind == INSTAR_ENUM ? 2 : 0})));
 }
 
 static bool is_equal(instar_value read, instar_value written, size_t size) {
     if (written.kind == INSTAR_STRING) {
         return strcmp(read.as.text.data, written.as.text.data) == 0;
+    }
+    if (written.kind == INSTAR_ANY) {
+        return read.as.any == written.as.any;
     }
     bool is_number = written.kind >= INSTAR_I8 && written.kind <= INSTAR_F64;
     return memcmp(read.as.uuid.bytes, written.as.uuid.bytes, is_number ? 8 : size) == 0;
@@ -30,6 +35,9 @@ static void every_kind_round_trips_in_an_array_and_through_a_migration(void **st
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
     instar_component target = fixture_spawn(fixture, NULL, DEFINE(fixture, .name = "target"));
+    const instar_keypoint ramp[] = {{.time = 0}, {.time = 1, .value = {2}}};
+    instar_value table;
+    assert_true(instar_table_make(engine, NULL, 0, &table));
     const instar_value samples[] = {
         [INSTAR_BOOL] = instar_value_bool(true),
         [INSTAR_I8] = instar_value_integer(INT8_MIN),
@@ -52,6 +60,9 @@ static void every_kind_round_trips_in_an_array_and_through_a_migration(void **st
         [INSTAR_UUID] = instar_value_uuid(instar_component_id(engine, target)),
         [INSTAR_OBJECT] = instar_value_object(instar_component_object(engine, target)),
         [INSTAR_COMPONENT] = instar_value_component(target),
+        [INSTAR_VALUE] =
+            instar_value_sequence(instar_sequence_make(engine, INSTAR_NUMBER_SEQUENCE, ramp, 2)),
+        [INSTAR_ANY] = table,
     };
     assert_null(instar_kind_name((instar_kind)COUNT_OF(samples)));
     for (instar_kind kind = INSTAR_BOOL; kind < COUNT_OF(samples); kind++) {

@@ -96,7 +96,7 @@ static void nesting_stops_at_the_limit(void **state) {
     memset(text + JSON_MAX_DEPTH, ']', JSON_MAX_DEPTH);
     assert_bytes_read_as(text, sizeof text, "[ [ ");
     text[JSON_MAX_DEPTH] = '[';
-    assert_bytes_read_as(text, sizeof text, "1:129: brackets nest deeper than the limit, 128");
+    assert_bytes_read_as(text, sizeof text, "1:257: brackets nest deeper than the limit, 256");
 }
 
 /* The repeated part has an odd length, so the ends of the pieces fall on each of its bytes. */

@@ -7,6 +7,7 @@ local budget = require("budget")
 local proxies = require("proxies")
 local sandbox = require("sandbox")
 local storage = require("storage")
+local tables = require("native.tables")
 
 local constants = storage.constants
 
@@ -17,6 +18,7 @@ local function makeLoop(parts)
     local band, rshift, tonumber, xpcall = bit.band, bit.rshift, tonumber, xpcall
     local pool, pinned, which, proxyAt = parts.pool, parts.pinned, parts.which, parts.proxyAt
     local steps, limit, traceback, fail = parts.steps, parts.limit, parts.traceback, parts.fail
+    local loanCount, endLoans = parts.loanCount, parts.endLoans
     local SLOT_BITS, SLOT_MASK = parts.slotBits, 2 ^ parts.slotBits - 1
     local RUNNING, STATE_MASK = parts.running, parts.running + parts.failed
 
@@ -30,6 +32,9 @@ local function makeLoop(parts)
                 local succeeded, problem = xpcall(callback, traceback, instance, seconds)
                 if not succeeded then
                     fail(instance, which, problem)
+                end
+                if loanCount[0] ~= 0 then
+                    endLoans()
                 end
             end
         end
@@ -52,6 +57,8 @@ local function newLoop(binding, which)
         limit = budget.limit,
         traceback = sandbox.traceback,
         fail = behaviours.fail,
+        loanCount = ffi.cast("const size_t *", tables.loanCount),
+        endLoans = tables.endLoans,
         slotBits = constants.SLOT_BITS,
         running = constants.ROW_RUNNING,
         failed = constants.ROW_FAILED,

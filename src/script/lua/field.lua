@@ -3,6 +3,7 @@
 local frozen = require("library.frozen")
 local options = require("options")
 local sandbox = require("sandbox")
+local tables = require("native.tables")
 
 local expect, format, raise = options.expect, string.format, sandbox.raise
 
@@ -12,6 +13,7 @@ local expect, format, raise = options.expect, string.format, sandbox.raise
 ---@field default any
 ---@field defaults any[]? one for each element of an array
 ---@field count integer?
+---@field valueType string? the kind of sequence
 ---@field members { name: string, was: string? }[]?
 ---@field [string] any the options
 
@@ -69,9 +71,10 @@ end
 ---@param kind string
 ---@param default any
 ---@param given any
+---@param place string?
 ---@return userdata token, FieldSpec spec
-local function declare(kind, default, given)
-    local place = "Field." .. kind
+local function declare(kind, default, given, place)
+    place = place or "Field." .. kind
     local spec = options.read(given, OPTIONS, place) --[[@as FieldSpec]]
     spec.kind = kind
     setDefault(spec, default, place)
@@ -93,6 +96,51 @@ for _, kind in ipairs({ "object", "component" }) do
     library[kind] = function(first, second)
         return (declare(kind, nil, first or second))
     end
+end
+
+---Declares a field whose one default may be a table, which is copied as it is now.
+---@param kind string
+---@param default any
+---@param given any
+---@param place string
+---@return userdata token, FieldSpec spec
+local function declareWithCopy(kind, default, given, place)
+    local token, spec = declare(kind, nil, given, place)
+    local copy, problem = tables.copy(default, "default")
+    if problem then
+        raise(format("%s: %s", place, problem))
+    end
+    spec.default = copy
+    return token, spec
+end
+
+function library.table(...)
+    local default, given = ...
+    return (declareWithCopy("any", select("#", ...) == 0 and {} or default, given, "Field.table"))
+end
+
+---@param valueType string
+---@param default any
+---@param given any
+---@param place string
+---@return userdata
+local function declareSequence(valueType, default, given, place)
+    local token, spec = declareWithCopy("value", default, given, place)
+    spec.valueType = valueType
+    return token
+end
+
+function library.colorSequence(default, given)
+    return (declareSequence("ColorSequence", default, given, "Field.colorSequence"))
+end
+
+function library.numberSequence(default, given)
+    return (declareSequence("NumberSequence", default, given, "Field.numberSequence"))
+end
+
+function library.value(valueType, default, given)
+    options.check(valueType, expect.text, "Field.value: the name of the value type")
+    return (declareSequence(valueType, default, given, "Field.value"))
 end
 
 ---@param member any a name, or `{ "name", was = "old" }`

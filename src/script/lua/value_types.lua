@@ -1,6 +1,7 @@
 -- `ValueType`, and a library for each kind of sequence, such as `ColorSequence`.
 
 local accepted = require("sequence_result")
+local bound = require("native.tables").bound
 local budget = require("budget")
 local frozen = require("library.frozen")
 local metatable = require("sequence_methods")
@@ -137,6 +138,7 @@ function library.bind(value, kind)
         value.kind = live.kind
         setmetatable(value, metatable)
     end
+    bound[value] = true
     return value
 end
 
