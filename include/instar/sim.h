@@ -2,7 +2,7 @@
 #ifndef INSTAR_SIM_H
 #define INSTAR_SIM_H
 
-#include <instar/base.h>
+#include <instar/engine.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +27,21 @@ typedef struct instar_system_desc {
     int32_t order;
     void (*run)(instar_engine *engine, double seconds, void *user);
     void *user;
+
+    /* A system that keeps state outside the components gives `save`, `restore` and `checksum`, and
+     * is then part of snapshots. None of these may change the engine.
+     *
+     * `save` returns the size of the state, and writes it if `capacity` is enough. */
+    size_t (*save)(instar_engine *engine, void *bytes, size_t capacity, void *user);
+    /* Optional: does whatever can fail in a restore, and changes no state. Anything but INSTAR_OK
+     * stops the restore. So may another system, and then no `restore` follows this call. */
+    instar_error (*prepare_restore)(instar_engine *engine, const void *bytes, size_t size,
+                                    void *user);
+    /* Cannot fail. The components have been restored by now. `size` is zero if the system saved
+     * nothing, or had not been added, when the snapshot was taken. */
+    void (*restore)(instar_engine *engine, const void *bytes, size_t size, void *user);
+    /* A hash of the state, without addresses or padding. Zero means that there is none. */
+    uint64_t (*checksum)(const instar_engine *engine, void *user);
 } instar_system_desc;
 
 typedef struct instar_time {
@@ -55,7 +70,8 @@ INSTAR_API uint64_t instar_random_bits(instar_engine *engine);
 INSTAR_API double instar_random_unit(instar_engine *engine); /* at least 0, below 1 */
 INSTAR_API int64_t instar_random_between(instar_engine *engine, int64_t low, int64_t high);
 
-/* All scenes, the clock and the generators at one moment. It belongs to the engine that took it. */
+/* All scenes, the clock, the generators and the systems' states at one moment. It belongs to the
+ * engine that took it. */
 typedef struct instar_snapshot instar_snapshot;
 
 /* Taking and restoring are refused inside a callback or a loop. NULL on failure. */

@@ -12,9 +12,12 @@ bool engine_check_pointer(instar_engine *engine, const void *pointer, const char
 }
 
 bool engine_check_unsealed(instar_engine *engine, const char *action) {
-    return engine && (engine->seal_depth == 0 ||
-                      engine_fail(engine, INSTAR_ERROR_BUSY,
-                                  "cannot %s inside `validate` or `migrate`", action));
+    return engine &&
+           (engine->seal_depth == 0 ||
+            engine_fail(
+                engine, INSTAR_ERROR_BUSY,
+                "cannot %s inside `validate` or `migrate`, or a system's `save` or `restore`",
+                action));
 }
 
 bool engine_check_open(instar_engine *engine, const char *action) {

@@ -16,6 +16,7 @@ enum {
 /* State that a higher layer keeps with the engine. They are destroyed from last to first. */
 typedef enum module_name {
     MODULE_SIM,
+    MODULE_PARTICLES,
     MODULE_SCRIPT,
     MODULE_COUNT,
 } module_name;
@@ -40,7 +41,7 @@ struct instar_engine {
     struct borrower *borrower; /* NULL while no table is on loan; see loans.h */
 
     uint32_t callback_depth; /* hooks, behaviours and systems that are running */
-    uint32_t seal_depth;     /* `validate` and `migrate` calls, which may change nothing */
+    uint32_t seal_depth;     /* calls that may change nothing, such as `validate` */
     uint64_t restore_count;
     bool is_closing;
 

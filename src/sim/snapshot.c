@@ -4,25 +4,46 @@
 #include "core/checksum.h"
 #include "core/engine.h"
 #include "core/world_image.h"
+#include "sim/system_states.h"
 
 struct instar_snapshot {
     world_image *world;
     sim_state state;
+    system_states systems;
 };
+
+static void free_snapshot(instar_engine *engine, instar_snapshot *snapshot) {
+    world_image_destroy(engine, snapshot->world);
+    system_states_free(&engine->allocator, &snapshot->systems);
+    memory_free(&engine->allocator, snapshot);
+}
+
+static bool fill_snapshot(instar_engine *engine, instar_snapshot *snapshot, reason *why) {
+    sim *simulation = sim_of(engine);
+    snapshot->state = simulation->state;
+    snapshot->world = world_image_take(engine);
+    if (!snapshot->world) {
+        return refuse_out_of_memory(why);
+    }
+    return system_states_save(engine, &snapshot->systems, why) &&
+           (ARRAY_PUSH(&engine->allocator, &simulation->snapshots, snapshot) ||
+            refuse_out_of_memory(why));
+}
 
 instar_snapshot *instar_snapshot_take(instar_engine *engine) {
     static const char action[] = "take a snapshot";
     if (!engine_check_idle(engine, action)) {
         return NULL;
     }
-    sim *simulation = sim_of(engine);
-    instar_snapshot taken = {world_image_take(engine), simulation->state};
-    instar_snapshot *snapshot =
-        taken.world ? memory_duplicate(&engine->allocator, &taken, sizeof taken) : NULL;
-    if (!snapshot || !ARRAY_PUSH(&engine->allocator, &simulation->snapshots, snapshot)) {
-        world_image_destroy(engine, taken.world);
-        memory_free(&engine->allocator, snapshot);
+    instar_snapshot *snapshot = memory_allocate_zeroed(&engine->allocator, 1, sizeof *snapshot);
+    if (!snapshot) {
         engine_out_of_memory(engine, action);
+        return NULL;
+    }
+    reason why;
+    if (!fill_snapshot(engine, snapshot, &why)) {
+        free_snapshot(engine, snapshot);
+        engine_fail(engine, why.code, "cannot %s: %s", action, why.text);
         return NULL;
     }
     return snapshot;
@@ -48,10 +69,12 @@ bool instar_snapshot_restore(instar_engine *engine, const instar_snapshot *snaps
         return false;
     }
     reason why;
-    if (!world_image_restore(engine, snapshot->world, &why)) {
+    if (!system_states_prepare(engine, &snapshot->systems, &why) ||
+        !world_image_restore(engine, snapshot->world, &why)) {
         return engine_fail(engine, why.code, "cannot restore a snapshot: %s", why.text);
     }
     sim_of(engine)->state = snapshot->state;
+    system_states_restore(engine, &snapshot->systems);
     return true;
 }
 
@@ -61,8 +84,7 @@ void instar_snapshot_destroy(instar_engine *engine, instar_snapshot *snapshot) {
     if (entry && engine_check_unsealed(engine, action)) {
         sim *simulation = sim_of(engine);
         *entry = simulation->snapshots.items[--simulation->snapshots.count];
-        world_image_destroy(engine, snapshot->world);
-        memory_free(&engine->allocator, snapshot);
+        free_snapshot(engine, snapshot);
     }
 }
 
@@ -76,5 +98,6 @@ uint64_t instar_engine_checksum(const instar_engine *engine) {
     }
     const sim_state *state = &sim_of(engine)->state;
     uint64_t hash = hash_combine(world_checksum(engine), state->time.tick);
-    return hash_bytes(state->random.words, sizeof state->random.words, hash);
+    hash = hash_bytes(state->random.words, sizeof state->random.words, hash);
+    return system_states_checksum(engine, hash);
 }

@@ -18,6 +18,12 @@ static bool check_desc(const sim *simulation, const instar_system_desc *desc, re
         return refuse(why, INSTAR_ERROR_ARGUMENT, "\"%s\" needs a `run` function and a valid phase",
                       desc->name);
     }
+    bool is_stateful = desc->save || desc->prepare_restore || desc->restore || desc->checksum;
+    if (is_stateful && !(desc->save && desc->restore && desc->checksum)) {
+        return refuse(why, INSTAR_ERROR_ARGUMENT,
+                      "\"%s\" keeps state, so it needs all of `save`, `restore` and `checksum`",
+                      desc->name);
+    }
     for (size_t i = 0; i < simulation->systems.count; i++) {
         if (strcmp(simulation->systems.items[i].desc.name, desc->name) == 0) {
             return refuse(why, INSTAR_ERROR_REFUSED, "there is one named \"%s\" already",

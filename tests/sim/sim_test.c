@@ -23,9 +23,11 @@ static void systems_run_by_phase_order_and_name_and_only_in_play(void **state) {
     const instar_phase phases[5] = {INSTAR_PHASE_LATE_UPDATE, INSTAR_PHASE_UPDATE};
     instar_system last = {0};
     for (size_t i = 0; i < 5; i++) {
-        last = instar_system_add(engine,
-                                 &(instar_system_desc){notes[i].name, phases[i], i == 4 ? -1 : 0,
-                                                       write_note, &notes[i]});
+        last = instar_system_add(engine, &(instar_system_desc){.name = notes[i].name,
+                                                               .phase = phases[i],
+                                                               .order = i == 4 ? -1 : 0,
+                                                               .run = write_note,
+                                                               .user = &notes[i]});
     }
     assert_true(instar_engine_step(engine) && instar_system_remove(engine, last));
     assert_true(instar_engine_advance(engine, 2.0 / 60) && instar_engine_advance(engine, 0));
