@@ -26,9 +26,14 @@ typedef struct instar_query {
     uint64_t id;
 } instar_query;
 
+/* A relationship without a target matches once for each edge. Only the first such term that is
+ * required does; any other stands for the object's oldest edge. */
 typedef struct instar_query_term {
     instar_type type;
-    bool read_only; /* a promise that spares the loop from marking these rows as changed */
+    bool read_only;       /* a promise that spares the loop from marking these rows as changed */
+    bool optional;        /* its column's data is NULL in the runs that lack it */
+    bool excluded;        /* objects that have it do not match; its column's data is always NULL */
+    instar_object target; /* of a relationship: only the edge to this object counts */
 } instar_query_term;
 
 typedef struct instar_query_desc {
@@ -50,6 +55,7 @@ typedef struct instar_loop {
         uint64_t epoch, version;
         uint32_t next_run, next_row, lead;
         uint32_t rows[INSTAR_MAX_QUERY_TERMS], ends[INSTAR_MAX_QUERY_TERMS];
+        instar_object targets[INSTAR_MAX_QUERY_TERMS];
     } cursor; /* the engine's own */
 } instar_loop;
 
@@ -57,6 +63,10 @@ typedef struct instar_loop {
  * restores. The engine frees those that are left. */
 INSTAR_API instar_query instar_query_create(instar_engine *engine, const instar_query_desc *desc);
 INSTAR_API bool instar_query_destroy(instar_engine *engine, instar_query query);
+
+/* Changes a term's target for the loops that begin afterwards. None means any. */
+INSTAR_API bool instar_query_set_target(instar_engine *engine, instar_query query, size_t term,
+                                        instar_object target);
 
 /* Opens a loop over all scenes. Loops may nest. A loop that failed to open has no runs. */
 INSTAR_API instar_loop instar_query_begin(instar_engine *engine, instar_query query);
@@ -69,14 +79,15 @@ INSTAR_API bool instar_loop_next(instar_loop *loop);
 INSTAR_API void instar_loop_stop(instar_loop *loop);
 
 /* The object, or one term's component, at `index` in the current run. Both are none if the body
- * has since removed one of the matched components; the row is then harmless to touch. */
+ * has since removed one of the required components; the row is then harmless to touch. */
 INSTAR_API instar_object instar_loop_object(const instar_loop *loop, size_t index);
 INSTAR_API instar_component instar_loop_component(const instar_loop *loop, size_t term,
                                                   size_t index);
 
 /* Keeps the rows of these types in the same order from now on, so that a query over them stays a
- * few long runs however much objects come and go. A type can be in one group. This changes the
- * order of rows, which is state: declare groups the same way on every run. */
+ * few long runs however much objects come and go. A type can be in one group, and a relationship in
+ * none. This changes the order of rows, which is state: declare groups the same way on every run.
+ */
 INSTAR_API bool instar_engine_group_types(instar_engine *engine, const instar_type *types,
                                           size_t count);
 

@@ -1,32 +1,15 @@
-/* A loop walks the rows of its lead term, the one with the smallest pool, up to where each pool
- * ended when the loop began. The remembered runs are that same walk done in advance, so a loop
+/* Queries and their loops. The remembered runs are a walk (query_walk.h) done in advance, so a loop
  * whose body changes the structure just leaves them, and walks on from the same row. */
 #include "core/query.h"
 
-#include "core/engine.h"
+#include "core/query_walk.h"
 
 #include <instar/query.h>
 
 #include <string.h>
 
-struct query_record {
-    uint32_t stamp;
-    uint32_t term_count;
-    component_type *types[INSTAR_MAX_QUERY_TERMS];
-    bool read_only[INSTAR_MAX_QUERY_TERMS];
-    bool include_inactive;
-    ARRAY(uint32_t) runs; /* for each run its length, and then its first row in each term */
-    uint64_t version;     /* of the structure that `runs` describes; zero if none */
-};
-
-static query_record *query_lookup(const instar_engine *engine, instar_query query) {
-    uint32_t index = handle_index(query.id);
-    if (index >= engine->queries.count || handle_tag(query.id) != TAG_QUERY ||
-        engine->queries.items[index].stamp != handle_stamp(query.id)) {
-        return NULL;
-    }
-    return &engine->queries.items[index];
-}
+/* The version of a loop that the remembered runs are not for. */
+#define WALKS_BY_ITSELF UINT64_MAX
 
 static query_record *query_resolve(instar_engine *engine, instar_query query, const char *action) {
     query_record *record = engine ? query_lookup(engine, query) : NULL;
@@ -37,17 +20,49 @@ static query_record *query_resolve(instar_engine *engine, instar_query query, co
     return record;
 }
 
+static bool check_target(instar_engine *engine, const component_type *type, instar_object target,
+                         const char *action) {
+    return target.id == 0 || type_is_relationship(type) ||
+           engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                       "cannot %s: %s is no relationship, and takes no target", action,
+                       type_name(type));
+}
+
+static bool read_term(instar_engine *engine, const instar_query_term *term, query_record *record) {
+    static const char action[] = "create a query";
+    component_type *type = type_resolve(engine, term->type, action);
+    if (!type || !check_target(engine, type, term->target, action)) {
+        return false;
+    }
+    if (term->optional && term->excluded) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                           "cannot create a query: %s is both optional and excluded",
+                           type_name(type));
+    }
+    uint32_t position = record->term_count++;
+    record->types[position] = type;
+    record->roles[position] = TERM_REQUIRED;
+    if (term->optional || term->excluded) {
+        record->roles[position] = term->optional ? TERM_OPTIONAL : TERM_EXCLUDED;
+    }
+    record->read_only[position] = term->read_only;
+    record->targets[position] = term->target;
+    return true;
+}
+
 static bool read_terms(instar_engine *engine, const instar_query_desc *desc, query_record *record) {
+    bool has_required = false;
     for (size_t i = 0; i < INSTAR_MAX_QUERY_TERMS && (i == 0 || desc->terms[i].type.id); i++) {
-        record->types[i] = type_resolve(engine, desc->terms[i].type, "create a query");
-        if (!record->types[i]) {
+        if (!read_term(engine, &desc->terms[i], record)) {
             return false;
         }
-        record->read_only[i] = desc->terms[i].read_only;
-        record->term_count++;
+        has_required |= record->roles[i] == TERM_REQUIRED;
     }
     record->include_inactive = desc->include_inactive;
-    return true;
+    return has_required ||
+           engine_fail(
+               engine, INSTAR_ERROR_ARGUMENT,
+               "cannot create a query: it needs a component that is neither optional nor excluded");
 }
 
 instar_query instar_query_create(instar_engine *engine, const instar_query_desc *desc) {
@@ -88,82 +103,29 @@ void query_table_free(const instar_allocator *allocator, query_table *queries) {
     ARRAY_FREE(allocator, queries);
 }
 
-/* Every part only grows, so the sum changes whenever any of them does. */
-static uint64_t structure_version(const instar_engine *engine, const query_record *query) {
-    uint64_t version = 1 + engine->storage.activation_version;
-    for (size_t i = 0; i < query->term_count; i++) {
-        version += query->types[i]->pool.version;
+bool instar_query_set_target(instar_engine *engine, instar_query query, size_t term,
+                             instar_object target) {
+    static const char action[] = "set a query's target";
+    query_record *record = query_resolve(engine, query, action);
+    if (record && term >= record->term_count) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                           "cannot %s: its terms go from 0 to %u, and not to %zu", action,
+                           record->term_count - 1, term);
     }
-    return version;
-}
-
-/* How many leading rows match without looking, because the terms share a group. */
-static uint32_t grouped_rows(const query_record *query) {
-    const type_group *group = query->types[0]->group;
-    for (size_t i = 1; i < query->term_count; i++) {
-        if (query->types[i]->group != group) {
-            return 0;
-        }
-    }
-    return group && !group->is_unsorted ? group->count : 0;
-}
-
-static bool owner_counts(const instar_engine *engine, const query_record *query, row_link link) {
-    return !link_is_dead(link) &&
-           (query->include_inactive || engine->objects.inactive_count == 0 ||
-            (object_at(&engine->objects, link.owner)->flags & OBJECT_ACTIVE));
-}
-
-/* Finds the rows of the lead row's object in the other terms. */
-static bool match_row(const query_record *query, instar_loop *loop, uint32_t row) {
-    row_link link = query->types[loop->cursor.lead]->pool.links.items[row];
-    if (!owner_counts(loop->cursor.engine, query, link)) {
+    if (!record || !check_target(engine, record->types[term], target, action)) {
         return false;
     }
-    for (size_t i = 0; i < query->term_count; i++) {
-        loop->cursor.rows[i] =
-            i == loop->cursor.lead ? row : pool_row_of_owner(&query->types[i]->pool, link.owner);
-        if (loop->cursor.rows[i] >= loop->cursor.ends[i]) {
-            return false;
-        }
-    }
+    record->targets[term] = target;
     return true;
 }
 
-static bool run_continues(const query_record *query, const instar_loop *loop, uint32_t step) {
-    row_link first = query->types[0]->pool.links.items[loop->cursor.rows[0] + step];
-    for (size_t i = 1; i < query->term_count; i++) {
-        if (query->types[i]->pool.links.items[loop->cursor.rows[i] + step].owner != first.owner) {
-            return false;
+static bool has_targets(const query_record *query) {
+    for (size_t i = 0; i < query->term_count; i++) {
+        if (query->targets[i].id != 0) {
+            return true;
         }
     }
-    return owner_counts(loop->cursor.engine, query, first);
-}
-
-/* Leaves the next run's first rows in the cursor and returns its length, or zero at the end. */
-static uint32_t walk_to_next_run(const query_record *query, instar_loop *loop) {
-    uint32_t end = loop->cursor.ends[loop->cursor.lead];
-    uint32_t row = loop->cursor.next_row;
-    while (row < end && !match_row(query, loop, row)) {
-        row++;
-    }
-    if (row == end) {
-        return 0;
-    }
-    uint32_t room = end - row;
-    for (size_t i = 0; i < query->term_count; i++) {
-        uint32_t left = loop->cursor.ends[i] - loop->cursor.rows[i];
-        room = rows_contiguous(&query->types[i]->pool.rows, loop->cursor.rows[i],
-                               left < room ? left : room);
-    }
-    uint32_t grouped = grouped_rows(query);
-    uint32_t length = row < grouped ? grouped - row : 1;
-    length = length < room ? length : room;
-    while (length < room && run_continues(query, loop, length)) {
-        length++;
-    }
-    loop->cursor.next_row = row + length;
-    return length;
+    return false;
 }
 
 /* Without memory for them the runs are just not remembered. */
@@ -196,58 +158,16 @@ static uint32_t recall_next_run(const query_record *query, instar_loop *loop) {
     return run[0];
 }
 
-static instar_loop start_walk(instar_engine *engine, const query_record *record) {
-    instar_loop loop = {0};
-    loop.cursor.engine = engine;
-    loop.cursor.epoch = engine->storage.loop_epoch;
-    loop.cursor.version = structure_version(engine, record);
-    for (uint32_t i = 0; i < record->term_count; i++) {
-        loop.cursor.ends[i] = (uint32_t)record->types[i]->pool.links.count;
-        if (loop.cursor.ends[i] < loop.cursor.ends[loop.cursor.lead]) {
-            loop.cursor.lead = i;
-        }
-    }
-    return loop;
-}
-
-uint64_t query_version(const instar_engine *engine, instar_query query) {
-    return structure_version(engine, query_lookup(engine, query));
-}
-
-size_t query_most_matches(const instar_engine *engine, instar_query query) {
-    const query_record *record = query_lookup(engine, query);
-    size_t most = SIZE_MAX;
-    for (size_t i = 0; i < record->term_count; i++) {
-        size_t count = record->types[i]->pool.live_count;
-        most = count < most ? count : most;
-    }
-    return most;
-}
-
-size_t query_collect(instar_engine *engine, instar_query query, uint64_t *handles) {
-    const query_record *record = query_lookup(engine, query);
-    instar_loop walk = start_walk(engine, record);
-    size_t count = 0;
-    for (uint32_t length; (length = walk_to_next_run(record, &walk)) > 0; count += length) {
-        for (uint32_t step = 0; step < length; step++) {
-            row_link link = record->types[0]->pool.links.items[walk.cursor.rows[0] + step];
-            *handles++ = object_handle(&engine->objects, link.owner).id;
-            for (size_t i = 0; i < record->term_count; i++) {
-                *handles++ = pool_handle_at(&record->types[i]->pool, walk.cursor.rows[i] + step).id;
-            }
-        }
-    }
-    return count;
-}
-
 instar_loop instar_query_begin(instar_engine *engine, instar_query query) {
     query_record *record = query_resolve(engine, query, "begin a loop");
     if (!record || !engine_check_unsealed(engine, "begin a loop")) {
         return (instar_loop){0};
     }
-    instar_loop loop = start_walk(engine, record);
+    instar_loop loop = walk_start(engine, record, record->targets);
     loop.cursor.query = query;
-    if (record->version != loop.cursor.version) {
+    if (has_targets(record)) {
+        loop.cursor.version = WALKS_BY_ITSELF;
+    } else if (record->version != loop.cursor.version) {
         remember_runs(engine, record, loop);
     }
     engine->storage.open_loops++;
@@ -268,8 +188,8 @@ bool instar_loop_next(instar_loop *loop) {
     uint32_t length = 0;
     if (query) {
         bool is_unchanged = query->version == loop->cursor.version &&
-                            query->version == structure_version(loop->cursor.engine, query);
-        loop->cursor.version = is_unchanged ? loop->cursor.version : UINT64_MAX;
+                            query->version == walk_version(loop->cursor.engine, query);
+        loop->cursor.version = is_unchanged ? loop->cursor.version : WALKS_BY_ITSELF;
         length = is_unchanged ? recall_next_run(query, loop) : walk_to_next_run(query, loop);
     }
     if (length == 0) {
@@ -280,9 +200,9 @@ bool instar_loop_next(instar_loop *loop) {
     for (size_t i = 0; i < query->term_count; i++) {
         pool *components = &query->types[i]->pool;
         uint32_t row = loop->cursor.rows[i];
-        loop->columns[i] =
-            (instar_column){rows_at(&components->rows, row), components->rows.stride};
-        if (!query->read_only[i]) {
+        loop->columns[i] = (instar_column){row != NO_INDEX ? rows_at(&components->rows, row) : NULL,
+                                           components->rows.stride};
+        if (!query->read_only[i] && row != NO_INDEX) {
             pool_mark_rows_dirty(components, row, length);
         }
     }
@@ -306,7 +226,8 @@ static const query_record *surviving_match(const instar_loop *loop, size_t index
         return NULL;
     }
     for (size_t i = 0; i < query->term_count; i++) {
-        if (link_is_dead(query->types[i]->pool.links.items[loop->cursor.rows[i] + index])) {
+        if (query->roles[i] == TERM_REQUIRED &&
+            link_is_dead(query->types[i]->pool.links.items[loop->cursor.rows[i] + index])) {
             return NULL;
         }
     }
@@ -318,14 +239,16 @@ instar_object instar_loop_object(const instar_loop *loop, size_t index) {
     if (!query) {
         return (instar_object){0};
     }
-    row_link link = query->types[0]->pool.links.items[loop->cursor.rows[0] + index];
-    return object_handle(&loop->cursor.engine->objects, link.owner);
+    return object_handle(&loop->cursor.engine->objects, walk_lead_link(query, loop, index).owner);
 }
 
 instar_component instar_loop_component(const instar_loop *loop, size_t term, size_t index) {
     const query_record *query = surviving_match(loop, index);
-    if (!query || term >= query->term_count) {
+    if (!query || term >= query->term_count || loop->cursor.rows[term] == NO_INDEX) {
         return (instar_component){0};
     }
-    return pool_handle_at(&query->types[term]->pool, loop->cursor.rows[term] + (uint32_t)index);
+    const pool *components = &query->types[term]->pool;
+    uint32_t row = loop->cursor.rows[term] + (uint32_t)index;
+    return link_is_dead(components->links.items[row]) ? (instar_component){0}
+                                                      : pool_handle_at(components, row);
 }

@@ -78,6 +78,7 @@ static void walk_edges(instar_engine *engine, component_type *type, field_visito
             &engine->objects, edge_at(&components->edges, link.slot, EDGE_TARGET)->object);
         if (visit(engine, INSTAR_OBJECT, link.owner, &target.id, context)) {
             edges_retarget(components, link.slot, handle_index(target.id));
+            engine->storage.change_count++;
         }
     }
 }

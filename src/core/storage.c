@@ -25,11 +25,13 @@ instar_component storage_insert(instar_engine *engine, component_type *type, uin
         mark_untidy(&engine->storage, type);
     }
     object_at(&engine->objects, owner)->type_hints |= 1U << type->tag % TYPE_HINT_BITS;
+    engine->storage.change_count++;
     return pool_insert(&type->pool, type->tag, owner, bytes);
 }
 
 void storage_remove(instar_engine *engine, component_type *type, uint32_t row) {
     pool_kill(&type->pool, row);
+    engine->storage.change_count++;
     mark_untidy(&engine->storage, type);
 }
 
@@ -137,6 +139,7 @@ static void schedule_full_scan(storage *state, type_group *group) {
 void storage_note_activation(instar_engine *engine, uint32_t owner) {
     storage *state = &engine->storage;
     state->activation_version++;
+    state->change_count++;
     for (type_group *group = state->first_group; group; group = group->next) {
         uint32_t row = pool_row_of_owner(&group->types[0]->pool, owner);
         if (row == NO_INDEX) {
@@ -154,6 +157,7 @@ void storage_note_activation(instar_engine *engine, uint32_t owner) {
 
 void storage_regroup(instar_engine *engine) {
     engine->storage.activation_version++;
+    engine->storage.change_count++;
     for (type_group *group = engine->storage.first_group; group; group = group->next) {
         group->count = 0;
         schedule_full_scan(&engine->storage, group);

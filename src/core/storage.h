@@ -25,6 +25,7 @@ typedef struct storage {
     uint32_t holds, open_loops;
     uint64_t loop_epoch;         /* goes up when open loops are closed by force */
     uint64_t activation_version; /* goes up when an object's activation changes */
+    uint32_t change_count;       /* goes up, and round, whenever any query's matches may change */
     component_type *first_untidy;
     type_group *first_group;
 } storage;

@@ -6,6 +6,7 @@
 #include "core/field.h"
 #include "core/ids.h"
 #include "core/kind.h"
+#include "core/relationship.h"
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/proxy.h"
@@ -78,6 +79,10 @@ static bool key_is(const access *use, const char *name) {
     return key.data && key.length == strlen(name) && memcmp(key.data, name, key.length) == 0;
 }
 
+static bool names_target(const access *use) {
+    return type_is_relationship(use->type) && key_is(use, "target");
+}
+
 static int raise_unknown(const access *use) {
     lua_State *lua = use->lua;
     suggestion search = {.typed = marshal_text(lua, KEY)};
@@ -90,6 +95,9 @@ static int raise_unknown(const access *use) {
         suggestion_offer(&search, info->fields[i].name);
     }
     suggestion_offer(&search, "gameObject");
+    if (type_is_relationship(use->type)) {
+        suggestion_offer(&search, "target");
+    }
     lua_getfield(lua, lua_upvalueindex(UPVALUE_BINDING), "methods");
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
         if (lua_type(lua, -2) == LUA_TSTRING && !key_is(use, lua_tostring(lua, -2))) {
@@ -132,6 +140,10 @@ static int push_array_view(const access *use) {
 
 static int read_other(const access *use) {
     lua_State *lua = use->lua;
+    if (names_target(use)) {
+        proxy_push(use->host, lua, edge_target(use->host->engine, find_place(use)).id);
+        return 1;
+    }
     lua_getfield(lua, lua_upvalueindex(UPVALUE_BINDING), "methods");
     lua_pushvalue(lua, KEY);
     lua_rawget(lua, -2);
@@ -210,6 +222,10 @@ static int write_array(const access *use) {
 }
 
 static int write_other(const access *use) {
+    if (names_target(use)) {
+        return raise_refusal(
+            use, &(reason){INSTAR_ERROR_REFUSED, "an edge keeps its target; add another edge"});
+    }
     world_property property = transform_property(use->type, marshal_text(use->lua, KEY));
     if (property == WORLD_NOTHING && !key_is(use, "gameObject")) {
         return raise_unknown(use);

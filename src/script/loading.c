@@ -6,6 +6,7 @@
 #include "script/definitions.h"
 #include "script/marshal.h"
 #include "script/modules.h"
+#include "script/script_systems.h"
 #include "sim/sim.h"
 
 #include <string.h>
@@ -174,15 +175,19 @@ static int commit(lua_State *lua) {
     set.headline = lua_tostring(lua, HEADLINE);
     set.is_news = lua_toboolean(lua, IS_NEWS);
     reserve_tags(&set, lua);
-    size_t failed = 0;
+    system_changes systems = system_changes_read(lua, TRANSACTION, KEEP);
+    size_t failed = set.count;
     reason why;
-    if (!registration_apply(engine, set.changes, set.count, &failed, &why)) {
+    if (!system_changes_add(host, systems, &why) ||
+        !registration_apply(engine, set.changes, set.count, &failed, &why)) {
+        system_changes_withdraw(host, systems);
         lua_pushstring(lua, why.text);
         lua_pushinteger(lua, (lua_Integer)failed + 1);
         return 2;
     }
     hand_out_tags(&set, lua, DEFINITIONS);
     put_behaviours_in_force(&set);
+    system_changes_put_in_force(host, systems);
     host->is_loading = false;
     log_changes(&set);
     run_callbacks(&set);

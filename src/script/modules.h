@@ -7,6 +7,7 @@
 
 void provide_behaviours(scripts *host, lua_State *lua);
 void provide_constructed(scripts *host, lua_State *lua);
+void provide_edges(scripts *host, lua_State *lua);
 void provide_fields(scripts *host, lua_State *lua);
 void provide_host(scripts *host, lua_State *lua);
 void provide_loading(scripts *host, lua_State *lua);
@@ -17,5 +18,6 @@ void provide_schemas(scripts *host, lua_State *lua);
 void provide_sequences(scripts *host, lua_State *lua);
 void provide_storage(scripts *host, lua_State *lua);
 void provide_tables(scripts *host, lua_State *lua);
+void provide_systems(scripts *host, lua_State *lua);
 
 #endif

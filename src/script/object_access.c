@@ -2,6 +2,7 @@
 #include "base/suggestion.h"
 #include "core/object.h"
 #include "script/constructed.h"
+#include "script/edge_access.h"
 #include "script/library/native.h"
 #include "script/marshal.h"
 #include "script/modules.h"
@@ -114,25 +115,38 @@ static int add(lua_State *lua) {
                       components_add(host->engine, object, requests.items, requests.count).id);
 }
 
-static instar_component check_component(scripts *host, lua_State *lua, const char *method) {
+object_call object_call_check(scripts *host, lua_State *lua, const char *method) {
     instar_object object = check_self(host, lua, method);
-    const component_type *type = check_class(host, lua, 2, method);
+    component_type *type = check_class(host, lua, 2, method);
     if (!object_lookup(&host->engine->objects, object)) {
         vm_raise(lua, "cannot %s %s: the object has been destroyed", method, type_name(type));
     }
-    return component_of_owner(type, handle_index(object.id));
+    return (object_call){method, handle_index(object.id), type};
+}
+
+static instar_component find_component(scripts *host, lua_State *lua, const object_call *call,
+                                       bool has_target) {
+    return has_target ? edge_for_argument(host, lua, call)
+                      : component_of_owner(call->type, call->owner);
 }
 
 static int get(lua_State *lua) {
     scripts *host = scripts_enter(lua);
-    proxy_push(host, lua, check_component(host, lua, "get").id);
+    object_call call = object_call_check(host, lua, "get");
+    proxy_push(host, lua, find_component(host, lua, &call, !lua_isnoneornil(lua, 3)).id);
     return 1;
 }
 
-/* Says whether there was one to remove. */
+/* Says whether there was one to remove. A target that reads as nil does not mean all of them. */
 static int remove_component(lua_State *lua) {
     scripts *host = scripts_enter_scene(lua, "remove");
-    instar_component component = check_component(host, lua, "remove");
+    object_call call = object_call_check(host, lua, "remove");
+    bool has_target = lua_gettop(lua) > 2;
+    if (type_is_relationship(call.type) && !has_target) {
+        lua_pushboolean(lua, edge_remove_all(host, lua, &call));
+        return 1;
+    }
+    instar_component component = find_component(host, lua, &call, has_target);
     finish(host, lua, component.id == 0 || instar_component_remove(host->engine, component));
     lua_pushboolean(lua, component.id != 0);
     return 1;

@@ -1,41 +1,65 @@
 /* `World`. A script's loop runs over a list of handles made when it begins, and not over rows, so
- * that leaving it early leaves nothing open; lua/world.lua is the other half. */
+ * that leaving it early leaves nothing open; lua/query.lua is the other half. */
+#include "core/query_list.h"
 #include "script/modules.h"
 
-#include <instar/query.h>
+/* lua/query.lua declares it too. */
+typedef struct match_list {
+    instar_query query;
+    instar_object targets[INSTAR_MAX_QUERY_TERMS];
+    uint64_t handles[];
+} match_list;
 
 /* Compiled code calls these through the FFI, so none may touch the VM. */
 typedef struct query_calls {
-    double (*version)(const instar_engine *engine, uint64_t query);
-    int32_t (*most_matches)(const instar_engine *engine, uint64_t query);
-    int32_t (*collect)(instar_engine *engine, uint64_t query, uint64_t *handles);
+    double (*version)(const instar_engine *engine, const match_list *list);
+    int32_t (*most_matches)(instar_engine *engine, const match_list *list);
+    int32_t (*collect)(instar_engine *engine, match_list *list);
+    int32_t (*skip_lapsed)(const instar_engine *engine, match_list *list, int32_t position,
+                           int32_t end);
     int32_t (*count)(const instar_engine *engine, uint32_t tag);
 } query_calls;
 
-static double version(const instar_engine *engine, uint64_t query) {
-    return (double)query_version(engine, (instar_query){query});
+static double version(const instar_engine *engine, const match_list *list) {
+    return (double)query_version(engine, list->query);
 }
 
-static int32_t most_matches(const instar_engine *engine, uint64_t query) {
-    return (int32_t)query_most_matches(engine, (instar_query){query});
+static int32_t most_matches(instar_engine *engine, const match_list *list) {
+    return (int32_t)query_most_matches(engine, list->query, list->targets);
 }
 
-static int32_t collect(instar_engine *engine, uint64_t query, uint64_t *handles) {
-    return (int32_t)query_collect(engine, (instar_query){query}, handles);
+static int32_t collect(instar_engine *engine, match_list *list) {
+    return (int32_t)query_collect(engine, list->query, list->targets, list->handles);
+}
+
+static int32_t skip_lapsed(const instar_engine *engine, match_list *list, int32_t position,
+                           int32_t end) {
+    return (int32_t)query_skip_lapsed(engine, list->query, list->targets, list->handles,
+                                      (size_t)position, (size_t)end);
 }
 
 static int32_t count(const instar_engine *engine, uint32_t tag) {
     return (int32_t)registry_type(&engine->types, tag)->pool.live_count;
 }
 
-/* create(tags): the query's slot and stamp. It lives as long as the engine. */
+static instar_query_term read_term(lua_State *lua, int term) {
+    lua_getfield(lua, term, "optional");
+    lua_getfield(lua, term, "excluded");
+    lua_getfield(lua, term, "binding");
+    lua_getfield(lua, -1, "tag");
+    return (instar_query_term){.type = {(uint32_t)lua_tointeger(lua, -1)},
+                               .optional = lua_toboolean(lua, term + 1),
+                               .excluded = lua_toboolean(lua, term + 2)};
+}
+
+/* create(terms, includeInactive): the query's slot and stamp. It lives as long as the engine. */
 static int create(lua_State *lua) {
     scripts *host = scripts_enter(lua);
-    instar_query_desc desc = {0};
-    for (int i = 0; i < INSTAR_MAX_QUERY_TERMS; i++) {
-        lua_rawgeti(lua, 1, i + 1);
-        desc.terms[i] = (instar_query_term){{(uint32_t)lua_tointeger(lua, -1)}, .read_only = true};
-        lua_pop(lua, 1);
+    instar_query_desc desc = {.include_inactive = lua_toboolean(lua, 2)};
+    for (size_t i = 0; i < INSTAR_MAX_QUERY_TERMS && i < lua_objlen(lua, 1); i++) {
+        lua_settop(lua, 1);
+        lua_rawgeti(lua, 1, (int)i + 1);
+        desc.terms[i] = read_term(lua, 2);
     }
     instar_query query = instar_query_create(host->engine, &desc);
     if (query.id == 0) {
@@ -53,12 +77,14 @@ static int check_scene(lua_State *lua) {
 }
 
 void provide_queries(scripts *host, lua_State *lua) {
-    static const query_calls calls = {version, most_matches, collect, count};
+    static const query_calls calls = {version, most_matches, collect, skip_lapsed, count};
     static const luaL_Reg functions[] = {
         {"create", create}, {"checkScene", check_scene}, {NULL, NULL}};
     scripts_provide(host, lua, "native.queries", functions);
     lua_pushlightuserdata(lua, (void *)&calls);
     lua_setfield(lua, -2, "calls");
+    lua_pushlightuserdata(lua, &host->engine->storage.change_count);
+    lua_setfield(lua, -2, "changeCount");
     lua_pushinteger(lua, INSTAR_MAX_QUERY_TERMS);
     lua_setfield(lua, -2, "MAX_TERMS");
 }

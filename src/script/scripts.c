@@ -42,24 +42,19 @@ static int trampoline(lua_State *lua) {
 
 static int open_modules(lua_State *lua) {
     static const char *const names[] = {
-        [BRIDGE_TRACEBACK] = "traceback",
-        [BRIDGE_STEPS] = "steps",
-        [BRIDGE_BY_TAG] = "byTag",
-        [BRIDGE_BY_NAME] = "byName",
-        [BRIDGE_BIND] = "bind",
-        [BRIDGE_REFRESH] = "refresh",
-        [BRIDGE_TYPEOF] = "typeof",
-        [BRIDGE_VECTORS] = "vectors",
-        [BRIDGE_ARRAY_VIEW] = "arrayView",
-        [BRIDGE_RUN_ALL] = "runAll",
-        [BRIDGE_LOADER] = "loader",
-        [BRIDGE_CONSTRUCTED] = "constructed",
-        [BRIDGE_BY_CLASS] = "byClass",
+        [BRIDGE_TRACEBACK] = "traceback",     [BRIDGE_STEPS] = "steps",
+        [BRIDGE_SYSTEMS] = "systems",         [BRIDGE_BY_TAG] = "byTag",
+        [BRIDGE_BY_NAME] = "byName",          [BRIDGE_BIND] = "bind",
+        [BRIDGE_REFRESH] = "refresh",         [BRIDGE_TYPEOF] = "typeof",
+        [BRIDGE_VECTORS] = "vectors",         [BRIDGE_ARRAY_VIEW] = "arrayView",
+        [BRIDGE_RUN_ALL] = "runAll",          [BRIDGE_LOADER] = "loader",
+        [BRIDGE_CONSTRUCTED] = "constructed", [BRIDGE_BY_CLASS] = "byClass",
         [BRIDGE_LIST_OF] = "listOf",
     };
     scripts *host = lua_touserdata(lua, 1);
     provide_behaviours(host, lua);
     provide_constructed(host, lua);
+    provide_edges(host, lua);
     provide_fields(host, lua);
     provide_host(host, lua);
     provide_loading(host, lua);
@@ -70,6 +65,7 @@ static int open_modules(lua_State *lua) {
     provide_sequences(host, lua);
     provide_storage(host, lua);
     provide_tables(host, lua);
+    provide_systems(host, lua);
     lua_settop(lua, 0);
     vm_require(lua, "bridge");
     for (size_t part = 0; part < COUNT_OF(names); part++) {

@@ -14,6 +14,7 @@
 typedef enum bridge_part {
     BRIDGE_TRACEBACK,
     BRIDGE_STEPS,
+    BRIDGE_SYSTEMS,
     BRIDGE_BY_TAG,
     BRIDGE_BY_NAME,
     BRIDGE_BY_CLASS,

@@ -35,6 +35,10 @@ bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);
 /* NULL for a NULL engine. */
 sim *sim_of(const instar_engine *engine);
 
+/* Moves a live system. It needs no memory. */
+void systems_reschedule(instar_engine *engine, instar_system system, instar_phase phase,
+                        int32_t order);
+
 /* Runs the classes and systems of one phase. */
 void systems_run(instar_engine *engine, instar_phase phase, double seconds);
 

@@ -33,6 +33,16 @@ static bool check_desc(const sim *simulation, const instar_system_desc *desc, re
     return true;
 }
 
+/* Needs reserved room. */
+static void insert_in_order(sim *simulation, system_record record) {
+    system_record *systems = simulation->systems.items;
+    size_t place = simulation->systems.count++;
+    for (; place > 0 && runs_before(&record.desc, &systems[place - 1].desc); place--) {
+        systems[place] = systems[place - 1];
+    }
+    systems[place] = record;
+}
+
 instar_system instar_system_add(instar_engine *engine, const instar_system_desc *desc) {
     static const char action[] = "add a system";
     if (!engine_check_no_callback(engine, action) ||
@@ -53,13 +63,24 @@ instar_system instar_system_add(instar_engine *engine, const instar_system_desc 
         return (instar_system){0};
     }
     record.handle.id = ++simulation->systems_added;
-    system_record *systems = simulation->systems.items;
-    size_t place = simulation->systems.count++;
-    for (; place > 0 && runs_before(desc, &systems[place - 1].desc); place--) {
-        systems[place] = systems[place - 1];
-    }
-    systems[place] = record;
+    insert_in_order(simulation, record);
     return record.handle;
+}
+
+void systems_reschedule(instar_engine *engine, instar_system system, instar_phase phase,
+                        int32_t order) {
+    sim *simulation = sim_of(engine);
+    system_record *records = simulation->systems.items;
+    size_t place = 0;
+    while (records[place].handle.id != system.id) {
+        place++;
+    }
+    system_record moved = records[place];
+    memmove(&records[place], &records[place + 1],
+            (--simulation->systems.count - place) * sizeof moved);
+    moved.desc.phase = phase;
+    moved.desc.order = order;
+    insert_in_order(simulation, moved);
 }
 
 bool instar_system_remove(instar_engine *engine, instar_system system) {

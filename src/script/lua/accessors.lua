@@ -4,6 +4,7 @@
 -- and a load or a store. Each class gets text of its own, since traces belong to a piece of text.
 -- They take only what succeeds: all else goes to the C metamethods, which word the errors.
 
+local edges = require("edges")
 local proxies = require("proxies")
 local storage = require("storage")
 local values = require("values")
@@ -63,6 +64,7 @@ local shared = {
     band = bit.band,
     cast = ffi.cast,
     componentFor = proxies.componentFor,
+    edgeTarget = edges.target,
     floor = math.floor,
     istype = ffi.istype,
     objectAt = proxies.objectAt,
@@ -265,6 +267,7 @@ function accessors.generate(layout, binding)
             positions[position][name] = index - 1
         end
     end
+    reads[#reads + 1] = layout.isRelationship and 'elseif key == "target" then return edgeTarget(pool, slot)' or nil
     local source = TEMPLATE:gsub("%$(%a+)", {
         prologue = PROLOGUE,
         shift = layout.shift,

@@ -66,7 +66,7 @@ local function setMethod(binding, key, value)
     local isCallback = behaviours.bits[key]
     if not binding.isScripted then
         raise(format("cannot change the class of %s, which comes from C", binding.name))
-    elseif binding.fieldNames[key] or key == "gameObject" then
+    elseif binding.fieldNames[key] or key == "gameObject" or key == "target" and binding.isRelationship then
         raise(format('cannot set "%s" on the class of %s: it is a field of each instance', key, binding.name))
     elseif isCallback and value ~= nil and type(value) ~= "function" then
         raise(format("%s of %s must be a function, got %s", key, binding.name, types.typeof(value)))

@@ -16,6 +16,7 @@ return {
     refresh = bindings.refresh,
     runAll = require("dispatch").runAll,
     steps = require("budget").steps,
+    systems = require("systems").byName,
     traceback = require("sandbox").traceback,
     typeof = require("library.types").typeof,
     vectors = {

@@ -2,6 +2,7 @@
 -- src/script/object_access.c has everything, and the errors.
 
 local bindings = require("bindings")
+local edges = require("edges")
 local native = require("native.objects")
 local proxies = require("proxies")
 local sandbox = require("sandbox")
@@ -21,7 +22,9 @@ local methods = {
     children = native.children,
     destroy = native.destroy,
     get = native.get,
+    incoming = edges.incoming,
     isAlive = native.isAlive,
+    outgoing = edges.outgoing,
     remove = native.remove,
     setActive = native.setActive,
     setParent = native.setParent,
@@ -48,7 +51,23 @@ local function liveIndex(object)
     return nil
 end
 
-local function get(object, class)
+local function getEdge(object, class, target)
+    local index, targetIndex, binding = liveIndex(object), liveIndex(target), byClass[class]
+    local pool = binding and binding.isRelationship and binding.pool
+    if not index or not targetIndex or not binding or not pool then
+        return native.get(object, class, target)
+    end
+    local slot = edges.find(pool, index, targetIndex)
+    if slot < 0 then
+        return nil
+    end
+    return proxyAt(binding.pinned, slot, pool.slots[slot].stamp)
+end
+
+local function get(object, class, target)
+    if target ~= nil then
+        return getEdge(object, class, target)
+    end
     local index, binding = liveIndex(object), byClass[class]
     local pool = binding and binding.pool
     if not index or not binding or not pool then

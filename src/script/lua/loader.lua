@@ -118,18 +118,25 @@ local function requireFrom(from, requirer, path)
     return (scripts[name] --[[@as Script]]).exports
 end
 
----A test script's define is a change of its own, in force at once.
+---Makes a definition as a part of the load. A test script's is a change of its own, in force at once.
 ---@param name string
----@param read Definition
----@return table class
-local function defineNow(name, read)
-    local change = transaction.new({})
+---@param script Script? nil for a test script
+---@param functionName string
+---@param make fun(change: Transaction, script: string): any
+---@return any
+local function defineIn(name, script, functionName, make)
+    if current then
+        return make(current, current.running[#current.running])
+    elseif script then
+        raise(functionName .. " belongs at a script's top level, and not in a callback")
+    end
+    local change, result = transaction.new({}), nil
     change.headline = "ran " .. name
     raiseIf(transaction.run(change, function()
-        transaction.define(change, read, name)
+        result = make(change, name)
     end))
     native.synchronise()
-    return read.binding.class
+    return result
 end
 
 ---@param name string
@@ -137,16 +144,21 @@ end
 ---@return table
 function newGlobals(name, script)
     local function define(...)
-        if current then
-            return transaction.define(current, definition.read(...), current.running[#current.running])
-        elseif script then
-            raise("Component.define belongs at a script's top level, and not in a callback")
-        end
-        return defineNow(name, definition.read(...))
+        local read = definition.read(...)
+        return defineIn(name, script, "Component.define", function(change, owner)
+            return transaction.define(change, read, owner)
+        end)
     end
-    return api.newGlobals(define, function(path)
+    local function defineSystem(given)
+        defineIn(name, script, "System.define", function(change, owner)
+            transaction.defineSystem(change, given, owner)
+        end)
+    end
+    local globals = api.newGlobals(define, function(path)
         return (requireFrom(name, script, path))
     end, script == nil)
+    globals.System = sandbox.readOnly({ define = defineSystem }, "System")
+    return globals
 end
 
 ---@param sources table<string, string|false>

@@ -11,6 +11,7 @@ local native = require("native.loading")
 local options = require("options")
 local sandbox = require("sandbox")
 local suggest = require("native.schemas").suggest
+local systems = require("systems")
 
 local format, raise = string.format, sandbox.raise
 
@@ -19,6 +20,7 @@ local format, raise = string.format, sandbox.raise
 ---@field definitions Definition[]
 ---@field definedBy table<Binding, string>
 ---@field dormant integer[] tags
+---@field systems table<integer|ScriptSystem, ScriptSystem|true> those that come or go, as a list and a set
 ---@field headline string
 ---@field isNews boolean
 
@@ -29,7 +31,15 @@ local transaction = {}
 ---@param sources table<string, string|false>
 ---@return Transaction
 function transaction.new(sources)
-    return { sources = sources, definitions = {}, definedBy = {}, dormant = {}, headline = "", isNews = false }
+    return {
+        sources = sources,
+        definitions = {},
+        definedBy = {},
+        dormant = {},
+        systems = {},
+        headline = "",
+        isNews = false,
+    }
 end
 
 ---@return string
@@ -106,6 +116,13 @@ function transaction.define(change, definition, script)
     return binding.class
 end
 
+---@param change Transaction
+---@param given any
+---@param script string
+function transaction.defineSystem(change, given, script)
+    systems.define(change, given, script, nearestScriptLine())
+end
+
 ---A callback with a misspelt name would silently never run.
 ---@param definition Definition
 local function warnOfMisspeltCallbacks(definition)
@@ -139,6 +156,7 @@ local function prepare(change, fill)
     fill(change)
     if next(change.sources) then
         putUndefinedToSleep(change)
+        systems.removeUndefined(change)
     end
     for _, definition in ipairs(change.definitions) do
         definition.callbacks = bindings.callbackBits(definition.binding.methods)
