@@ -5,52 +5,55 @@
 
 local journal = {}
 
----Triples of table, key and old value, or of a function and two gaps.
----@type table?
-local entries
+---A chain and not a list: LuaJIT can lose the entries of a list that fails to grow.
+---@class JournalEntry
+---@field earlier JournalEntry? nil in the first, which records nothing
+---@field target table?
+---@field key any
+---@field old any
+---@field undo function? in place of the three above
+
+---@type JournalEntry?
+local latest
 
 ---@param target table
 ---@param key any
 ---@param value any
 function journal.set(target, key, value)
-    if entries then
-        local count = entries.count
-        entries[count + 1], entries[count + 2], entries[count + 3] = target, key, target[key]
-        entries.count = count + 3
+    if latest then
+        latest = { earlier = latest, target = target, key = key, old = target[key] }
     end
     target[key] = value
 end
 
 ---@param undo function it should not allocate
 function journal.onUndo(undo)
-    if entries then
-        entries[entries.count + 1], entries.count = undo, entries.count + 3
+    if latest then
+        latest = { earlier = latest, undo = undo }
     end
 end
 
 function journal.open()
-    entries = { count = 0 }
+    latest = {}
 end
 
 ---Stops recording, and returns what `undo` takes.
----@return table?
+---@return JournalEntry?
 function journal.close()
-    local recorded = entries
-    entries = nil
+    local recorded = latest
+    latest = nil
     return recorded
 end
 
----@param recorded table?
-function journal.undo(recorded)
-    if recorded then
-        for last = recorded.count, 1, -3 do
-            local target = recorded[last - 2]
-            if type(target) == "function" then
-                target()
-            else
-                target[recorded[last - 1]] = recorded[last]
-            end
+---@param entry JournalEntry?
+function journal.undo(entry)
+    while entry do
+        if entry.undo then
+            entry.undo()
+        elseif entry.target and not rawequal(entry.target[entry.key], entry.old) then
+            entry.target[entry.key] = entry.old
         end
+        entry = entry.earlier
     end
 end
 
