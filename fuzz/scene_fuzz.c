@@ -23,11 +23,12 @@ static void ignore_log(void *user, instar_log_level level, const char *message) 
 /* Types "a" and "b" have a field named after each kind; in "b" they are arrays of two. */
 static void register_type(instar_engine *engine, const char *name, uint32_t count) {
     static const instar_enum_member members[] = {{"on", NULL}, {"off", "out"}};
-    instar_field_desc fields[INSTAR_COMPONENT];
+    instar_field_desc fields[INSTAR_ANY];
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         instar_kind kind = (instar_kind)(INSTAR_BOOL + i);
         fields[i] =
             (instar_field_desc){.name = instar_kind_name(kind), .kind = kind, .count = count};
+        fields[i].value_type = kind == INSTAR_VALUE ? INSTAR_COLOR_SEQUENCE : NULL;
         if (kind == INSTAR_ENUM) {
             fields[i].members = members;
             fields[i].member_count = COUNT_OF(members);

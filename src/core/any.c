@@ -123,10 +123,10 @@ bool any_open(instar_engine *engine, const any_item *item, instar_value *value, 
         value->as.boolean = true;
         break;
     case ANY_OBJECT:
-        value->as.object = instar_object_from_id(engine, any_id(item));
+        value->as.object = (instar_object){any_target(engine, item)};
         break;
     case ANY_COMPONENT:
-        value->as.component = instar_component_from_id(engine, any_id(item));
+        value->as.component = (instar_component){any_target(engine, item)};
         break;
     case ANY_VALUE:
         return open_sequence(engine, item, value, why);
@@ -153,9 +153,14 @@ const any_item *any_next_reference(const any_item *root, const any_item *previou
     return NULL;
 }
 
-bool any_target_is_absent(instar_engine *engine, const any_item *reference) {
-    return object_table_find(&engine->allocator, &engine->objects, any_id(reference), TAG_ABSENT) !=
-           NO_INDEX;
+uint64_t any_target(instar_engine *engine, const any_item *reference) {
+    return any_tag_of(reference) == ANY_OBJECT
+               ? instar_object_from_id(engine, any_id(reference)).id
+               : instar_component_from_id(engine, any_id(reference)).id;
+}
+
+uint32_t any_placeholder(instar_engine *engine, const any_item *reference) {
+    return object_table_find(&engine->allocator, &engine->objects, any_id(reference), TAG_ABSENT);
 }
 
 const any_item *any_load(const instar_engine *engine, instar_any stored) {

@@ -99,9 +99,12 @@ bool any_open(instar_engine *engine, const any_item *item, instar_value *value, 
 /* The reference that follows `previous` at any depth of `root`; the first if that is NULL. */
 const any_item *any_next_reference(const any_item *root, const any_item *previous);
 
-/* Whether the reference's target is not there but may come back, as that of an unloaded scene may.
+/* The handle of a reference's target, or zero if it is not there. */
+uint64_t any_target(instar_engine *engine, const any_item *reference);
+
+/* The index of its placeholder, or NO_INDEX. A target that has one may come back; see references.h.
  */
-bool any_target_is_absent(instar_engine *engine, const any_item *reference);
+uint32_t any_placeholder(instar_engine *engine, const any_item *reference);
 
 /* NULL for nil, and for a number that names no such value. */
 const any_item *any_load(const instar_engine *engine, instar_any stored);

@@ -2,6 +2,7 @@
  * whose body changes the structure just leaves them, and walks on from the same row. */
 #include "core/query.h"
 
+#include "core/loans.h"
 #include "core/query_walk.h"
 
 #include <instar/query.h>
@@ -163,6 +164,7 @@ instar_loop instar_query_begin(instar_engine *engine, instar_query query) {
     if (!record || !engine_check_unsealed(engine, "begin a loop")) {
         return (instar_loop){0};
     }
+    loans_write_back_all(engine);
     instar_loop loop = walk_start(engine, record, record->targets);
     loop.cursor.query = query;
     if (has_targets(record)) {

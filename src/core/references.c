@@ -1,7 +1,9 @@
 #include "core/references.h"
 
+#include "core/any.h"
 #include "core/field.h"
 #include "core/field_walk.h"
+#include "core/loans.h"
 
 #include <instar/component.h>
 
@@ -9,6 +11,11 @@ typedef struct detachment {
     uint32_t scene;
     size_t count;
 } detachment;
+
+typedef struct table_walk {
+    field_visitor *visit;
+    void *context;
+} table_walk;
 
 object_record *placeholder_of(const instar_engine *engine, uint64_t handle) {
     uint32_t index = handle_index(handle);
@@ -83,8 +90,24 @@ static void walk_edges(instar_engine *engine, component_type *type, field_visito
     }
 }
 
+/* A table holds ids, so the visitor gets a handle made for it, and its changes are not needed. */
+static bool walk_table(instar_engine *engine, instar_kind kind, uint32_t owner, void *bytes,
+                       void *context) {
+    (void)kind;
+    const table_walk *walk = context;
+    const any_item *root = any_load(engine, *(const instar_any *)bytes);
+    for (const any_item *item = NULL; (item = any_next_reference(root, item)) != NULL;) {
+        uint32_t absent = any_placeholder(engine, item);
+        uint64_t handle = absent != NO_INDEX ? placeholder_handle(engine, absent, any_kind(item))
+                                             : any_target(engine, item);
+        walk->visit(engine, any_kind(item), owner, &handle, walk->context);
+    }
+    return false;
+}
+
 static void walk_references(instar_engine *engine, field_visitor *visit, void *context) {
     field_walk(engine, FAMILY_REFERENCE, visit, context);
+    field_walk(engine, FAMILY_ANY, walk_table, &(table_walk){visit, context});
     for (size_t i = 0; i < engine->types.relationships.count; i++) {
         walk_edges(engine, engine->types.relationships.items[i], visit, context);
     }
@@ -97,6 +120,8 @@ static bool may_be_referred_into(const instar_engine *engine, uint32_t scene) {
 
 bool references_reserve_detach(instar_engine *engine, uint32_t scene) {
     detachment plan = {.scene = scene};
+    /* In a script's copy of a table, references into the scene would pass for destroyed. */
+    loans_recall(engine);
     if (may_be_referred_into(engine, scene)) {
         walk_references(engine, count_crossing, &plan);
     }

@@ -3,7 +3,10 @@
  * Such a reference names a placeholder: a record of the object table that holds just the id. An
  * object that arrives takes over its placeholder, so references to it come alive unchanged. A
  * component's handle has to carry its type, so references to one are rewritten when it arrives.
- * An edge's target counts as a reference to an object. */
+ * An edge's target counts as a reference to an object.
+ *
+ * A reference inside a table stays an id, and its placeholder tells it from one to the destroyed.
+ */
 #ifndef INSTAR_CORE_REFERENCES_H
 #define INSTAR_CORE_REFERENCES_H
 

@@ -1,6 +1,7 @@
 /* Filling a draft. */
 #include "core/scene_draft_parts.h"
 
+#include "core/any.h"
 #include "core/field.h"
 #include "core/preset.h"
 
@@ -125,6 +126,17 @@ bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *fiel
                                  target};
     return instar_uuid_is_none(target) ||
            ARRAY_PUSH(&draft->engine->allocator, &draft->references, reference);
+}
+
+bool scene_draft_note_references(scene_draft *draft, const any_item *value) {
+    for (const any_item *item = NULL; (item = any_next_reference(value, item)) != NULL;) {
+        draft_reference reference = {(uint32_t)draft->components.count - 1, NO_INDEX,
+                                     any_kind(item), any_id(item)};
+        if (!ARRAY_PUSH(&draft->engine->allocator, &draft->references, reference)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 instar_type scene_draft_find_type(const scene_draft *draft, instar_text name, reason *why) {

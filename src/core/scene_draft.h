@@ -41,6 +41,8 @@ void scene_draft_set_target(scene_draft *draft, instar_uuid target);
 bool scene_draft_set_component_id(scene_draft *draft, instar_uuid id);
 bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *field, size_t element,
                                instar_uuid target);
+/* Says that a field of kind ANY holds this value, whose references may need placeholders. */
+bool scene_draft_note_references(scene_draft *draft, const struct instar_any_item *value);
 
 /* Replaces the scene's objects with the draft's, in order, adds what they require, and runs their
  * hooks. Refuses duplicate ids and components, missing parents, cycles and what `validate` does. */

@@ -82,7 +82,9 @@ static bool claim_records(placement *work, reason *why) {
         const draft_reference *reference = &draft->references.items[i];
         char *row = draft_bytes(draft, &draft->components.items[reference->component]);
         uint64_t handle = resolve(work, reference);
-        memcpy(row + reference->offset, &handle, sizeof handle);
+        if (reference->offset != NO_INDEX) {
+            memcpy(row + reference->offset, &handle, sizeof handle);
+        }
     }
     for (size_t i = 0; i < draft->edges.count; i++) {
         draft_edge *edge = &draft->edges.items[i];

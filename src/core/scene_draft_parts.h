@@ -14,7 +14,7 @@ typedef struct draft_component {
 
 typedef struct draft_reference {
     uint32_t component;
-    uint32_t offset;
+    uint32_t offset; /* NO_INDEX for one inside a table, which stays an id */
     instar_kind kind;
     instar_uuid target;
 } draft_reference;

@@ -28,7 +28,9 @@ static void follow_renamed_member(const instar_field_info *field, instar_value *
 static bool read_by_kind(scene_reader *reader, const json_token *first,
                          const instar_field_info *field, instar_value *value) {
     if (field->kind == INSTAR_ANY) {
-        return table_json_read(reader->engine, reader->json, first, field->name, value);
+        return table_json_read(reader->engine, reader->json, first, field->name, value) &&
+               (scene_draft_note_references(reader->draft, value->as.any) ||
+                json_fail_out_of_memory(reader->json));
     }
     if (field->kind == INSTAR_VALUE) {
         return sequence_json_read(reader->engine, reader->json, first,

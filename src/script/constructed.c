@@ -73,7 +73,7 @@ static void visit_field(scripts *host, lua_State *lua, const schema *layout,
             lua_rawgeti(lua, given + 1, (int)element + 1);
         }
         instar_value value;
-        if (!marshal_read(host, lua, lua_gettop(lua), field->kind, &value, &why)) {
+        if (!marshal_read_field(host, lua, lua_gettop(lua), field, &value, &why)) {
             raise_at_field(lua, layout, field, &why);
         }
         visit(field, element, &value, context);

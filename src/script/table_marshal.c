@@ -202,13 +202,8 @@ static bool decode(const decoder *work, const any_item *item);
 /* A reference to an internal component is there, but not for scripts. */
 static bool may_come_back(instar_engine *engine, const any_item *item) {
     any_tag tag = any_tag_of(item);
-    if (tag != ANY_OBJECT && tag != ANY_COMPONENT) {
-        return true;
-    }
-    instar_value target;
-    reason why;
-    return any_target_is_absent(engine, item) ||
-           (any_open(engine, item, &target, &why) && target.as.object.id != 0);
+    return (tag != ANY_OBJECT && tag != ANY_COMPONENT) || any_target(engine, item) != 0 ||
+           any_placeholder(engine, item) != NO_INDEX;
 }
 
 /* Adds the entry's bytes to the list at `table + 1`, which starts as nil. */
