@@ -22,12 +22,20 @@ local function makeLoop(parts)
     local SLOT_BITS, SLOT_MASK = parts.slotBits, 2 ^ parts.slotBits - 1
     local RUNNING, STATE_MASK = parts.running, parts.running + parts.failed
 
+    -- The FFI is slow to interpret. Apart, this is compiled even when the callback cannot be.
+    local function runningAt(row)
+        local slotAndState = pool.links[row].slotAndState
+        if band(rshift(slotAndState, SLOT_BITS), STATE_MASK) == RUNNING then
+            local slot = band(slotAndState, SLOT_MASK)
+            return proxyAt(pinned, slot, pool.slots[slot].stamp)
+        end
+        return nil
+    end
+
     return function(callback, seconds)
         for row = 0, tonumber(pool.rowCount) - 1 do
-            local slotAndState = pool.links[row].slotAndState
-            if band(rshift(slotAndState, SLOT_BITS), STATE_MASK) == RUNNING then
-                local slot = band(slotAndState, SLOT_MASK)
-                local instance = proxyAt(pinned, slot, pool.slots[slot].stamp)
+            local instance = runningAt(row)
+            if instance then
                 steps[1] = limit
                 local succeeded, problem = xpcall(callback, traceback, instance, seconds)
                 if not succeeded then
