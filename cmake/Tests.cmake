@@ -39,3 +39,11 @@ target_link_libraries(embedding_example PRIVATE instar::instar)
 add_test(NAME embedding_example COMMAND embedding_example)
 set_tests_properties(embedding_example PROPERTIES FAIL_REGULAR_EXPRESSION "error: "
                      PASS_REGULAR_EXPRESSION "tick 60: x = 3\\.0\ntick 0: x = 0\\.0")
+
+add_executable(health_example examples/health/health.c)
+target_link_libraries(health_example PRIVATE instar::instar)
+add_test(NAME health_example COMMAND health_example)
+if(TARGET instar_tool)
+  add_test(NAME health_script_example COMMAND instar_tool exec tests/health_test.luau --project .
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/examples/health")
+endif()
