@@ -20,6 +20,7 @@ typedef struct change_set {
     scripts *host;
     schema_change *changes;
     behaviour *behaviours;
+    bool *is_dependent;
     size_t count;
     component_type **dormant;
     size_t dormant_count;
@@ -54,6 +55,7 @@ static change_set read_change_set(scripts *host, lua_State *lua, int definitions
     instar_schema_desc *descs = definition_allocate(lua, keep, set.count, sizeof *descs);
     set.changes = definition_allocate(lua, keep, set.count, sizeof *set.changes);
     set.behaviours = definition_allocate(lua, keep, set.count, sizeof *set.behaviours);
+    set.is_dependent = definition_allocate(lua, keep, set.count, sizeof *set.is_dependent);
     set.dormant = definition_allocate(lua, keep, set.dormant_count, sizeof(component_type *));
     for (size_t i = 0; i < set.count; i++) {
         lua_rawgeti(lua, definitions, (int)i + 1);
@@ -61,7 +63,9 @@ static change_set read_change_set(scripts *host, lua_State *lua, int definitions
         set.changes[i] = (schema_change){.desc = &descs[i], .origin = SCHEMA_FROM_SCRIPT};
         set.behaviours[i] = behaviour_for_class(host, (uint32_t)get_integer(lua, -1, "callbacks"),
                                                 (int32_t)get_integer(lua, -1, "order"));
-        lua_pop(lua, 1);
+        lua_getfield(lua, -1, "isDependent");
+        set.is_dependent[i] = lua_toboolean(lua, -1);
+        lua_pop(lua, 2);
     }
     for (size_t i = 0; i < set.dormant_count; i++) {
         lua_rawgeti(lua, dormant, (int)i + 1);
@@ -71,18 +75,32 @@ static change_set read_change_set(scripts *host, lua_State *lua, int definitions
     return set;
 }
 
+static bool kept_everything(const schema_change *change) {
+    const instar_migration_report *report = change->type->last_migration;
+    return !change->is_new && report->fields_added + report->fields_dropped + report->fields_reset +
+                                      report->values_adjusted + report->values_retuned +
+                                      report->old_defaults_kept ==
+                                  0;
+}
+
+/* A class that was reloaded only because its script requires another is left out if it is the same.
+ */
 static void log_changes(const change_set *set) {
     instar_engine *engine = set->host->engine;
     text_buffer line = {.allocator = &engine->allocator};
     const char *separator = ": ";
     bool has_migration = false;
     text_append(&line, set->headline);
-    for (size_t i = 0; i < set->count; i++, separator = " | ") {
-        const component_type *type = set->changes[i].type;
-        has_migration |= !set->changes[i].is_new;
-        text_append_format(&line, "%s%s%s", separator,
-                           set->changes[i].is_new ? type_name(type) : type->last_migration->summary,
-                           set->changes[i].is_new ? ": new" : "");
+    for (size_t i = 0; i < set->count; i++) {
+        const schema_change *change = &set->changes[i];
+        has_migration |= !change->is_new;
+        if (!set->is_dependent[i] || !kept_everything(change)) {
+            text_append_format(&line, "%s%s%s", separator,
+                               change->is_new ? type_name(change->type)
+                                              : change->type->last_migration->summary,
+                               change->is_new ? ": new" : "");
+            separator = " | ";
+        }
     }
     for (size_t i = 0; i < set->dormant_count; i++, separator = " | ") {
         uint32_t count = set->dormant[i]->pool.live_count;
@@ -267,8 +285,11 @@ bool instar_script_load_all(instar_engine *engine, const instar_script_source *s
     if (!host || count == 0 || load_list(host, (script_list){sources, count, false})) {
         return host != NULL;
     }
-    return engine_fail(engine, INSTAR_ERROR_SCRIPT, "cannot load %s%s: %s", sources[0].name,
-                       count > 1 ? " and the others" : "", scripts_problem(host));
+    const char *problem = scripts_problem(host);
+    bool names_itself =
+        count > 1 || strncmp(problem, sources[0].name, strlen(sources[0].name)) == 0;
+    return engine_fail(engine, INSTAR_ERROR_SCRIPT, "cannot load %s: %s",
+                       names_itself ? "a script" : sources[0].name, problem);
 }
 
 bool instar_script_load(instar_engine *engine, const char *name, const char *source,

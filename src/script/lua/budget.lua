@@ -17,7 +17,7 @@ local budget = { steps = steps, limit = host.stepBudget }
 
 local OVERRUN = string.format(
     "the step budget of %.0f loop turns and calls ran out; look for an endless loop, "
-        .. "spread the work over several ticks, or raise step_budget",
+        .. "spread the work over several ticks, or raise the step budget",
     budget.limit
 )
 

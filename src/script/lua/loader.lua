@@ -20,6 +20,7 @@ local concat, format, raise = table.concat, string.format, sandbox.raise
 
 ---@class Load: Transaction
 ---@field done table<string, true>
+---@field dependents table<string, true> those that run only because they require another
 ---@field running string[] the chain of requires that led here
 ---@field problem string? the first error, which a `pcall` around `require` cannot hide
 
@@ -146,6 +147,7 @@ function newGlobals(name, script)
     local function define(...)
         local read = definition.read(...)
         return defineIn(name, script, "Component.define", function(change, owner)
+            read.isDependent = current and current.dependents[owner]
             return transaction.define(change, read, owner)
         end)
     end
@@ -162,8 +164,9 @@ function newGlobals(name, script)
 end
 
 ---@param sources table<string, string|false>
+---@return table<string, true> added
 local function addDependents(sources)
-    local requiredBy, queue = {}, options.sortedKeys(sources)
+    local requiredBy, queue, added = {}, options.sortedKeys(sources), {}
     for name, script in pairs(scripts) do
         for required in pairs(script and script.requires or {}) do
             requiredBy[required] = requiredBy[required] or {}
@@ -174,9 +177,11 @@ local function addDependents(sources)
         for _, name in ipairs(requiredBy[changed] or {}) do
             if not sources[name] then
                 sources[name], queue[#queue + 1] = (scripts[name] --[[@as Script]]).source, name
+                added[name] = true
             end
         end
     end
+    return added
 end
 
 ---@param load Load
@@ -200,7 +205,12 @@ function loader.load(sources)
         load.isNews = load.isNews or scripts[name] and true or false
     end
     load.headline = (load.isNews and "reloaded " or "loaded ") .. concat(names, ", ")
-    addDependents(sources)
+    load.dependents = addDependents(sources)
+    local followers = #options.sortedKeys(load.dependents)
+    if followers > 0 then
+        local verb = followers == 1 and "requires" or "require"
+        load.headline = format("%s and %d that %s it", load.headline, followers, verb)
+    end
     return transaction.run(load, function()
         current = load
         local _, problem = pcall(runAll, load)
