@@ -15,7 +15,7 @@
 
 enum {
     /* What the step budget is charged, so that an endless loop of these ends before memory does. */
-    STEPS_TO_CHANGE_THE_WORLD = 16,
+    STEPS_TO_CHANGE_THE_WORLD = 40,
     OBJECTS_SEARCHED_IN_A_STEP = 8,
     UPVALUE_METHODS = 2,
 };

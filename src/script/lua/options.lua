@@ -83,6 +83,9 @@ end
 function options.check(value, expectation, what)
     if not expectation[2](value) then
         local got = type(value) == "number" and text.tostring(value) or typeof(value)
+        if got == "string" and string.find(value, "\0", 1, true) then
+            got = "one with a zero byte"
+        end
         raise(format("%s must be %s, got %s", what, expectation[1], got))
     end
 end
