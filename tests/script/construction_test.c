@@ -3,11 +3,11 @@
 
 static void an_add_from_c_takes_defaults_and_runs_no_constructor(void **state) {
     engine_fixture *fixture = *state;
-    fixture_load(fixture, "health.luau",
-                 "local Health = Component.define({ name = 'health',\n"
-                 "    fields = { { 'current', 'int32_t' } }, defaults = { 100 },\n"
-                 "    init = function(health) health.current += 1 end })\n"
-                 "Component.define({ name = 'boss', requires = { Health(400) } })");
+    fixture_load_script(fixture, "health.luau",
+                        "local Health = Component.define({ name = 'health',\n"
+                        "    fields = { { 'current', 'int32_t' } }, defaults = { 100 },\n"
+                        "    init = function(health) health.current += 1 end })\n"
+                        "Component.define({ name = 'boss', requires = { Health(400) } })");
     instar_type health = fixture_type(fixture, "health");
     instar_component plain = fixture_spawn(fixture, "plain", health);
     assert_int_equal(fixture_get(fixture, plain, "current").as.integer, 100);
