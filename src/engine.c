@@ -11,8 +11,9 @@ instar_engine *instar_engine_create(const instar_engine_desc *desc) {
     static const instar_engine_desc defaults = {0};
     desc = desc ? desc : &defaults;
     instar_engine *engine = engine_create_core(desc);
-    if (engine && !(sim_attach(engine, desc) && value_types_register(engine) &&
-                    transform_register(engine) && shape_register(engine))) {
+    if (engine &&
+        !(sim_attach(engine, desc) && value_types_register(engine) && transform_register(engine) &&
+          shape_register(engine) && particle_emitter_register(engine))) {
         engine_destroy_core(engine);
         return NULL;
     }

@@ -84,15 +84,20 @@ instar_keypoint keypoint_canonical(const value_type *type, const instar_keypoint
     return result;
 }
 
+const instar_keypoint *curve_span(const curve *line, double time) {
+    const instar_keypoint *before = line->keypoints;
+    for (size_t spans = line->count - 1; spans > 1; spans -= spans / 2) {
+        before += before[spans / 2].time <= time ? spans / 2 : 0;
+    }
+    return before;
+}
+
 instar_keypoint curve_evaluate(const curve *line, double time) {
     if (time >= 1) {
         return line->keypoints[line->count - 1];
     }
     time = time > 0 ? time : 0;
-    const instar_keypoint *before = line->keypoints;
-    for (size_t spans = line->count - 1; spans > 1; spans -= spans / 2) {
-        before += before[spans / 2].time <= time ? spans / 2 : 0;
-    }
+    const instar_keypoint *before = curve_span(line, time);
     const instar_keypoint *after = before + 1;
     double share = (time - before->time) / (after->time - before->time);
     instar_keypoint result = {

@@ -95,13 +95,3 @@ void sequence_push(const scripts *host, lua_State *lua, instar_sequence sequence
         lua_setmetatable(lua, -2);
     }
 }
-
-bool sequence_is_bound(lua_State *lua, int index) {
-    if (!lua_istable(lua, index) || !lua_getmetatable(lua, index)) {
-        return false;
-    }
-    vm_require(lua, METATABLE_MODULE);
-    bool is_bound = lua_rawequal(lua, -1, -2);
-    lua_pop(lua, 2);
-    return is_bound;
-}

@@ -25,7 +25,4 @@ bool sequence_read(scripts *host, lua_State *lua, int index, const value_type *e
 /* Pushes a new table in the live form, with or without the methods. `sequence` must exist. */
 void sequence_push(const scripts *host, lua_State *lua, instar_sequence sequence, bool is_bound);
 
-/* Whether the value at `index` is a table that has the methods. */
-bool sequence_is_bound(lua_State *lua, int index);
-
 #endif

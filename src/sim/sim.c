@@ -27,8 +27,8 @@ static void sim_destroy(instar_engine *engine, void *state) {
         instar_snapshot_destroy(engine,
                                 simulation->snapshots.items[simulation->snapshots.count - 1]);
     }
-    while (simulation->systems.count > 0) {
-        instar_system_remove(engine, simulation->systems.items[0].handle);
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        memory_free(&engine->allocator, (char *)simulation->systems.items[i].desc.name);
     }
     ARRAY_FREE(&engine->allocator, &simulation->snapshots);
     ARRAY_FREE(&engine->allocator, &simulation->systems);

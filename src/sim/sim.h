@@ -18,7 +18,7 @@ typedef struct sim_state {
 } sim_state;
 
 typedef struct system_record {
-    instar_system handle;
+    instar_system handle;    /* none for a built-in one */
     instar_system_desc desc; /* with a name of its own */
 } system_record;
 
@@ -38,6 +38,9 @@ sim *sim_of(const instar_engine *engine);
 /* Moves a live system. It needs no memory. */
 void systems_reschedule(instar_engine *engine, instar_system system, instar_phase phase,
                         int32_t order);
+
+/* Adds one of the engine's own systems, which no handle can remove. */
+bool system_add_built_in(instar_engine *engine, const instar_system_desc *desc);
 
 /* Runs the classes and systems of one phase. */
 void systems_run(instar_engine *engine, instar_phase phase, double seconds);

@@ -83,6 +83,17 @@ void systems_reschedule(instar_engine *engine, instar_system system, instar_phas
     insert_in_order(simulation, moved);
 }
 
+bool system_add_built_in(instar_engine *engine, const instar_system_desc *desc) {
+    instar_system added = instar_system_add(engine, desc);
+    const sim *simulation = sim_of(engine);
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        if (simulation->systems.items[i].handle.id == added.id) {
+            simulation->systems.items[i].handle.id = 0;
+        }
+    }
+    return added.id != 0;
+}
+
 bool instar_system_remove(instar_engine *engine, instar_system system) {
     if (!engine_check_no_callback(engine, "remove a system")) {
         return false;
@@ -90,7 +101,7 @@ bool instar_system_remove(instar_engine *engine, instar_system system) {
     sim *simulation = sim_of(engine);
     for (size_t i = 0; i < simulation->systems.count; i++) {
         system_record *record = &simulation->systems.items[i];
-        if (record->handle.id == system.id) {
+        if (system.id != 0 && record->handle.id == system.id) {
             memory_free(&engine->allocator, (char *)record->desc.name);
             memmove(record, record + 1, (--simulation->systems.count - i) * sizeof *record);
             return true;

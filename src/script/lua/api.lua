@@ -14,7 +14,7 @@ local shared = {
     World = require("world"),
 }
 
-local BUILT_IN_CLASSES = { "Transform", "Shape" }
+local BUILT_IN_CLASSES = { "Transform", "Shape", "ParticleEmitter" }
 
 local Host = sandbox.readOnly(require("native.test_host"), "Host")
 
