@@ -88,6 +88,8 @@ bool particle_emitter_register(instar_engine *engine) {
         return engine_out_of_memory(engine, "create an engine");
     }
     system->emitters = registry_type(&engine->types, type.id);
+    system->transforms =
+        registry_find(&engine->types, instar_value_string(INSTAR_TRANSFORM).as.text);
     engine->modules[MODULE_PARTICLES] = (engine_module){system, destroy_system};
     const instar_system_desc desc = {
         .name = "instar.particles",

@@ -138,8 +138,10 @@ static void add_particles(swarm *group, const instar_particle_emitter *emitter,
     nozzle shape = {emitter->flat, glm_rad((float)bounded(emitter->spread, 0, 360) / 2), 0};
     shape.cap_height = 1 - cosf(shape.half_angle);
     mat3 launch;
-    instar_quat turn = world->rotation;
-    glm_quat_mat3((versor){turn.x, turn.y, turn.z, turn.w}, launch);
+    versor rotation;
+    memcpy(rotation, &world->rotation, sizeof rotation);
+    glm_quat_normalize(rotation);
+    glm_quat_mat3(rotation, launch);
     glm_mat3_scale(launch, (float)bounded(emitter->speed, -FLT_MAX, FLT_MAX));
     for (size_t i = 0; i < count; i++) {
         vec3 velocity;
@@ -152,6 +154,18 @@ static void add_particles(swarm *group, const instar_particle_emitter *emitter,
             .variance = 2 * draw_unit(&group->state) - 1,
         };
     }
+}
+
+/* Without a parent, the object's own Transform is the answer, and needs no arithmetic. */
+static const instar_transform *world_of(instar_engine *engine, const particle_system *system,
+                                        uint32_t owner, instar_transform *scratch) {
+    const pool *transforms = &system->transforms->pool;
+    uint32_t row = pool_row_of_owner(transforms, owner);
+    if (row != NO_INDEX && object_at(&engine->objects, owner)->parent == NO_INDEX) {
+        return (const void *)rows_at(&transforms->rows, row);
+    }
+    instar_transform_world(engine, object_handle(&engine->objects, owner), scratch);
+    return scratch;
 }
 
 static void warn_of_limit(instar_engine *engine, particle_system *system, uint32_t owner) {
@@ -183,10 +197,9 @@ static bool emit(instar_engine *engine, particle_system *system, uint32_t row, s
     if (due.bursts > 0) {
         ((instar_particle_emitter *)(void *)pool_write(emitters, row))->bursts -= due.bursts;
     }
-    instar_transform world;
-    if (count > 0 &&
-        instar_transform_world(engine, object_handle(&engine->objects, owner), &world)) {
-        add_particles(group, emitter, &world, life, count);
+    if (count > 0) {
+        instar_transform scratch;
+        add_particles(group, emitter, world_of(engine, system, owner, &scratch), life, count);
         *room -= count;
     }
     return true;

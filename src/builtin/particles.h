@@ -31,6 +31,7 @@ typedef struct swarm {
 
 typedef struct particle_system {
     component_type *emitters;
+    const component_type *transforms;
     ARRAY(swarm) swarms;
     bool has_warned; /* of the limit */
 

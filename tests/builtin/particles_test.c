@@ -97,6 +97,16 @@ static void particles_start_from_the_world_transform_and_then_go_their_own_way(v
     assert_at(particles.positions[1], -4 * 29 / 60.0F, 0, 0);
 }
 
+static void an_emitter_without_a_parent_follows_its_own_transform(void **state) {
+    engine_fixture *fixture = *state;
+    instar_object object = instar_component_object(fixture->engine, spawn_burst(fixture, 1));
+    instar_type type = type_named(fixture, INSTAR_TRANSFORM);
+    instar_transform *transform = instar_component_data(
+        fixture->engine, instar_object_component(fixture->engine, object, type));
+    *transform = (instar_transform){{1, 2, 3}, {3, 0, 0, 3}, {5, 5, 5}};
+    assert_at(after_ticks(fixture, 31).positions[0], 1, 2, 3.5F);
+}
+
 static void acceleration_pulls_on_particles(void **state) {
     engine_fixture *fixture = *state;
     instar_component emitter = spawn_burst(fixture, 1);
@@ -394,6 +404,7 @@ int main(void) {
         ENGINE_TEST(rate_times_lifetime_particles_are_alive),
         ENGINE_TEST(bursts_fire_at_their_interval_and_are_counted_down),
         ENGINE_TEST(particles_start_from_the_world_transform_and_then_go_their_own_way),
+        ENGINE_TEST(an_emitter_without_a_parent_follows_its_own_transform),
         ENGINE_TEST(acceleration_pulls_on_particles),
         ENGINE_TEST(spread_fills_a_cone_or_a_flat_fan),
         ENGINE_TEST(the_sequences_run_over_each_particles_life),
