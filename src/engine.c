@@ -13,7 +13,7 @@ instar_engine *instar_engine_create(const instar_engine_desc *desc) {
     instar_engine *engine = engine_create_core(desc);
     if (engine &&
         !(sim_attach(engine, desc) && value_types_register(engine) && transform_register(engine) &&
-          shape_register(engine) && particle_emitter_register(engine))) {
+          shape_register(engine) && space_attach(engine) && particle_emitter_register(engine))) {
         engine_destroy_core(engine);
         return NULL;
     }

@@ -16,6 +16,7 @@
 #include <instar/script.h>
 #include <instar/sequence.h>
 #include <instar/sim.h>
+#include <instar/space.h>
 #include <instar/table.h>
 #include <instar/value.h>
 

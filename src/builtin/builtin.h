@@ -8,5 +8,6 @@ bool value_types_register(instar_engine *engine);
 bool transform_register(instar_engine *engine);
 bool shape_register(instar_engine *engine);
 bool particle_emitter_register(instar_engine *engine);
+bool space_attach(instar_engine *engine);
 
 #endif

@@ -120,6 +120,9 @@ bool instar_component_set_element(instar_engine *engine, instar_component compon
 
 void *instar_component_data(instar_engine *engine, instar_component component) {
     component_place place = resolve_fields(engine, component, "reach a component's data");
+    if (place.type && place.type->pool.changes) {
+        change_log_lend_row(place.type->pool.changes, &place.type->pool, place.row);
+    }
     return place.type ? pool_write(&place.type->pool, place.row) : NULL;
 }
 

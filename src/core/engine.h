@@ -16,6 +16,7 @@ enum {
 /* State that a higher layer keeps with the engine. They are destroyed from last to first. */
 typedef enum module_name {
     MODULE_SIM,
+    MODULE_SPACE,
     MODULE_PARTICLES,
     MODULE_SCRIPT,
     MODULE_COUNT,

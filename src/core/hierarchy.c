@@ -21,6 +21,7 @@ static uint32_t *first_sibling(object_table *objects, const object_record *recor
 
 void hierarchy_link(object_table *objects, uint32_t index, uint32_t parent) {
     object_record *record = object_at(objects, index);
+    change_log_note(objects->changes, index);
     record->parent = parent;
     record->next_sibling = NO_INDEX;
     uint32_t *first = first_sibling(objects, record);
@@ -83,6 +84,7 @@ size_t hierarchy_refresh(instar_engine *engine, uint32_t root, instar_object *ch
         }
         objects->inactive_count += is_active(record) ? 1U : (uint32_t)-1;
         record->flags ^= OBJECT_ACTIVE;
+        change_log_note(objects->changes, index);
         storage_note_activation(engine, index);
         if (changed) {
             changed[count] = object_handle(objects, index);

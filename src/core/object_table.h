@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/hash_index.h"
+#include "core/change_log.h"
 #include "core/handle.h"
 
 enum {
@@ -51,7 +52,8 @@ typedef struct object_table {
     uint32_t live_count, inactive_count, absent_count;
     instar_scene active_scene;
     id_source id_source;
-    hash_index by_id; /* not state: built when first asked for, and dropped if it cannot grow */
+    hash_index by_id;    /* not state: built when first asked for, and dropped if it cannot grow */
+    change_log *changes; /* if any, it hears of new parents and of activation */
 } object_table;
 
 object_table object_table_empty(uint64_t seed);

@@ -98,6 +98,7 @@ static void link_row(pool *components, uint32_t row, row_link link) {
     if (!link_is_dead(link) &&
         (!components->has_edges || is_first_edge(&components->edges, link.slot))) {
         *pool_owner_entry(components, link.owner) = row;
+        change_log_note(components->changes, link.owner);
     }
     components->version++;
 }
@@ -173,6 +174,7 @@ void pool_kill(pool *components, uint32_t row) {
         *pool_owner_entry(components, link->owner) = NO_INDEX;
     }
     components->slots.items[slot].stamp = stamp_vacate(components->slots.items[slot].stamp);
+    change_log_note(components->changes, link->owner);
     link->owner = OWNER_DEAD | components->first_killed;
     link->state = 0;
     components->first_killed = slot;
@@ -232,4 +234,7 @@ void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count) {
     uint32_t first = row >> DIRTY_BLOCK_SHIFT;
     uint32_t last = (row + count - 1) >> DIRTY_BLOCK_SHIFT;
     memset(components->dirty.items + first, DIRTY_FOR_ALL, last - first + 1);
+    if (components->changes) {
+        change_log_note_rows(components->changes, (row_range){components, row, count});
+    }
 }

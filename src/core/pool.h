@@ -7,6 +7,7 @@
 #define INSTAR_CORE_POOL_H
 
 #include "base/hash_index.h"
+#include "core/change_log.h"
 #include "core/edges.h"
 #include "core/handle.h"
 #include "core/rows.h"
@@ -51,6 +52,7 @@ typedef struct pool {
     ARRAY(row_link) links;         /* one for each row */
     ARRAY(uint8_t) dirty;          /* one for each block of rows */
     ARRAY(uint32_t *) owner_pages; /* rows by owner; a page is NULL until it is needed */
+    change_log *changes;           /* NULL unless the pool is watched */
     row_pages rows;
 
     ARRAY(instar_uuid) own_ids; /* by slot, for components whose id is not the derived one */
@@ -131,6 +133,9 @@ static inline instar_component pool_handle_at(const pool *components, uint32_t r
 
 static inline char *pool_write(pool *components, uint32_t row) {
     components->dirty.items[row >> DIRTY_BLOCK_SHIFT] = DIRTY_FOR_ALL;
+    if (components->changes && !link_is_dead(components->links.items[row])) {
+        change_log_note(components->changes, components->links.items[row].owner);
+    }
     return rows_at(&components->rows, row);
 }
 

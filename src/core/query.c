@@ -206,6 +206,10 @@ bool instar_loop_next(instar_loop *loop) {
                                            components->rows.stride};
         if (!query->read_only[i] && row != NO_INDEX) {
             pool_mark_rows_dirty(components, row, length);
+            if (components->changes) {
+                change_log_lend_run(components->changes, (row_range){components, row, length},
+                                    &loop->columns[i]);
+            }
         }
     }
     return true;

@@ -94,6 +94,7 @@ static void swap_pools(instar_engine *engine, world_image *spare) {
         pool components = type->pool;
         type->pool = spare->pools.items[i].pool;
         type->pool.version = components.version + 1;
+        type->pool.changes = components.changes;
         spare->pools.items[i].pool = components;
     }
 }

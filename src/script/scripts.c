@@ -63,6 +63,7 @@ static int open_modules(lua_State *lua) {
     provide_queries(host, lua);
     provide_schemas(host, lua);
     provide_sequences(host, lua);
+    provide_space(host, lua);
     provide_storage(host, lua);
     provide_tables(host, lua);
     provide_systems(host, lua);

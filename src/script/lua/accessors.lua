@@ -100,6 +100,7 @@ end
 local TEMPLATE = [[
 local shared, pool, methods, slowRead, slowWrite, members, positions = ...
 $prologue
+local changes = pool.changes ~= nil and pool.changes
 local function read(self, key)
     local handle = cast(Handle, self)
     local slot = handle[0]
@@ -135,7 +136,8 @@ return read, write
 ]]
 
 local WRITTEN = format(
-    "pool.dirty[rshift(row, %d)] = %d return",
+    "pool.dirty[rshift(row, %d)] = %d if changes then local at = changes.written "
+        .. "changes.ring[band(at, changes.mask)], changes.written = pool.links[row].owner, at + 1 end return",
     storage.constants.DIRTY_BLOCK_SHIFT,
     storage.constants.DIRTY_FOR_ALL
 )

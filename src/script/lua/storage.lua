@@ -6,11 +6,13 @@ local native = require("native.storage")
 ffi.cdef([[
 typedef struct { int32_t stamp, row; } pool_slot;
 typedef struct { int32_t owner, slotAndState; } row_link;
+typedef struct { int32_t *ring; uint64_t written, mask; } change_log;
 typedef struct {
     pool_slot *slots;     size_t slotCount, slotCapacity;
     row_link *links;      size_t rowCount, rowCapacity;
     uint8_t *dirty;       size_t dirtyCount, dirtyCapacity;
     int32_t **ownerPages; size_t ownerPageCount, ownerPageCapacity;
+    change_log *changes;
     uint8_t **pages;
 } pool;
 

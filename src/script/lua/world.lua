@@ -13,4 +13,6 @@ local library = {
     without = queryTerms.without,
 }
 
+require("space")(library)
+
 return sandbox.readOnly(library, "World")

@@ -1,0 +1,48 @@
+-- The searches of `World`. The usual call of `near` is here in a form that compiles;
+-- src/script/space_access.c has everything, and the errors.
+
+local Vector = require("values").Vector
+local byClass = require("bindings").byClass
+local charge = require("budget").charge
+local native = require("native.space")
+local objectAt = require("proxies").objectAt
+local storage = require("storage")
+
+ffi.cdef([[
+typedef struct { double distanceSquared; int32_t object; } space_hit;
+typedef struct { space_hit *items; } space_hits;
+typedef struct {
+    int32_t (*search)(void *engine, float x, float y, float z, double radius, uint32_t tag);
+} space_calls;
+]])
+
+---@type any, any
+local calls, hits = ffi.cast("const space_calls *", native.calls), ffi.cast("space_hits *", native.hits)
+local engine, isLoading, istype, type = storage.engine, storage.isLoading, ffi.istype, type
+local STEPS_TO_SEARCH = native.STEPS_TO_SEARCH
+
+---@return userdata[]
+local function near(position, radius, class, surplus)
+    local binding = byClass[class]
+    local tag = class == nil and 0 or binding and binding.tag
+    local isUsual = tag and istype(Vector, position) and type(radius) == "number" and surplus == nil
+    local count = isUsual and not isLoading[0] and calls.search(engine, position.x, position.y, position.z, radius, tag)
+    if not count or count < 0 then
+        return (native.near(position, radius, class, surplus))
+    end
+    charge(STEPS_TO_SEARCH + count)
+    local found = {}
+    for index = 1, count do
+        found[index] = objectAt(hits.items[index - 1].object)
+    end
+    return found
+end
+
+---Adds the searches to `World`.
+---@param library table
+return function(library)
+    library.near = storage.isCompiled and near or native.near
+    for _, name in ipairs({ "nearest", "overlapBox", "overlapCircle", "overlapping", "overlaps" }) do
+        library[name] = native[name]
+    end
+end
