@@ -5,6 +5,7 @@
 #include <instar/base.h>
 #include <instar/builtin.h>
 #include <instar/component.h>
+#include <instar/drawing.h>
 #include <instar/engine.h>
 #include <instar/object.h>
 #include <instar/particles.h>

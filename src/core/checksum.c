@@ -110,8 +110,9 @@ uint64_t world_checksum(const instar_engine *engine) {
     loans_write_back_all(engine);
     uint64_t hash = hash_objects(engine, 0);
     for (size_t i = 0; i < engine->types.by_name.count; i++) {
-        if (engine->types.by_name.items[i]->pool.live_count > 0) {
-            hash = hash_type(engine, hash, engine->types.by_name.items[i]);
+        component_type *type = engine->types.by_name.items[i];
+        if (type->pool.live_count > 0 && !type->is_cosmetic) {
+            hash = hash_type(engine, hash, type);
         }
     }
     return hash;

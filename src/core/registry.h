@@ -18,6 +18,7 @@ typedef struct component_type {
     behaviour behaviour;
     uint32_t dependent_count; /* how many types require it */
     instar_migration_report *last_migration;
+    bool is_cosmetic; /* only some hosts have it, so it is left out of checksums */
 
     /* storage.c */
     type_group *group;

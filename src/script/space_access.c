@@ -1,10 +1,11 @@
-/* The searches of `World`. lua/space.lua adds compiled shortcuts. */
+/* What `World` knows of space. lua/space.lua adds compiled shortcuts. */
 #include "builtin/space_search.h"
 #include "script/library/native.h"
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/proxy.h"
 
+#include <instar/drawing.h>
 #include <instar/space.h>
 
 #include <math.h>
@@ -195,15 +196,26 @@ static int overlaps(lua_State *lua) {
     return 1;
 }
 
+/* teleport(object, position?) */
+static int teleport(lua_State *lua) {
+    space_call call = begin(lua, "World.teleport", 2);
+    instar_engine *engine = call.host->engine;
+    instar_object object = read_object(call, 1);
+    bool is_placed = lua_isnil(lua, 2) ||
+                     instar_transform_set_world_position(engine, object, read_position(call, 2));
+    if (!is_placed || !instar_transform_teleport(engine, object)) {
+        return scripts_raise_last_error(call.host, lua);
+    }
+    return 0;
+}
+
 void provide_space(scripts *host, lua_State *lua) {
     static const space_calls calls = {search_quietly};
-    static const luaL_Reg functions[] = {{"near", find_near},
-                                         {"nearest", find_nearest},
-                                         {"overlapBox", overlap_box},
-                                         {"overlapCircle", overlap_circle},
-                                         {"overlapping", overlapping},
-                                         {"overlaps", overlaps},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"near", find_near},          {"nearest", find_nearest},
+        {"overlapBox", overlap_box},  {"overlapCircle", overlap_circle},
+        {"overlapping", overlapping}, {"overlaps", overlaps},
+        {"teleport", teleport},       {NULL, NULL}};
     scripts_provide(host, lua, "native.space", functions);
     lua_pushlightuserdata(lua, (void *)&calls);
     lua_setfield(lua, -2, "calls");

@@ -63,8 +63,16 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
         time->frame++;
         time->frame_seconds = seconds;
         for (uint32_t i = 0; i < ticks; i++) {
+            const tick_watcher *watcher = &sim_of(engine)->watcher;
+            bool is_watched = watcher->before && i + 1 == ticks;
+            if (is_watched) {
+                watcher->before(engine, watcher->user);
+            }
             time->tick++;
             systems_run(engine, INSTAR_PHASE_FIXED_UPDATE, time->tick_seconds);
+            if (is_watched) {
+                watcher->after(engine, watcher->user);
+            }
         }
         systems_run(engine, INSTAR_PHASE_UPDATE, seconds);
         systems_run(engine, INSTAR_PHASE_LATE_UPDATE, seconds);

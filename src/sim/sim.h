@@ -22,12 +22,20 @@ typedef struct system_record {
     instar_system_desc desc; /* with a name of its own */
 } system_record;
 
+/* Runs on either side of a frame's last tick, and may not change what is simulated. */
+typedef struct tick_watcher {
+    void (*before)(instar_engine *engine, void *user);
+    void (*after)(instar_engine *engine, void *user);
+    void *user;
+} tick_watcher;
+
 typedef struct sim {
     sim_state state;
     uint32_t max_ticks_per_frame;
     ARRAY(system_record) systems; /* in the order that they run */
     uint64_t systems_added;
     ARRAY(instar_snapshot *) snapshots;
+    tick_watcher watcher; /* zeroed if there is none */
 } sim;
 
 bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);

@@ -42,7 +42,7 @@ end
 ---@param library table
 return function(library)
     library.near = storage.isCompiled and near or native.near
-    for _, name in ipairs({ "nearest", "overlapBox", "overlapCircle", "overlapping", "overlaps" }) do
+    for _, name in ipairs({ "nearest", "overlapBox", "overlapCircle", "overlapping", "overlaps", "teleport" }) do
         library[name] = native[name]
     end
 end
