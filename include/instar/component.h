@@ -33,6 +33,10 @@ INSTAR_API instar_object instar_component_object(instar_engine *engine, instar_c
 /* How many components of the type there are, on active and inactive objects. */
 INSTAR_API size_t instar_component_count(instar_engine *engine, instar_type type);
 
+/* The type's one instance, active or not. If there is none, it is made on a new object in the
+ * active scene, named after the type. Fails if there are several. */
+INSTAR_API instar_component instar_engine_singleton(instar_engine *engine, instar_type type);
+
 /* Unless a file gave it another, a component's id follows from its object's id and its type, and
  * an edge's from its target's id as well. */
 INSTAR_API instar_uuid instar_component_id(instar_engine *engine, instar_component component);

@@ -19,6 +19,7 @@
 #include <instar/sim.h>
 #include <instar/space.h>
 #include <instar/table.h>
+#include <instar/timer.h>
 #include <instar/value.h>
 
 #endif

@@ -2,7 +2,9 @@
 #ifndef INSTAR_CORE_BEHAVIOUR_H
 #define INSTAR_CORE_BEHAVIOUR_H
 
-#include <instar/base.h>
+#include "base/suggestion.h"
+
+struct instar_message;
 
 typedef enum callback {
     CALLBACK_FIXED_UPDATE, /* these three have the numbers of their phases */
@@ -23,6 +25,11 @@ typedef struct behaviour {
     void (*call)(void *user, instar_component component, callback which);
     /* Calls back every row that is enabled and started, and has not failed. */
     void (*call_all)(void *user, instar_type type, callback which, double seconds);
+    /* Offers every method's name to `search`, if that is given. */
+    bool (*has_method)(void *user, instar_type type, const char *name, suggestion *search);
+    /* False if there is no such method. `message` is an event's, or NULL. */
+    bool (*call_method)(void *user, instar_component component, const char *name,
+                        const struct instar_message *message);
     void *user;
 } behaviour;
 

@@ -4,6 +4,7 @@
 #include "base/suggestion.h"
 #include "core/lifecycle.h"
 #include "script/marshal.h"
+#include "script/method_calls.h"
 #include "script/modules.h"
 #include "script/proxy.h"
 #include "script/table_loans.h"
@@ -42,8 +43,8 @@ static uint32_t tally_failure(scripts *host, uint32_t tag, const char *problem) 
     return ++tally->count;
 }
 
-static void report_failure(scripts *host, instar_component component, callback which,
-                           const char *problem) {
+void behaviour_report_failure(scripts *host, instar_component component, const char *method,
+                              const char *problem) {
     instar_engine *engine = host->engine;
     const component_type *type = registry_type(&engine->types, handle_tag(component.id));
     component_place place = component_lookup(engine, component);
@@ -58,15 +59,20 @@ static void report_failure(scripts *host, instar_component component, callback w
         engine_log(engine, INSTAR_LOG_ERROR,
                    "more instances of %s fail at the same line; they are stopped, and not logged",
                    type_name(type));
-    } else if (place.type && which != CALLBACK_DESTROY) {
+    } else if (place.type && method != callback_names[CALLBACK_DESTROY]) {
         engine_log(engine, INSTAR_LOG_ERROR,
                    "%s of %s on \"%s\" failed, and that instance is stopped until a reload: %s",
-                   callback_names[which], type_name(type),
-                   object_label(engine, component_link(place)->owner), problem);
+                   method, type_name(type), object_label(engine, component_link(place)->owner),
+                   problem);
     } else {
-        engine_log(engine, INSTAR_LOG_ERROR, "%s of %s failed: %s", callback_names[which],
-                   type_name(type), problem);
+        engine_log(engine, INSTAR_LOG_ERROR, "%s of %s failed: %s", method, type_name(type),
+                   problem);
     }
+}
+
+static void report_failure(scripts *host, instar_component component, callback which,
+                           const char *problem) {
+    behaviour_report_failure(host, component, callback_names[which], problem);
 }
 
 /* Leaves the binding, its `pinned` and the callback on the stack, and returns the index of the
@@ -154,8 +160,13 @@ static void call_all(void *user, instar_type type, callback which, double second
 }
 
 behaviour behaviour_for_class(scripts *host, uint32_t callbacks, int32_t order) {
-    return (behaviour){
-        .callbacks = callbacks, .order = order, .call = call, .call_all = call_all, .user = host};
+    return (behaviour){.callbacks = callbacks,
+                       .order = order,
+                       .call = call,
+                       .call_all = call_all,
+                       .has_method = class_has_method,
+                       .call_method = class_call_method,
+                       .user = host};
 }
 
 /* fail(instance, which, problem) */

@@ -7,4 +7,8 @@
 /* `callbacks` has a bit for each one that the class has. */
 behaviour behaviour_for_class(scripts *host, uint32_t callbacks, int32_t order);
 
+/* Stops the instance until a reload, and logs why. */
+void behaviour_report_failure(scripts *host, instar_component component, const char *method,
+                              const char *problem);
+
 #endif

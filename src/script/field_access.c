@@ -146,7 +146,7 @@ static int read_other(const access *use) {
     }
     lua_getfield(lua, lua_upvalueindex(UPVALUE_BINDING), "methods");
     lua_pushvalue(lua, KEY);
-    lua_rawget(lua, -2);
+    lua_gettable(lua, -2);
     if (!lua_isnil(lua, -1)) {
         return 1;
     }

@@ -123,6 +123,7 @@ static void put_behaviours_in_force(const change_set *set) {
         lifecycle_revive(set->changes[i].type);
     }
     registry_reindex(&engine->types);
+    timers_resume(engine);
     memset(set->host->failures, 0, sizeof set->host->failures);
 }
 

@@ -17,8 +17,10 @@ void provide_queries(scripts *host, lua_State *lua);
 void provide_schemas(scripts *host, lua_State *lua);
 void provide_sequences(scripts *host, lua_State *lua);
 void provide_space(scripts *host, lua_State *lua);
+void provide_singletons(scripts *host, lua_State *lua);
 void provide_storage(scripts *host, lua_State *lua);
 void provide_tables(scripts *host, lua_State *lua);
 void provide_systems(scripts *host, lua_State *lua);
+void provide_timers(scripts *host, lua_State *lua);
 
 #endif

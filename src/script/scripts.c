@@ -64,9 +64,11 @@ static int open_modules(lua_State *lua) {
     provide_schemas(host, lua);
     provide_sequences(host, lua);
     provide_space(host, lua);
+    provide_singletons(host, lua);
     provide_storage(host, lua);
     provide_tables(host, lua);
     provide_systems(host, lua);
+    provide_timers(host, lua);
     lua_settop(lua, 0);
     vm_require(lua, "bridge");
     for (size_t part = 0; part < COUNT_OF(names); part++) {

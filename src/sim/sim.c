@@ -32,6 +32,8 @@ static void sim_destroy(instar_engine *engine, void *state) {
     }
     ARRAY_FREE(&engine->allocator, &simulation->snapshots);
     ARRAY_FREE(&engine->allocator, &simulation->systems);
+    timer_table_free(&engine->allocator, &simulation->timers);
+    method_table_free(&engine->allocator, &simulation->methods);
     memory_free(&engine->allocator, simulation);
 }
 
@@ -69,6 +71,7 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
                 watcher->before(engine, watcher->user);
             }
             time->tick++;
+            timers_fire(engine);
             systems_run(engine, INSTAR_PHASE_FIXED_UPDATE, time->tick_seconds);
             if (is_watched) {
                 watcher->after(engine, watcher->user);

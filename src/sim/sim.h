@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 #include "core/errors.h"
+#include "sim/methods.h"
+#include "sim/timers.h"
 
 #include <instar/sim.h>
 
@@ -36,6 +38,8 @@ typedef struct sim {
     uint64_t systems_added;
     ARRAY(instar_snapshot *) snapshots;
     tick_watcher watcher; /* zeroed if there is none */
+    method_table methods;
+    timer_table timers;
 } sim;
 
 bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);

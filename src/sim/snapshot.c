@@ -10,11 +10,13 @@ struct instar_snapshot {
     world_image *world;
     sim_state state;
     system_states systems;
+    timer_image timers;
 };
 
 static void free_snapshot(instar_engine *engine, instar_snapshot *snapshot) {
     world_image_destroy(engine, snapshot->world);
     system_states_free(&engine->allocator, &snapshot->systems);
+    ARRAY_FREE(&engine->allocator, &snapshot->timers.timers);
     memory_free(&engine->allocator, snapshot);
 }
 
@@ -22,7 +24,7 @@ static bool fill_snapshot(instar_engine *engine, instar_snapshot *snapshot, reas
     sim *simulation = sim_of(engine);
     snapshot->state = simulation->state;
     snapshot->world = world_image_take(engine);
-    if (!snapshot->world) {
+    if (!snapshot->world || !timers_save(engine, &snapshot->timers)) {
         return refuse_out_of_memory(why);
     }
     return system_states_save(engine, &snapshot->systems, why) &&
@@ -68,12 +70,16 @@ bool instar_snapshot_restore(instar_engine *engine, const instar_snapshot *snaps
     if (!engine_check_idle(engine, action) || !find_snapshot(engine, snapshot, action)) {
         return false;
     }
+    if (!timers_reserve_restore(engine, &snapshot->timers)) {
+        return engine_out_of_memory(engine, action);
+    }
     reason why;
     if (!system_states_prepare(engine, &snapshot->systems, &why) ||
         !world_image_restore(engine, snapshot->world, &why)) {
         return engine_fail(engine, why.code, "cannot restore a snapshot: %s", why.text);
     }
     sim_of(engine)->state = snapshot->state;
+    timers_restore(engine, &snapshot->timers);
     system_states_restore(engine, &snapshot->systems);
     return true;
 }
@@ -99,5 +105,5 @@ uint64_t instar_engine_checksum(const instar_engine *engine) {
     const sim_state *state = &sim_of(engine)->state;
     uint64_t hash = hash_combine(world_checksum(engine), state->time.tick);
     hash = hash_bytes(state->random.words, sizeof state->random.words, hash);
-    return system_states_checksum(engine, hash);
+    return system_states_checksum(engine, timers_checksum(engine, hash));
 }

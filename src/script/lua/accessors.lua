@@ -70,6 +70,7 @@ local shared = {
     objectAt = proxies.objectAt,
     objectFor = proxies.objectFor,
     objectMetatable = proxies.objects.metatable,
+    rawget = rawget,
     rawMetatable = debug.getmetatable,
     rshift = bit.rshift,
     text = ffi.string,
@@ -112,7 +113,7 @@ local function read(self, key)
         $reads
         end
     end
-    local method = methods[key]
+    local method = rawget(methods, key)
     if method ~= nil then
         return method
     end

@@ -41,6 +41,9 @@ local format, raise = string.format, sandbox.raise
 ---@field migrate function|false
 ---@field loops table<integer, function> see dispatch.lua
 
+-- What every class has. A field hides these, so whatever looks before the fields uses `rawget`.
+local INHERITED = { __index = require("native.timers") }
+
 local bindings = { byTag = proxies.byTag }
 
 ---@type table<string, Binding|false>
@@ -107,6 +110,7 @@ function bindings.create(name, isScripted)
     binding.fieldOrder, binding.isOrdered, binding.isRelationship = {}, true, false
     binding.init, binding.call, binding.hasConstructor = false, false, false
     binding.pendingSchema, binding.methods.new = false, construction.newFor(binding)
+    setmetatable(binding.methods, INHERITED)
     binding.classMetatable = newClassMetatable(binding)
     binding.class = setmetatable({}, binding.classMetatable)
     binding.read, binding.write = fields.metamethods(binding)
@@ -123,7 +127,7 @@ end
 ---@param constructors { init: function?, __call: function?, new: function? }
 function bindings.resetMethods(binding, constructors)
     local methods = { init = constructors.init, new = construction.newFor(binding, constructors.new) }
-    journal.set(binding, "methods", methods)
+    journal.set(binding, "methods", setmetatable(methods, INHERITED))
     journal.set(binding.classMetatable, "__index", methods)
     journal.set(binding, "init", constructors.init or false)
     journal.set(binding, "call", constructors.__call or false)

@@ -4,6 +4,8 @@ local arrayView = require("array_view")
 local bindings = require("bindings")
 local values = require("values")
 
+require("coroutine_watch")
+
 return {
     arrayView = arrayView.new,
     bind = bindings.bind,

@@ -9,6 +9,7 @@ local library = {
     includeInactive = queryTerms.includeInactive,
     optional = queryTerms.optional,
     query = query.query,
+    singleton = require("singleton"),
     targeting = queryTerms.targeting,
     without = queryTerms.without,
 }

@@ -59,6 +59,14 @@ local closed = setmetatable({}, WEAK_KEYS)
 local failures = setmetatable({}, WEAK_KEYS) -- each error is in a list of one, as it may be nil
 local depths = setmetatable({}, WEAK_KEYS)
 
+---@type fun(thread: thread)?
+local watcher
+
+---@param watch fun(thread: thread)? called before each resume
+local function watchResumes(watch)
+    watcher = watch
+end
+
 local library = {
     running = coroutine.running,
     isyieldable = rawget(coroutine, "isyieldable"), -- LuaJIT has it, though Lua 5.1 does not
@@ -96,6 +104,9 @@ function library.resume(thread, ...)
         return false, TOO_DEEP
     end
     depths[thread] = depth
+    if watcher then
+        watcher(thread)
+    end
     return finishResume(thread, resume(thread, ...))
 end
 
@@ -131,4 +142,9 @@ function library.close(thread)
     return true
 end
 
-return { pcall = scriptPcall, xpcall = scriptXpcall, coroutine = library }
+return {
+    pcall = scriptPcall,
+    xpcall = scriptXpcall,
+    coroutine = library,
+    watchResumes = watchResumes,
+}
