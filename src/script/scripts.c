@@ -76,7 +76,7 @@ static int open_modules(lua_State *lua) {
         host->bridge[part] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
     /* A task is handed over in a cell, since even pushing a pointer may allocate. */
-    host->next_call = lua_newuserdata(lua, sizeof *host->next_call);
+    host->next_call = lua_newuserdata(lua, sizeof(task_call *));
     lua_pushcclosure(lua, trampoline, 1);
     host->bridge[BRIDGE_TRAMPOLINE] = luaL_ref(lua, LUA_REGISTRYINDEX);
     return 0;

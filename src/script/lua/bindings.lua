@@ -1,4 +1,4 @@
--- A binding is the VM's record of one component type: its class, and the metatable of its instances.
+-- A binding is the VM's record of one component type: its class, and its instances' metatable.
 --
 -- Both last as long as the engine. A class is an empty table that reads from the binding's methods,
 -- so a reload swaps those and whatever other scripts hold stays valid.
@@ -69,8 +69,18 @@ local function setMethod(binding, key, value)
     local isCallback = behaviours.bits[key]
     if not binding.isScripted then
         raise(format("cannot change the class of %s, which comes from C", binding.name))
-    elseif binding.fieldNames[key] or key == "gameObject" or key == "target" and binding.isRelationship then
-        raise(format('cannot set "%s" on the class of %s: it is a field of each instance', key, binding.name))
+    elseif
+        binding.fieldNames[key]
+        or key == "gameObject"
+        or key == "target" and binding.isRelationship
+    then
+        raise(
+            format(
+                'cannot set "%s" on the class of %s: it is a field of each instance',
+                key,
+                binding.name
+            )
+        )
     elseif isCallback and value ~= nil and type(value) ~= "function" then
         raise(format("%s of %s must be a function, got %s", key, binding.name, types.typeof(value)))
     end
@@ -116,7 +126,8 @@ function bindings.create(name, isScripted)
     binding.read, binding.write = fields.metamethods(binding)
     binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
     binding.metatable.__tostring = function(instance)
-        return fields.isAlive(instance) and format('%s on "%s"', binding.name, instance.gameObject.name)
+        return fields.isAlive(instance)
+                and format('%s on "%s"', binding.name, instance.gameObject.name)
             or binding.name .. " (destroyed)"
     end
     return binding
@@ -126,7 +137,8 @@ end
 ---@param binding Binding
 ---@param constructors { init: function?, __call: function?, new: function? }
 function bindings.resetMethods(binding, constructors)
-    local methods = { init = constructors.init, new = construction.newFor(binding, constructors.new) }
+    local methods =
+        { init = constructors.init, new = construction.newFor(binding, constructors.new) }
     journal.set(binding, "methods", setmetatable(methods, INHERITED))
     journal.set(binding.classMetatable, "__index", methods)
     journal.set(binding, "init", constructors.init or false)
@@ -157,7 +169,8 @@ local function specialise(binding)
     binding.name = layout.name
     binding.pool = ffi.cast(storage.Pool, layout.pool)
     if storage.isCompiled then
-        binding.metatable.__index, binding.metatable.__newindex = accessors.generate(layout, binding)
+        binding.metatable.__index, binding.metatable.__newindex =
+            accessors.generate(layout, binding)
     end
 end
 
@@ -221,9 +234,9 @@ function bindings.find(name)
     if binding then
         return binding
     end
-    binding = tag and (bindings.byTag[tag] or bindings.bind(tag)) --[[@as Binding?]]
+    local registered = tag and (bindings.byTag[tag] or bindings.bind(tag)) --[[@as Binding?]]
     -- During a load that renames a type, core still knows it by the old name.
-    return binding and binding.name == name and binding or nil
+    return registered and registered.name == name and registered or nil
 end
 
 return bindings

@@ -33,14 +33,15 @@ function cTypes.parse(declaration, place)
     base = base or tidy
     local count = tonumber(length)
     if string.find(tidy, "*", 1, true) then
-        raise(format('%s: "%s" is a pointer, which cannot be saved or rolled back; use Field.string for '
-            .. "text, GameObject for a reference, or a fixed array", place, declaration))
+        raise(format('%s: "%s" is a pointer, which cannot be saved or rolled back; use '
+            .. "Field.string for text, GameObject for a reference, or a fixed array",
+            place, declaration))
     elseif base == "char" or base == "long" or base == "unsigned long" then
         raise(format('%s: "%s" differs between systems; use a type such as "int8_t" or "int64_t", '
             .. "or Field.string for text", place, declaration))
     elseif not KINDS[base] then
         local hint = options.didYouMean(base, options.sortedKeys(KINDS))
-        hint = hint ~= "" and hint or '; write one such as "int32_t", "float" or "double[4]", or a Field.*'
+        hint = hint ~= "" and hint or '; write one such as "int32_t" or "double[4]", or a Field.*'
         raise(format('%s: "%s" is no C type that a field can have%s', place, declaration, hint))
     elseif count and (count < 1 or count > MOST_ELEMENTS) then
         raise(format("%s: an array has from 1 to %d elements", place, MOST_ELEMENTS))

@@ -32,14 +32,21 @@ local metatable = getmetatable(prototype)
 ---@param key any
 local function raiseUnknown(binding, verb, key)
     if key == "gameObject" then
-        raise(format("a constructed %s is on no object yet; use `gameObject` from Awake on", binding.name))
+        raise(
+            format(
+                "a constructed %s is on no object yet; use `gameObject` from Awake on",
+                binding.name
+            )
+        )
     end
     local known = options.sortedKeys(binding.fieldNames)
     if binding.isRelationship then
         table.insert(known, "target")
     end
     local hint = options.didYouMean(key, known)
-    raise(format('cannot %s unknown field "%s" of %s%s', verb, text.tostring(key), binding.name, hint))
+    raise(
+        format('cannot %s unknown field "%s" of %s%s', verb, text.tostring(key), binding.name, hint)
+    )
 end
 
 ---@param record Constructed
@@ -47,7 +54,13 @@ end
 local function setTarget(record, target)
     local kind = typeof(target)
     if type(target) ~= "userdata" or kind ~= "GameObject" then
-        raise(format("%s is a relationship, so it needs an object as its target, got %s", record.binding.name, kind))
+        raise(
+            format(
+                "%s is a relationship, so it needs an object as its target, got %s",
+                record.binding.name,
+                kind
+            )
+        )
     elseif not objects.isAlive(target) then
         raise(format("the target of %s has been destroyed", record.binding.name))
     end
@@ -120,7 +133,15 @@ local function assignInOrder(record, arguments, count)
         local takes = first + #names
         local list = table.concat(names, ", ")
         list = first > 0 and (takes > 1 and "target, " .. list or "target") or list
-        raise(format("too many arguments: %s takes %d%s, and got %d", binding.name, takes, takes > 0 and " (" .. list .. ")" or "", count))
+        raise(
+            format(
+                "too many arguments: %s takes %d%s, and got %d",
+                binding.name,
+                takes,
+                takes > 0 and " (" .. list .. ")" or "",
+                count
+            )
+        )
     end
     for position = 1, count - first do
         if arguments[first + position] ~= nil then
@@ -151,9 +172,13 @@ end
 ---@param binding Binding
 ---@return userdata
 function construction.positional(binding, ...)
-    if not binding.isOrdered and not binding.call and select("#", ...) > (binding.isRelationship and 1 or 0) then
-        local problem = "cannot construct %s by position: the order of its fields was never written; "
-            .. "write them in the call to Component.define, or use .new({ ... })"
+    if
+        not binding.isOrdered
+        and not binding.call
+        and select("#", ...) > (binding.isRelationship and 1 or 0)
+    then
+        local problem = "cannot construct %s by position: the order of its fields was never "
+            .. "written; write them in the call to Component.define, or use .new({ ... })"
         raise(format(problem, binding.name))
     end
     return (construct(binding, ...))
@@ -204,7 +229,8 @@ local function adopt(binding, result)
     if records[result] and records[result].binding == binding then
         return result
     end
-    local map = checkFieldMap(binding, result, "what is returned by `new`, unless it is an instance,")
+    local map =
+        checkFieldMap(binding, result, "what is returned by `new`, unless it is an instance,")
     local value, record = allocate(binding)
     if binding.isRelationship then
         setTarget(record, rawget(map, "target"))

@@ -1,6 +1,6 @@
 -- Making a script's own table the class, for `container`.
 --
--- A class is an empty table that reads from its binding's methods, so the table's entries move there.
+-- A class is an empty table that reads from its binding's methods, so the entries move there.
 -- A reload brings a new table. The old one stays a class too, for those who hold it.
 
 local bindings = require("bindings")

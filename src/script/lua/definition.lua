@@ -56,7 +56,9 @@ local RELATIONSHIP = { exclusive = expect.boolean, cascade = expect.boolean }
 local function readRequirements(read, place)
     local given = read.requires or {}
     if bindings.byClass[given] then
-        raise(format("%s: `requires` takes a list, as in { %s }", place, bindings.byClass[given].name))
+        raise(
+            format("%s: `requires` takes a list, as in { %s }", place, bindings.byClass[given].name)
+        )
     end
     local list = frozen.contents(given)
     options.checkList(list, place .. ": `requires`")
@@ -66,7 +68,8 @@ local function readRequirements(read, place)
         local record = construction.records[entry]
         local binding = record and record.binding or bindings.byClass[entry]
         if not binding then
-            local problem = "%s: entry %d of `requires` must be a class or a constructed value, got %s"
+            local problem =
+                "%s: entry %d of `requires` must be a class or a constructed value, got %s"
             raise(format(problem, place, position, typeof(entry)))
         end
         read.requirements[position] = binding and binding.name

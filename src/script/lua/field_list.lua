@@ -54,7 +54,9 @@ local function readField(name, value, place)
         raise(format('%s: field "%s" has %s as its default; use %s', place, name, what, advice))
     end
     local named = {}
-    for key, part in pairs(spec --[[@as table]]) do
+    for key, part in
+        pairs(spec --[[@as table]])
+    do
         named[key] = part
     end
     named.name = name
@@ -63,7 +65,7 @@ end
 
 local fieldList = {}
 
----The short form. Fields that are written in the call keep that order, and any others follow by name.
+---The short form. Fields written in the call keep that order, and any others follow by name.
 ---@param given table
 ---@param place string
 ---@return FieldSpec[] fields, boolean isOrdered
@@ -88,7 +90,11 @@ end
 local function readEntry(entry, place, position)
     local what = format("%s: entry %d of `fields`", place, position)
     if type(entry) ~= "table" then
-        options.check(entry, { 'a name, or a pair such as { "hp", "int32_t" }', expect.text[2] }, what)
+        options.check(
+            entry,
+            { 'a name, or a pair such as { "hp", "int32_t" }', expect.text[2] },
+            what
+        )
         return { name = entry, kind = "any" }
     end
     local pair = frozen.contents(entry)
@@ -96,7 +102,11 @@ local function readEntry(entry, place, position)
     options.check(name, expect.text, what .. ": the name")
     for _, key in ipairs(options.sortedKeys(pair)) do
         if key ~= 1 and key ~= 2 then
-            raise(what .. " has a name and a type, and nothing else; options go in a Field.*, defaults in `defaults`")
+            raise(
+                what
+                    .. " has a name and a type, and nothing else; options go in a Field.*, "
+                    .. "defaults in `defaults`"
+            )
         end
     end
     if type(declared) ~= "string" then
@@ -137,7 +147,14 @@ function fieldList.applyDefaults(fields, isOrdered, given, place)
     end
     options.checkList(defaults, place .. ": `defaults`")
     if table.maxn(defaults) > #fields then
-        raise(format("%s: it has %d `defaults`, and only %d fields", place, table.maxn(defaults), #fields))
+        raise(
+            format(
+                "%s: it has %d `defaults`, and only %d fields",
+                place,
+                table.maxn(defaults),
+                #fields
+            )
+        )
     end
     for position, spec in ipairs(fields) do
         local default, count = rawget(defaults, position), spec.count

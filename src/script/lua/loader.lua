@@ -51,7 +51,13 @@ local function checkNoCycle(load, name)
         end
     end
     if #load.running >= DEEPEST_REQUIRE then
-        raise(format("cannot require %s: requires are nested %d deep, which is the limit", name, DEEPEST_REQUIRE))
+        raise(
+            format(
+                "cannot require %s: requires are nested %d deep, which is the limit",
+                name,
+                DEEPEST_REQUIRE
+            )
+        )
     end
 end
 
@@ -112,14 +118,19 @@ local function requireFrom(from, requirer, path)
             runScript(current, name)
         end
     elseif source and requirer then
-        raise(format("cannot require %s from a callback, since it is not loaded; require it at the top", name))
+        raise(
+            format(
+                "cannot require %s from a callback, since it is not loaded; require it at the top",
+                name
+            )
+        )
     elseif source then
         native.loadRequired(name, source)
     end
     return (scripts[name] --[[@as Script]]).exports
 end
 
----Makes a definition as a part of the load. A test script's is a change of its own, in force at once.
+---Makes a definition as a part of the load. A test script's is a change of its own, at once.
 ---@param name string
 ---@param script Script? nil for a test script
 ---@param functionName string
@@ -199,7 +210,9 @@ local loader = {}
 ---@param sources table<string, string|false>
 ---@return string? problem
 function loader.load(sources)
-    local load, names = transaction.new(sources) --[[@as Load]], options.sortedKeys(sources)
+    local load, names =
+        transaction.new(sources), --[[@as Load]]
+        options.sortedKeys(sources)
     load.done, load.running = {}, {}
     for _, name in ipairs(names) do
         load.isNews = load.isNews or scripts[name] and true or false

@@ -33,7 +33,8 @@ local function places(from, path)
     elseif string.find(path, "^%.%.?/") then
         return { folder .. path }
     end
-    local slashed = (string.find(path, "/") or string.find(path, "%.luau?$")) and path or string.gsub(path, "%.", "/")
+    local slashed = (string.find(path, "/") or string.find(path, "%.luau?$")) and path
+        or string.gsub(path, "%.", "/")
     return { folder .. slashed, ROOTS[1] .. slashed, ROOTS[2] .. slashed }
 end
 
@@ -43,8 +44,15 @@ local modulePath = {}
 ---@param path string
 ---@return string[] names in the order to try them
 function modulePath.candidates(from, path)
-    if path == "" or string.find(path, "^/") or string.find(path, "[%z\\]") or string.find(path, "^%a:") then
-        raise(format('cannot require "%s": write a path within the project, such as "./enemy"', path))
+    if
+        path == ""
+        or string.find(path, "^/")
+        or string.find(path, "[%z\\]")
+        or string.find(path, "^%a:")
+    then
+        raise(
+            format('cannot require "%s": write a path within the project, such as "./enemy"', path)
+        )
     end
     local names = {}
     for _, place in ipairs(places(from, path)) do

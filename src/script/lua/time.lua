@@ -20,7 +20,9 @@ local function read(_, key)
     elseif key == "deltaTime" then
         return clock.frameSeconds
     end
-    sandbox.raise(string.format('Time has no "%s"%s', text.tostring(key), options.didYouMean(key, KEYS)))
+    sandbox.raise(
+        string.format('Time has no "%s"%s', text.tostring(key), options.didYouMean(key, KEYS))
+    )
 end
 
 return { library = sandbox.readOnly(setmetatable({}, { __index = read }), "Time"), keys = KEYS }

@@ -20,7 +20,7 @@ local format, raise = string.format, sandbox.raise
 ---@field definitions Definition[]
 ---@field definedBy table<Binding, string>
 ---@field dormant integer[] tags
----@field systems table<integer|ScriptSystem, ScriptSystem|true> those that come or go, as a list and a set
+---@field systems table<integer|ScriptSystem, ScriptSystem|true> that come or go, as list and set
 ---@field headline string
 ---@field isNews boolean
 
@@ -64,7 +64,8 @@ local function claim(change, name, script, refusal)
     if isInternal or binding and not binding.isScripted then
         raise(format('%s: "%s" is a component that comes from C', refusal, name))
     end
-    local owner = binding and (change.definedBy[binding] or change.sources[binding.owner] == nil and binding.owner)
+    local owner = binding
+        and (change.definedBy[binding] or change.sources[binding.owner] == nil and binding.owner)
     if owner == script then
         raise(format('%s: %s already defines "%s"', refusal, script, name))
     elseif owner then
@@ -128,7 +129,9 @@ end
 local function warnOfMisspeltCallbacks(definition)
     local methods = definition.binding.methods
     for _, key in ipairs(options.sortedKeys(methods)) do
-        local meant = type(key) == "string" and string.find(key, "^%u") and suggest(key, CALLBACK_NAMES)
+        local meant = type(key) == "string"
+            and string.find(key, "^%u")
+            and suggest(key, CALLBACK_NAMES)
         if meant and not methods[meant] and type(methods[key]) == "function" then
             local warning = '%s: %s has a function "%s", which is no callback; did you mean "%s"?'
             native.warn(format(warning, definition.place, definition.name, key, meant))
