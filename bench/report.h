@@ -40,6 +40,14 @@ typedef struct bench_side {
  * machine falls on all of them alike. */
 void bench_time(bench_side *sides, size_t side_count, size_t rounds);
 
+typedef struct bench_outcome {
+    double best_seconds;
+    double sum; /* of what was computed, which shows that both sides did the same work */
+} bench_outcome;
+
+/* Runs bench/peers/NAME with the two numbers, and reads the two that it prints. */
+bench_outcome bench_run_peer(const char *name, int size, int rounds);
+
 /* These end the program: work that failed has no figure. */
 _Noreturn void bench_fail(const char *what);
 static inline void bench_require(bool condition, const char *what) {

@@ -13,22 +13,6 @@ enum {
     TEXT_SIZE = 1024,
 };
 
-typedef struct outcome {
-    double best_seconds;
-    double sum; /* of every x at the end, which shows that both sides did the same work */
-} outcome;
-
-static outcome run_peer(int classes) {
-    char text[PLATFORM_PATH_SIZE];
-    (void)snprintf(text, sizeof text, "\"$INSTAR_PEER\" %d %d", classes, FRAMES);
-    bench_require(setenv("INSTAR_PEER", BENCH_PEERS "/script_update", 1) == 0, "naming the peer");
-    FILE *peer = popen(text, "r"); /* NOLINT(cert-env33-c): the command holds only numbers */
-    bench_require(peer && fgets(text, sizeof text, peer) && pclose(peer) == 0, "running Lua 5.4");
-    char *rest = NULL;
-    double best_seconds = strtod(text, &rest);
-    return (outcome){best_seconds, strtod(rest, NULL)};
-}
-
 /* Each class is a script of its own, as in a game. */
 static instar_type load_class(instar_engine *engine, int number, const char *update) {
     char name[TEXT_SIZE];
@@ -47,7 +31,7 @@ static void step(void *engine) {
     bench_require(instar_engine_step(engine), "stepping");
 }
 
-static outcome run_instar(int classes, bool no_jit, const char *update) {
+static bench_outcome run_instar(int classes, bool no_jit, const char *update) {
     instar_engine *engine = instar_engine_create(NULL);
     instar_component *movers = calloc(UPDATE_INSTANCES, sizeof *movers);
     bench_require(movers &&
@@ -64,7 +48,7 @@ static outcome run_instar(int classes, bool no_jit, const char *update) {
     }
     bench_side side = {.run = step, .user = engine};
     bench_time(&side, 1, FRAMES - 1);
-    outcome result = {.best_seconds = side.best};
+    bench_outcome result = {.best_seconds = side.best};
     for (int i = 0; i < UPDATE_INSTANCES; i++) {
         instar_value x;
         bench_require(instar_component_get(engine, movers[i], "x", &x), "reading the result");
@@ -76,9 +60,9 @@ static outcome run_instar(int classes, bool no_jit, const char *update) {
 }
 
 static void compare(bench_report *report, int classes, const char *update) {
-    outcome peer = run_peer(classes);
+    bench_outcome peer = bench_run_peer("script_update", classes, FRAMES);
     for (int no_jit = 0; no_jit <= 1; no_jit++) {
-        outcome ours = run_instar(classes, no_jit, update);
+        bench_outcome ours = run_instar(classes, no_jit, update);
         bench_require(ours.sum == peer.sum, "getting the same result as Lua 5.4");
         char work[TEXT_SIZE];
         (void)snprintf(work, sizeof work, "script Update, 100k in %d class%s%s", classes,

@@ -4,6 +4,7 @@
  *
  * Usage: script_update CLASSES FRAMES. Prints the best frame's seconds, and the sum of all x. */
 #include "script_update.h"
+#include "clock.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -14,7 +15,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct mover {
     double x, y, vx, vy, speed;
@@ -125,12 +125,6 @@ static const pool *push_class(lua_State *lua, uint32_t count) {
     }
     lua_pop(lua, 1);
     return owner;
-}
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 static double time_frame(lua_State *lua, uint32_t count) {

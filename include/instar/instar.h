@@ -7,6 +7,7 @@
 #include <instar/component.h>
 #include <instar/drawing.h>
 #include <instar/engine.h>
+#include <instar/function.h>
 #include <instar/object.h>
 #include <instar/particles.h>
 #include <instar/project.h>

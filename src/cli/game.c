@@ -1,6 +1,37 @@
 #include "cli/game.h"
 
+#include "base/array.h"
+
+#include <instar/function.h>
 #include <instar/object.h>
+
+static const char *count_sound(instar_engine *engine, const instar_value *given,
+                               instar_value *results, void *count) {
+    (void)engine, (void)given, (void)results;
+    ++*(uint64_t *)count;
+    return NULL;
+}
+
+static bool offer_sound(game *opened) {
+    const instar_field_desc fields[] = {
+        {.name = "sound", .kind = INSTAR_STRING, .description = "The sound's name."},
+        {.name = "volume",
+         .kind = INSTAR_F64,
+         .default_value = instar_value_number(1),
+         .min = instar_value_number(0),
+         .max = instar_value_number(1)},
+    };
+    return instar_function_register(
+        opened->engine, &(instar_function_desc){
+                            .name = "playSound",
+                            .description = "Plays a sound. The instar tool only counts them.",
+                            .arguments = fields,
+                            .argument_count = COUNT_OF(fields),
+                            .flags = INSTAR_FUNCTION_SIDE_EFFECT | INSTAR_FUNCTION_LEAF,
+                            .call = count_sound,
+                            .user = &opened->sounds_played,
+                        });
+}
 
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output) {
@@ -14,7 +45,8 @@ bool game_open(game *opened, const instar_project_desc *desc, const arguments *g
         engine_desc.seed = given->seed.value;
     }
     *opened = (game){.engine = instar_engine_create(&engine_desc)};
-    if (opened->engine && instar_script_configure(opened->engine, &script_desc)) {
+    if (opened->engine && offer_sound(opened) &&
+        instar_script_configure(opened->engine, &script_desc)) {
         opened->project = instar_project_open(opened->engine, desc);
     }
     if (!opened->project) {

@@ -9,6 +9,7 @@
 typedef struct game {
     instar_engine *engine;
     instar_project *project;
+    uint64_t sounds_played; /* the engine points to it, so an open game may not move */
 } game;
 
 /* After a failure the reason has been logged, and there is nothing to close. */

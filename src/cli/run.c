@@ -121,6 +121,11 @@ static bool play(run *current) {
         return false;
     }
     bool is_saved = save(current);
+    uint64_t sounds = current->opened.sounds_played;
+    if (sounds > 0) {
+        console_print(current->output, "played %" PRIu64 " sound%s", sounds,
+                      sounds == 1 ? "" : "s");
+    }
     frame_meter_summarise(&current->meter, current->opened.engine, current->output);
     /* In real time, mistakes come and go while the game is being written. */
     return (!is_flat_out || check_scripts(current)) && has_run && is_saved;

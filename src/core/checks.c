@@ -12,6 +12,12 @@ bool engine_check_pointer(instar_engine *engine, const void *pointer, const char
 }
 
 bool engine_check_unsealed(instar_engine *engine, const char *action) {
+    if (engine && engine->functions.running_leaf) {
+        return engine_fail(engine, INSTAR_ERROR_BUSY,
+                           "cannot %s inside \"%s\", which promised not to re-enter the engine; "
+                           "register it without INSTAR_FUNCTION_LEAF",
+                           action, engine->functions.running_leaf->info.name);
+    }
     return engine &&
            (engine->seal_depth == 0 ||
             engine_fail(

@@ -52,6 +52,10 @@ void collect_if_due(instar_engine *engine) {
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
         mark_schema(engine, engine->types.by_tag.items[i]->schema);
     }
+    for (size_t i = 0; i < engine->functions.by_name.count; i++) {
+        mark_schema(engine, engine->functions.by_name.items[i]->arguments);
+        mark_schema(engine, engine->functions.by_name.items[i]->results);
+    }
     field_walk(engine, FAMILY_STRING, mark_string, NULL);
     field_walk(engine, FAMILY_ANY, mark_string, NULL);
     strings_sweep(&engine->allocator, &engine->strings);

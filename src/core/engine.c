@@ -32,6 +32,7 @@ void engine_destroy_core(instar_engine *engine) {
         }
     }
     instar_allocator allocator = engine->allocator;
+    function_table_free(&allocator, &engine->functions);
     query_table_free(&allocator, &engine->queries);
     storage_free(&allocator, &engine->storage);
     registry_free(&allocator, &engine->types);

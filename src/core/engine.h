@@ -2,6 +2,7 @@
 #ifndef INSTAR_CORE_ENGINE_H
 #define INSTAR_CORE_ENGINE_H
 
+#include "core/functions.h"
 #include "core/object_table.h"
 #include "core/query.h"
 #include "core/registry.h"
@@ -38,6 +39,7 @@ struct instar_engine {
     sequence_table sequences;
     storage storage;
     query_table queries;
+    function_table functions;
     engine_module modules[MODULE_COUNT];
     struct borrower *borrower; /* NULL while no table is on loan; see loans.h */
 

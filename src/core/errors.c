@@ -55,7 +55,7 @@ bool engine_fail(instar_engine *engine, instar_error code, const char *format, .
     format_into(engine->last_error, sizeof engine->last_error, format, arguments);
     va_end(arguments);
     engine->last_error_code = code;
-    if (engine->muted_depth != engine->callback_depth + 1) {
+    if (engine->muted_depth != engine->callback_depth + 1 || engine->functions.running_leaf) {
         engine_log_text(engine, INSTAR_LOG_ERROR, engine->last_error);
     }
     return false;

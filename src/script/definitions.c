@@ -256,7 +256,7 @@ static void set_limit(lua_State *lua, const char *key, const instar_value *limit
     }
 }
 
-static void push_field(lua_State *lua, const schema *layout, const instar_field_info *field) {
+void definition_push_field(lua_State *lua, const schema *layout, const instar_field_info *field) {
     bool is_closed = (field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT;
     lua_newtable(lua);
     set_text(lua, "name", field->name);
@@ -296,7 +296,7 @@ static int describe(lua_State *lua) {
     lua_setfield(lua, -2, "pool");
     lua_createtable(lua, (int)layout->info.field_count, 0);
     for (size_t i = 0; i < layout->info.field_count; i++) {
-        push_field(lua, layout, &layout->info.fields[i]);
+        definition_push_field(lua, layout, &layout->info.fields[i]);
         lua_rawseti(lua, -2, (int)i + 1);
     }
     lua_setfield(lua, -2, "fields");

@@ -11,6 +11,9 @@ instar_schema_desc definition_read(scripts *host, lua_State *lua, int index, int
 /* Memory that lives as long as the table at `keep`. It is zeroed. */
 void *definition_allocate(lua_State *lua, int keep, size_t count, size_t size);
 
+/* Pushes a FieldLayout (lua/accessors.lua). */
+void definition_push_field(lua_State *lua, const schema *layout, const instar_field_info *field);
+
 /* A schema's `migrate` hook, which calls the script's function. */
 const char *definition_migrate(instar_migration *migration, void *user);
 

@@ -56,6 +56,7 @@ static int open_modules(lua_State *lua) {
     provide_constructed(host, lua);
     provide_edges(host, lua);
     provide_fields(host, lua);
+    provide_functions(host, lua);
     provide_host(host, lua);
     provide_loading(host, lua);
     provide_objects(host, lua);
@@ -145,6 +146,13 @@ void scripts_synchronise(scripts *host, lua_State *lua) {
         lua_call(lua, 0, 0);
         host->seen_registrations = engine->types.version;
     }
+    if (host->seen_functions != engine->functions.by_name.count) {
+        vm_require(lua, "api");
+        lua_getfield(lua, -1, "refreshFunctions");
+        lua_call(lua, 0, 0);
+        lua_pop(lua, 1);
+        host->seen_functions = engine->functions.by_name.count;
+    }
 }
 
 static double steps_left(const scripts *host, lua_State *lua) {
@@ -175,6 +183,9 @@ void scripts_set_problem(scripts *host, lua_State *lua) {
 
 bool scripts_run(scripts *host, script_task *task, void *context) {
     instar_engine *engine = host->engine;
+    if (engine->functions.running_leaf) { /* compiled code may be calling it */
+        return engine_check_unsealed(engine, "enter the script VM");
+    }
     lua_State *lua = host->lua;
     int top = lua_gettop(lua);
     uint32_t muted_depth = engine->muted_depth;

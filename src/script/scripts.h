@@ -52,6 +52,7 @@ typedef struct scripts {
     uint32_t entries; /* nested calls into the VM */
     bool is_loading;  /* a script's top level is running */
     uint64_t seen_registrations, seen_restores;
+    size_t seen_functions;
     text_buffer problem; /* why the latest entry failed */
 
     uint64_t aged_at_frame; /* proxy.c */

@@ -41,6 +41,17 @@ static void values_survive_an_edit_of_fields_and_code(void **state) {
     assert_true(strtol(tool_await(tool, &tool->output, "ahead by "), NULL, 10) > 1001);
 }
 
+static void sounds_are_counted(void **state) {
+    tool_process *tool = *state;
+    write_game("local Counter = Component.define('counter', { total = 0 })\n"
+               "function Counter:FixedUpdate() playSound('tick') playSound('tock', 0.5) end");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "3");
+    assert_contains(tool_output(tool), "played 6 sounds\nran 3 ticks");
+    scratch_write("loud.luau", "playSound('bang', 2)");
+    assert_tool_exits(tool, 1, "exec", "loud.luau");
+    assert_contains(tool_log(tool), "loud.luau:1: playSound: argument 2 (volume)");
+}
+
 static void save_by_delete_and_create_reloads(void **state) {
     tool_process *tool = *state;
     start_game(tool);
@@ -143,6 +154,7 @@ static void status_line_is_erased_before_each_line(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(values_survive_an_edit_of_fields_and_code),
+        TOOL_TEST(sounds_are_counted),
         TOOL_TEST(save_by_delete_and_create_reloads),
         TOOL_TEST(save_in_several_writes_reloads),
         TOOL_TEST(broken_save_is_logged_and_a_new_file_loads),

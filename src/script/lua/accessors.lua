@@ -5,6 +5,7 @@
 -- They take only what succeeds: all else goes to the C metamethods, which word the errors.
 
 local edges = require("edges")
+local checks = require("value_checks")
 local proxies = require("proxies")
 local storage = require("storage")
 local values = require("values")
@@ -36,28 +37,7 @@ local concat, format = table.concat, string.format
 -- A longer chain would be slow to interpret and to record. Later fields go through C.
 local MOST_INLINE_FIELDS = 96
 
-local LARGEST_EXACT, LARGEST_F32, LARGEST_F64 = 2 ^ 53, 0x1.fffffep127, 0x1.fffffffffffffp1023
-
-local NUMBERS = {
-    i8 = { "int8_t", -2 ^ 7, 2 ^ 7 - 1 },
-    i16 = { "int16_t", -2 ^ 15, 2 ^ 15 - 1 },
-    i32 = { "int32_t", -2 ^ 31, 2 ^ 31 - 1 },
-    i64 = { "int64_t", -LARGEST_EXACT, LARGEST_EXACT },
-    u8 = { "uint8_t", 0, 2 ^ 8 - 1 },
-    u16 = { "uint16_t", 0, 2 ^ 16 - 1 },
-    u32 = { "uint32_t", 0, 2 ^ 32 - 1 },
-    u64 = { "uint64_t", 0, LARGEST_EXACT },
-    f32 = { "float", -LARGEST_F32, LARGEST_F32 },
-    f64 = { "double", -LARGEST_F64, LARGEST_F64 },
-}
-
-local VECTORS = {
-    vec2 = { "Vector", "x", "y" },
-    vec3 = { "Vector", "x", "y", "z" },
-    vec4 = { "Vector4", "x", "y", "z", "w" },
-    quat = { "Quaternion", "x", "y", "z", "w" },
-    color = { "Color", "r", "g", "b", "a" },
-}
+local LARGEST_EXACT, NUMBERS, VECTORS = checks.LARGEST_EXACT, checks.NUMBERS, checks.VECTORS
 
 -- What generated code may name. The pointer types are named after the kinds.
 local shared = {
@@ -89,14 +69,7 @@ for kind, number in pairs(NUMBERS) do
     shared[kind] = ffi.typeof(number[1] .. " *")
 end
 
-local PROLOGUE
-do
-    local lines = {}
-    for name in pairs(shared) do
-        lines[#lines + 1] = format("local %s = shared.%s", name, name)
-    end
-    PROLOGUE = concat(lines, "\n")
-end
+local PROLOGUE = checks.prologue(shared)
 
 local TEMPLATE = [[
 local shared, pool, methods, slowRead, slowWrite, members, positions = ...
@@ -143,16 +116,6 @@ local WRITTEN = format(
     storage.constants.DIRTY_FOR_ALL
 )
 
----@param value string
----@param field FieldLayout
----@param range table
----@return string
-local function within(value, field, range)
-    local min = math.max(field.min or range[2], range[2])
-    local max = math.min(field.max or range[3], range[3])
-    return format("%s >= %.17g and %s <= %.17g", value, min, value, max)
-end
-
 ---@param condition string
 ---@param store string
 ---@return string
@@ -165,41 +128,27 @@ end
 local function numberCode(field)
     local range = NUMBERS[field.kind]
     local place = format("cast(%s, data + %d)[0]", field.kind, field.offset)
-    local check = 'type(value) == "number" and ' .. within("value", field, range)
-    if field.kind:sub(1, 1) ~= "f" then
-        check = check .. " and floor(value) == value"
-    end
     local read = "return " .. place
     if range[3] == LARGEST_EXACT then
         local exact = format("number > %.17g and number < %.17g", -LARGEST_EXACT, LARGEST_EXACT)
         read = format("local number = tonumber(%s) if %s then return number end", place, exact)
     end
-    return read, storeIf(check, place .. " = value")
+    return read, storeIf(checks.number("value", field), place .. " = value")
 end
 
 ---@param field FieldLayout
 ---@return string read, string write
 local function vectorCode(field)
     local shape = VECTORS[field.kind]
-    local stored, given, checks = {}, {}, { format("istype(%s, value)", shape[1]) }
+    local stored, given = {}, {}
     for part = 1, #shape - 1 do
         stored[part], given[part] = format("parts[%d]", part - 1), "value." .. shape[part + 1]
-        if field.min or field.max then
-            checks[#checks + 1] = within(given[part], field, NUMBERS.f32)
-        end
-    end
-    -- Floats cannot overflow a double, so their sum is finite exactly if each is.
-    checks[#checks + 1] = format("(%s) * 0 == 0", concat(given, " + "))
-    if field.kind == "vec2" then
-        checks[#checks + 1] = "value.z == 0"
-    elseif field.kind == "quat" then
-        checks[#checks + 1] = format("(%s ~= 0)", concat(given, " ~= 0 or "))
     end
     local parts = format("local parts = cast(f32, data + %d) ", field.offset)
     local arguments = concat(stored, ", ") .. (field.kind == "vec2" and ", 0" or "")
     local store = format("%s%s = %s", parts, concat(stored, ", "), concat(given, ", "))
     return format("%sreturn (%s(%s))", parts, shape[1], arguments),
-        storeIf(concat(checks, " and "), store)
+        storeIf(checks.vector("value", field), store)
 end
 
 ---For each other kind, the code that reads it and perhaps the code that writes it. `$word` is the

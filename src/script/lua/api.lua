@@ -2,6 +2,7 @@
 
 local bindings = require("bindings")
 local fields = require("native.fields")
+local hostFunctions = require("host_functions")
 local options = require("options")
 local sandbox = require("sandbox")
 local valueTypes = require("value_types")
@@ -46,7 +47,12 @@ function api.newGlobals(define, require, isTest)
         globals[name] = find(name)
     end
     valueTypes.addLibraries(globals)
+    hostFunctions.addTo(globals)
     return globals
+end
+
+function api.refreshFunctions()
+    hostFunctions.refresh(api.newGlobals(error, error, true))
 end
 
 return api
