@@ -45,8 +45,11 @@ static bool curve_has(const curve *line, const value_type *type, const instar_ke
     bool is_equal = line->type == type && line->count == count;
     for (size_t i = 0; is_equal && i < count; i++) {
         instar_keypoint keypoint = keypoint_canonical(type, &keypoints[i]);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both are canonical */
-        is_equal = memcmp(&keypoint, &line->keypoints[i], sizeof keypoint) == 0;
+        const instar_keypoint *known = &line->keypoints[i];
+        is_equal = keypoint.time == known->time && keypoint.envelope == known->envelope;
+        for (size_t part = 0; part < type->parts; part++) {
+            is_equal &= keypoint.value[part] == known->value[part];
+        }
     }
     return is_equal;
 }
