@@ -93,3 +93,13 @@ test("misusing a value is a clear error, and reaches nothing", function()
     fails("bad argument #2 to 'dot' (vector expected, got table)", vector.dot, X, { x = 1, y = 1, z = 1 })
     fails("bad argument #1 to 'create' (number expected, got vector)", v, X, 1, 1)
 end)
+
+test("a compiled read by a key that varies still finds the components", function()
+    local function read(value, key) return value[key] end
+    for _ = 1, 300 do
+        equal(read(vector.create(1, 2, 3), "X"), 1)
+        equal(read(Color.new(1, 2, 3), "lerp"), Color.lerp)
+    end
+    equal(read(vector.create(1, 2, 3), "y"), 2)
+    equal(read(Color.new(1, 2, 3), "b"), 3)
+end)

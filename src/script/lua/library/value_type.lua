@@ -88,9 +88,11 @@ end
 ---@param description ValueTypeDescription
 function valueType.define(ctype, description)
     local name, components, methods = description.name, description.components, description.methods
-    local metatable, capitals = description.operators, {}
+    local metatable, spellings = description.operators, {}
     for _, component in ipairs(components) do
-        capitals[string.upper(component)] = component
+        spellings[string.upper(component)] = component
+        -- Code that was compiled for another key sends the components themselves here too.
+        spellings[component] = component
     end
     for _, event in ipairs(EVENTS) do
         metatable["__" .. event] = metatable["__" .. event]
@@ -102,8 +104,8 @@ function valueType.define(ctype, description)
     metatable.__concat = concatenate
 
     function metatable.__index(value, key)
-        if capitals[key] then
-            return value[capitals[key]]
+        if spellings[key] then
+            return value[spellings[key]]
         end
         return methods[key] or raise("attempt to index " .. name .. " with " .. describeKey(key))
     end
