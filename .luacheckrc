@@ -1,7 +1,8 @@
 std = "luajit"
 max_line_length = 100
 self = false -- a method need not use its instance
-exclude_files = { "build*/" }
+-- Generated definitions, and a sample whose mistakes are there to be found with them.
+exclude_files = { "build*/", "**/types/instar.lua", "tests/cli/editors/sample.lua" }
 
 -- The VM gives the runtime's own modules the FFI as a global.
 files["src/script/lua"] = { read_globals = { "ffi" } }

@@ -27,6 +27,7 @@ if(tool_sources)
   set_target_properties(instar_tool PROPERTIES OUTPUT_NAME instar)
   target_link_libraries(instar_tool PRIVATE instar_internal)
   instar_embed(instar_tool project_template "${PROJECT_SOURCE_DIR}/src/cli/template")
+  instar_embed(instar_tool editor_settings "${PROJECT_SOURCE_DIR}/src/cli/editor_settings")
 endif()
 
 if(INSTAR_INSTALL)

@@ -33,6 +33,14 @@ if(INSTAR_INSTALL AND NOT INSTAR_SANITIZE)
   set_tests_properties(install_test PROPERTIES TIMEOUT ${test_seconds})
 endif()
 
+# Skipped until `make lint` has installed lua-language-server.
+if(TARGET instar_tool)
+  add_test(NAME language_server_test
+           COMMAND "${PROJECT_SOURCE_DIR}/tests/cli/editors/language_server_test.sh"
+                   $<TARGET_FILE:instar_tool>)
+  set_tests_properties(language_server_test PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
+endif()
+
 # The manual's example, built as a host builds it.
 add_executable(embedding_example examples/embedding/main.c)
 target_link_libraries(embedding_example PRIVATE instar::instar)

@@ -6,6 +6,7 @@
 #include <instar/builtin.h>
 #include <instar/component.h>
 #include <instar/drawing.h>
+#include <instar/editors.h>
 #include <instar/engine.h>
 #include <instar/function.h>
 #include <instar/object.h>

@@ -63,5 +63,6 @@ typedef struct command {
 extern const command new_command;
 extern const command run_command;
 extern const command exec_command;
+extern const command types_command;
 
 #endif

@@ -10,6 +10,7 @@ static const command *const commands[] = {
     &new_command,
     &run_command,
     &exec_command,
+    &types_command,
 };
 
 static const command *find_command(const char *word, console *output) {

@@ -1,6 +1,6 @@
 /* `instar new`: writes out the project in src/cli/template. */
 #include "base/embedded.h"
-#include "cli/command.h"
+#include "cli/types.h"
 #include "edit/paths.h"
 
 /* Stands in the template for a fresh id, so that no two projects share one. */
@@ -100,6 +100,9 @@ static exit_code make_project(const arguments *given, console *output) {
     for (const embedded_file *file = project_template; file->path; file++) {
         console_print(output, "  %s", file->path);
     }
+    if (!types_write(given, output)) {
+        return EXIT_CODE_FAILURE;
+    }
     const char *quote = strchr(folder, ' ') ? "\"" : "";
     console_print(output, "Start it with: instar run %s%s%s", quote, folder, quote);
     return EXIT_CODE_SUCCESS;
@@ -110,7 +113,7 @@ const command new_command = {
     .operand_name = "DIR",
     .operand_meaning = "the folder to make",
     .summary = "make a small project that runs",
-    .details = "Makes a project with one script, one scene and one test. The folder must be new\n"
-               "or empty: nothing is ever overwritten.",
+    .details = "Makes a project with one script, one scene and one test, set up for editors.\n"
+               "The folder must be new or empty: nothing is ever overwritten.",
     .run = make_project,
 };

@@ -27,7 +27,7 @@ local function find(name)
     return binding and binding.class
 end
 
-local api = {}
+local api = { builtInClasses = BUILT_IN_CLASSES }
 
 ---What `require` gives without looking for a script.
 ---@type table<string, table>

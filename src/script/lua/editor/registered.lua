@@ -1,0 +1,165 @@
+-- Declarations of what one engine has registered: its components and its kinds of sequence.
+--
+-- Names and descriptions are users' text. They reach the generators only as an identifier, as a
+-- literal that needs no escape, or as one line of a comment.
+
+local api = require("api")
+local bindings = require("bindings")
+local options = require("options")
+local schemas = require("native.schemas")
+local sequences = require("native.sequences")
+
+local format, insert = string.format, table.insert
+
+local KINDS = {
+    bool = "boolean", string = "string", uuid = "string?", object = "GameObject?",
+    vec2 = "vector", vec3 = "vector", vec4 = "Vector4", quat = "Quaternion", color = "Color",
+    i8 = "number", i16 = "number", i32 = "number", i64 = "number", f32 = "number",
+    u8 = "number", u16 = "number", u32 = "number", u64 = "number", f64 = "number",
+}
+
+local EVALUATES_TO = { ColorSequence = "Color", NumberSequence = "number" }
+
+local WORLD_PROPERTIES = {
+    { "worldPosition", "vector", "Its position in the world." },
+    { "worldRotation", "Quaternion", "Its rotation in the world." },
+    { "worldScale", "vector", "Its scale in the world. Read-only." },
+}
+
+---@param text string
+---@return string
+local function oneLine(text)
+    return (text:gsub("%c+", " "):gsub(" $", ""))
+end
+
+---@param text string
+---@return string? literal nil if it would need an escape, which annotations lack
+local function quote(text)
+    return not string.find(text, '[%c"\\`]') and '"' .. text .. '"' or nil
+end
+
+---@param text any
+---@return boolean
+local function isIdentifier(text)
+    return type(text) == "string" and string.find(text, "^[%a_][%w_]*$") ~= nil
+end
+
+---"game.mover" is GameMover, unless that is taken.
+---@param name string
+---@param taken table<string, integer> how often each has been asked for
+---@return string
+local function claimTypeName(name, taken)
+    local joined = string.gsub(name, "[^%w]*(%w?)(%w*)", function(first, rest)
+        return string.upper(first) .. rest
+    end)
+    -- The signatures use single capitals as type parameters.
+    joined = string.find(joined, "^%a%w") and joined or "Component" .. joined
+    taken[joined] = (taken[joined] or 0) + 1
+    return taken[joined] == 1 and joined or joined .. "_" .. taken[joined]
+end
+
+---@param members string[]
+---@return string
+local function enumType(members)
+    local literals = {}
+    for position, member in ipairs(members) do
+        literals[position] = quote(member)
+        if not literals[position] then
+            return "string"
+        end
+    end
+    return table.concat(literals, " | ")
+end
+
+---@param field FieldLayout
+---@param sequenceTypes table<string, string>
+---@return Member
+local function declareField(field, sequenceTypes)
+    local element = field.kind == "enum" and enumType(field.members)
+        or KINDS[field.kind] or sequenceTypes[field.valueType] or "any"
+    local facts = { field.kind .. (field.count > 0 and "[" .. field.count .. "]" or "") }
+    facts[#facts + 1] = field.min and format("at least %.7g", field.min)
+    facts[#facts + 1] = field.max and format("at most %.7g", field.max)
+    facts[#facts + 1] = field.readonly and "read-only" or nil
+    local doc = oneLine(format("(%s) %s", table.concat(facts, ", "), field.description))
+    return { field.name, field.count > 0 and "{ " .. element .. " }" or element, doc }
+end
+
+---@param tag integer
+---@param taken table<string, integer>
+---@param sequenceTypes table<string, string>
+---@return Declaration
+local function declareComponent(tag, taken, sequenceTypes)
+    local layout, members = schemas.describe(tag), {}
+    for position, field in ipairs(layout.fields) do
+        members[position] = declareField(field, sequenceTypes)
+    end
+    insert(members, { "gameObject", "GameObject", "The object that it is on." })
+    if layout.isRelationship then
+        insert(members, { "target", "GameObject?", "The object that it links to." })
+    end
+    for _, property in ipairs(layout.name == "Transform" and WORLD_PROPERTIES or {}) do
+        insert(members, property)
+    end
+    local binding = bindings.byTag[tag] or bindings.bind(tag)
+    for _, key in ipairs(options.sortedKeys(binding.methods)) do
+        if isIdentifier(key) and key ~= "new" and not binding.fieldNames[key] then
+            insert(members, { key, "any", "From its class." })
+        end
+    end
+    return {
+        component = claimTypeName(layout.name, taken),
+        name = layout.name,
+        literal = quote(layout.name),
+        doc = oneLine(format('The component "%s". %s', layout.name, layout.description)),
+        members = members,
+    }
+end
+
+---@param kind string
+---@param name string
+---@return Declaration type, Declaration library
+local function declareSequence(kind, name)
+    local doc, value = "A curve over the times 0 to 1.", EVALUATES_TO[kind] or "any"
+    local members = {
+        { "kind", "string", "The name of its value type." },
+        { "__h", "number", "Opaque; it marks the live form." },
+        { "keypoints", "{ Keypoint }", "In order of time." },
+        { "evaluate", "(self, time: number) -> " .. value, "Its value at that time." },
+        { "serialize", "(self) -> SequencePayload", "Its durable form." },
+    }
+    local new = { "new", "(first: any, last: any) -> " .. name, "From values or keypoints." }
+    return { type = name, doc = doc, members = members },
+        { global = kind, doc = doc, members = { new } }
+end
+
+local registered = {}
+
+---@param declarations Declaration[] those that every engine has, which this adds to
+---@param tags integer[] of the components that scripts can see
+function registered.addTo(declarations, tags)
+    local taken, globals, sequenceTypes = { Class = 1, ClassOrValue = 1 }, {}, {}
+    for _, declaration in ipairs(declarations) do
+        taken[declaration.type or declaration.record or declaration.global] = 1
+        globals[declaration.global or ""] = true
+    end
+    for _, kind in ipairs(sequences.kinds()) do
+        sequenceTypes[kind] = claimTypeName(kind, taken)
+        local sequence, library = declareSequence(kind, sequenceTypes[kind])
+        insert(declarations, sequence)
+        declarations[#declarations + 1] = not globals[kind] and library or nil
+    end
+    local classes = {}
+    for _, tag in ipairs(tags) do
+        local component = declareComponent(tag, taken, sequenceTypes)
+        classes[component.name] = component
+        insert(declarations, component)
+    end
+    local builtIn = {}
+    for position, name in ipairs(api.builtInClasses) do
+        builtIn[position] = { name, "Class<" .. classes[name].component .. ">", classes[name].doc }
+    end
+    insert(declarations, { global = "_G", doc = "The built-in components.", members = builtIn })
+end
+
+return registered
