@@ -13,7 +13,8 @@ enum {
     TEXT_SIZE = 1024,
 };
 
-#define MOVER "local Mover = Component.define('mover', { velocity = Field.vec3(vector.create(1, 2, 3)) })\n"
+#define MOVER                                                                                      \
+    "local Mover = Component.define('mover', { velocity = Field.vec3(vector.create(1, 2, 3)) })\n"
 
 static const char query_script[] =
     MOVER "System.define({ name = 'move', run = function(dt)\n"
@@ -26,6 +27,14 @@ static const char sibling_script[] =
     MOVER "function Mover:FixedUpdate(dt)\n"
           "    self.gameObject:get(Transform).position += self.velocity * dt\n"
           "end";
+
+/* Compiling a rare path takes memory too, so it waits for a stretch without any. */
+static const char garbage_check[] = "for _ = 1, 100 do\n"
+                                    "    local before = collectgarbage('count')\n"
+                                    "    Host.step(32)\n"
+                                    "    if collectgarbage('count') == before then return end\n"
+                                    "end\n"
+                                    "error('the frames keep making garbage')";
 
 typedef struct world {
     instar_engine *engine;
@@ -75,17 +84,23 @@ static void compare(bench_report *report, const char *title, const char *script,
     world native;
     fill(&scripted, script, count);
     fill(&native, MOVER, count);
-    instar_system_add(native.engine, &(instar_system_desc){.name = "move", .run = move_in_c, .user = &native});
+    instar_system_add(native.engine,
+                      &(instar_system_desc){.name = "move", .run = move_in_c, .user = &native});
     for (int frame = 0; frame < WARM_FRAMES; frame++) {
         run_frame(&scripted);
         run_frame(&native);
     }
-    bench_side sides[] = {{.run = run_frame, .user = &scripted}, {.run = run_frame, .user = &native}};
+    bench_side sides[] = {{.run = run_frame, .user = &scripted},
+                          {.run = run_frame, .user = &native}};
     bench_time(sides, 2, ROUNDS);
-    bench_require(distance_moved(&native) > 0 && distance_moved(&scripted) == distance_moved(&native),
+    bench_require(distance_moved(&native) > 0 &&
+                      distance_moved(&scripted) == distance_moved(&native),
                   "moving as far as the C loop");
+    bench_require(
+        instar_script_exec(scripted.engine, "garbage.luau", garbage_check, strlen(garbage_check)),
+        "32 frames without garbage");
     char work[TEXT_SIZE];
-    (void)snprintf(work, sizeof work, "%s, %zuk", title, count / 1000);
+    (void)snprintf(work, sizeof work, "%s, %zuk, no garbage", title, count / 1000);
     bench_record(report, (bench_figure){.work = work,
                                         .unit = "ns",
                                         .cost = sides[0].best * 1e9 / (double)count,

@@ -224,7 +224,7 @@ function accessors.generate(layout, binding)
         prologue = PROLOGUE,
         shift = layout.shift,
         mask = 2 ^ layout.shift - 1,
-        stride = layout.stride,
+        stride = layout.stride .. "LL", -- so that the address is never worked out in floating point
         reads = concat(reads, "\n"),
         writes = concat(writes, "\n"),
     })
