@@ -2,6 +2,7 @@
  * that leaving it early leaves nothing open; lua/query.lua is the other half. */
 #include "core/query_list.h"
 #include "script/modules.h"
+#include "script/proxy.h"
 
 /* lua/query.lua declares it too. */
 typedef struct match_list {
@@ -70,6 +71,31 @@ static int create(lua_State *lua) {
     return 2;
 }
 
+/* proxiesAt(list, position, pins): one match, for when the JIT is off and the FFI is slow. */
+static int proxies_at(lua_State *lua) {
+    enum {
+        LIST = 1,
+        POSITION,
+        PINS,
+        PINNED
+    };
+    scripts *host = scripts_enter(lua);
+    const match_list *list = lua_topointer(lua, LIST);
+    const uint64_t *match = &list->handles[lua_tointeger(lua, POSITION)];
+    luaL_checkstack(lua, INSTAR_MAX_QUERY_TERMS + LUA_MINSTACK, "a query's results");
+    lua_settop(lua, PINNED);
+    for (size_t i = 0, count = lua_objlen(lua, PINS); i < count; i++) {
+        lua_rawgeti(lua, PINS, (int)i + 1);
+        lua_replace(lua, PINNED);
+        if (match[i] != 0) {
+            proxy_push_pinned(host, lua, PINNED, match[i]);
+        } else if (lua_toboolean(lua, PINNED)) {
+            lua_pushnil(lua);
+        }
+    }
+    return lua_gettop(lua) - PINNED;
+}
+
 /* checkScene(function): raises at a script's top level. */
 static int check_scene(lua_State *lua) {
     scripts_enter_scene(lua, lua_tostring(lua, 1));
@@ -79,7 +105,7 @@ static int check_scene(lua_State *lua) {
 void provide_queries(scripts *host, lua_State *lua) {
     static const query_calls calls = {version, most_matches, collect, skip_lapsed, count};
     static const luaL_Reg functions[] = {
-        {"create", create}, {"checkScene", check_scene}, {NULL, NULL}};
+        {"create", create}, {"proxiesAt", proxies_at}, {"checkScene", check_scene}, {NULL, NULL}};
     scripts_provide(host, lua, "native.queries", functions);
     lua_pushlightuserdata(lua, (void *)&calls);
     lua_setfield(lua, -2, "calls");

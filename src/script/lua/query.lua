@@ -81,7 +81,7 @@ end
 
 -- Each query gets its own text, for the same reason as each class gets its own accessors.
 local STEP = [=[
-local query, cursors, finish, proxyAt, skipLapsed, engine, changeCount, pinnedObjects, terms = ...
+local query, cursors, finish, proxyAt, proxiesAt, skipLapsed, engine, changeCount, pins = ...
 $locals
 
 return function(token)
@@ -90,7 +90,7 @@ return function(token)
     if not list then
         return nil
     end
-    local words, at = list.words, cursor.at
+    local at = cursor.at
     if changeCount[0] ~= cursor.changes then
         at = skipLapsed(engine, list.memory, at / 2, list.length / 2) * 2
     end
@@ -99,8 +99,7 @@ return function(token)
         return nil
     end
     cursor.at = at + $width
-    local match = words + at
-    return $results
+    $giveMatch
 end
 ]=]
 
@@ -108,22 +107,26 @@ end
 ---@param terms TermShape[]
 ---@return function
 local function generateStep(query, terms)
-    local locals, results = {}, { "(proxyAt(pinnedObjects, match[0], match[1]))" }
+    ---@type (table|false)[] for each handle of a match; false where the loop is not given it
+    local pins = { proxies.objects.pinned }
+    local locals, results = { "local objects = pins[1]" }, { "(proxyAt(objects, match[0], match[1]))" }
     for position, term in ipairs(terms) do
         local stamp = format("match[%d]", position * 2 + 1)
         local proxy = format("(proxyAt(pinned%d, match[%d], %s))", position, position * 2, stamp)
-        locals[position] = format("local pinned%d = terms[%d].binding.pinned", position, position)
+        pins[position + 1] = not term.excluded and term.binding.pinned
         if not term.excluded then
+            locals[#locals + 1] = format("local pinned%d = pins[%d]", position, position + 1)
             results[#results + 1] = term.optional and format("%s ~= 0 and %s or nil", stamp, proxy) or proxy
         end
     end
     local source = STEP:gsub("%$(%a+)", {
         locals = concat(locals, "\n"),
-        results = concat(results, ", "),
+        giveMatch = storage.isCompiled and "local match = list.words + at return " .. concat(results, ", ")
+            or "return proxiesAt(list.memory, at / 2, pins)",
         width = query.width,
     })
     local chunk = assert(load(source, "=instar:query", "t"))
-    return chunk(query, cursors, finish, proxies.at, skipLapsed, engine, changeCount, proxies.objects.pinned, terms)
+    return chunk(query, cursors, finish, proxies.at, native.proxiesAt, skipLapsed, engine, changeCount, pins)
 end
 
 ---@param list MatchList
