@@ -77,16 +77,21 @@ static char *append(any_builder *builder, any_tag tag, size_t size) {
     return item;
 }
 
+static bool is_text(const any_item *item, const char *text) {
+    return any_tag_of(item) == ANY_STRING && strcmp(any_text(item).data, text) == 0;
+}
+
 static bool accept_key(any_builder *builder, any_level *level, uint32_t start) {
     const any_item *key = item_at(builder, start);
     /* A script's table with this key is a sequence in its live form. */
-    if (any_tag_of(key) == ANY_STRING && strcmp(any_text(key).data, "__h") == 0) {
+    if (is_text(key, "__h")) {
         return fail(builder, INSTAR_ERROR_VALUE, "\"__h\" is reserved for a sequence's handle");
     }
     level->is_sorted =
         level->is_sorted &&
         (level->count == 0 ||
          (level->key < start && any_compare_keys(item_at(builder, level->key), key) < 0));
+    level->has_keypoints |= is_text(key, "keypoints");
     level->key = start;
     level->has_key = true;
     return true;
@@ -307,6 +312,17 @@ static bool sort_entries(any_builder *builder, any_level *level) {
     return true;
 }
 
+/* A script would take such a table for a sequence in its durable form. */
+static bool names_a_value_type(const any_builder *builder, const any_item *table) {
+    const any_item *end = any_after(table);
+    for (const any_item *key = any_first_key(table); key != end; key = any_after(any_after(key))) {
+        if (is_text(key, "kind") && any_tag_of(any_after(key)) == ANY_STRING) {
+            return value_type_find(&builder->engine->sequences, any_text(any_after(key)), NULL);
+        }
+    }
+    return false;
+}
+
 bool any_close_table(any_builder *builder) {
     any_level *level = &builder->levels[builder->depth - 1];
     if (!level->is_sorted && !sort_entries(builder, level)) {
@@ -316,6 +332,11 @@ bool any_close_table(any_builder *builder) {
     any_table table = {(uint32_t)builder->bytes.count - level->start, level->count, level->height};
     memcpy(item + ANY_TAG_SIZE, &table, sizeof table);
     builder->depth--;
+    if (level->has_keypoints && names_a_value_type(builder, any_at(item, 0))) {
+        return fail(builder, INSTAR_ERROR_VALUE,
+                    "this is a sequence, not a table; in a file put it in {\"$sequence\": ...}, "
+                    "and in C use instar_value_sequence");
+    }
     return accept(builder, item);
 }
 

@@ -14,7 +14,7 @@ typedef struct any_level {
     uint32_t key;         /* of the latest entry */
     uint32_t first_spare; /* entries from here on give way to earlier ones with their key */
     uint32_t count, height;
-    bool has_key, is_sorted;
+    bool has_key, is_sorted, has_keypoints;
 } any_level;
 
 /* An entry, while its table is sorted. */

@@ -72,6 +72,8 @@ static void a_mistake_is_named_with_its_place(void **state) {
         {HOLDER("'bag': {'$entries': [[null, 1]]}"), "nil cannot be a key"},
         {HOLDER("'bag': {'kind': 'NumberSequence', '__h': 3}"), "reserved for a sequence's handle"},
         {HOLDER("'bag': {'$sequence': {'keypoints': " RAMP "}}"), "needs a \"kind\""},
+        {HOLDER("'bag': [{'kind': 'NumberSequence', 'keypoints': " RAMP "}]"),
+         "at bag[1]: this is a sequence, not a table; in a file put it in {\"$sequence\""},
         {HOLDER("'size': {'kind': 'ColorSequence'}"), "expected a NumberSequence"},
         {HOLDER("'size': {'keypoints': []}"), "at least two keypoints"},
         {HOLDER("'size': {'keypoints': [{'time': 0}]}"), "needs a \"time\" and a \"value\""},
