@@ -67,7 +67,8 @@ static char *append(any_builder *builder, any_tag tag, size_t size) {
         any_blame(builder);
         return NULL;
     }
-    if (!ARRAY_RESERVE(&builder->engine->allocator, &builder->bytes, builder->bytes.count + size)) {
+    if (!ARRAY_RESERVE(&builder->engine->allocator, &builder->bytes, builder->bytes.count + size) ||
+        !builder->bytes.items) {
         refuse_out_of_memory(builder->why);
         return NULL;
     }

@@ -186,6 +186,19 @@ static bool fit_values(const sequence_reader *reader) {
     return true;
 }
 
+static bool finish(const sequence_reader *reader, const json_token *first,
+                   instar_sequence *sequence) {
+    instar_engine *engine = reader->engine;
+    if (!reader->type) {
+        return json_fail(reader->json, first->offset, "a sequence needs a \"kind\"");
+    }
+    reason why;
+    return fit_values(reader) &&
+           (sequences_intern(&engine->allocator, &engine->sequences, reader->type,
+                             reader->keypoints.items, reader->keypoints.count, sequence, &why) ||
+            value_refuse(reader->json, first, &why));
+}
+
 static bool read_sequence(sequence_reader *reader, const json_token *first,
                           instar_sequence *sequence) {
     json_reader *json = reader->json;
@@ -193,14 +206,7 @@ static bool read_sequence(sequence_reader *reader, const json_token *first,
     json_token token;
     while (json_next(json, &token)) {
         if (token.kind == JSON_CLOSE) {
-            reason why;
-            return (reader->type ||
-                    json_fail(json, first->offset, "a sequence needs a \"kind\"")) &&
-                   fit_values(reader) &&
-                   (sequences_intern(&reader->engine->allocator, &reader->engine->sequences,
-                                     reader->type, reader->keypoints.items, reader->keypoints.count,
-                                     sequence, &why) ||
-                    value_refuse(json, first, &why));
+            return finish(reader, first, sequence);
         }
         size_t key = 0;
         if (!json_known_key(json, &keys, &token, &key) || !json_next(json, &token) ||

@@ -124,7 +124,7 @@ static int read_element(const access *use, size_t element) {
     reason why;
     bool is_pushed =
         value.kind == INSTAR_ANY
-            ? table_loans_push(use->host, use->lua, use->component, use->field, element, &why)
+            ? table_loans_push(use->host, use->lua, find_place(use), use->field, element, &why)
             : marshal_push(use->host, use->lua, &value, &why);
     return is_pushed ? 1 : raise_refusal(use, &why);
 }

@@ -42,10 +42,15 @@ static instar_any stored_at(component_place place, size_t offset) {
     return stored;
 }
 
+/* The row is NO_INDEX if the component is gone. */
+static component_place place_of(const loan *lent) {
+    return (component_place){lent->type, pool_row_of_handle(&lent->type->pool, lent->component)};
+}
+
 /* Voids the loan if its table no longer stands for the field. */
 static bool holds(const instar_engine *engine, loan *lent) {
-    component_place place = component_lookup(engine, lent->component);
-    if (!place.type || lent->revision != place.type->revision ||
+    component_place place = place_of(lent);
+    if (place.row == NO_INDEX || lent->revision != place.type->revision ||
         lent->restore_count != engine->restore_count ||
         lent->stored.id != stored_at(place, lent->offset).id) {
         lent->field = NULL;
@@ -76,7 +81,7 @@ static bool write_loan(scripts *host, lua_State *lua, size_t position, reason *w
     if (any_equal(value.as.any, any_load(engine, lent->copied))) {
         return true;
     }
-    component_place place = component_lookup(engine, lent->component);
+    component_place place = place_of(lent);
     if ((lent->field->flags & INSTAR_FIELD_READONLY) &&
         place.type->schema->origin != SCHEMA_FROM_SCRIPT) {
         return refuse(why, INSTAR_ERROR_REFUSED, "the field is read-only");
@@ -100,7 +105,7 @@ static void report_failure(table_loans *loans, loan *lent, const char *problem) 
         loans->failures_seen_at = engine->types.version;
         loans->failure_count = 0;
     }
-    component_place place = component_lookup(engine, lent->component);
+    component_place place = place_of(lent);
     if (++loans->failure_count <= FAILURES_LOGGED) {
         engine_log(engine, INSTAR_LOG_ERROR,
                    "cannot write back %s.%s on \"%s\", which keeps its last good value: %s%s",
@@ -171,8 +176,8 @@ void table_loans_end(scripts *host, lua_State *lua, size_t count) {
 }
 
 static void write_back_component(table_loans *loans, instar_component component) {
-    const instar_schema_info *info =
-        &component_lookup(loans->host->engine, component).type->schema->info;
+    const type_list *types = &loans->host->engine->types.by_tag;
+    const instar_schema_info *info = &types->items[handle_tag(component.id) - 1]->schema->info;
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
         for (size_t j = 0; field->kind == INSTAR_ANY && j < field_element_count(field); j++) {
@@ -201,13 +206,14 @@ static void give_back_to_core(borrower *self) {
 }
 
 /* Makes a void loan for the place, unless there is one. NO_INDEX if there was no memory. */
-static uint32_t find_or_add(table_loans *loans, instar_component component, size_t offset) {
+static uint32_t find_or_add(table_loans *loans, component_type *type, instar_component component,
+                            size_t offset) {
     instar_engine *engine = loans->host->engine;
     uint32_t position = find(loans, component, offset);
     if (position != NO_INDEX) {
         return position;
     }
-    loan blank = {.component = component, .offset = offset};
+    loan blank = {.type = type, .component = component, .offset = offset};
     if (!hash_index_reserve(&engine->allocator, &loans->by_place, loans->open.count + 1) ||
         !ARRAY_PUSH(&engine->allocator, &loans->open, blank)) {
         return NO_INDEX;
@@ -240,24 +246,32 @@ static bool lend(scripts *host, lua_State *lua, size_t position, loan terms, rea
     return is_lent;
 }
 
-bool table_loans_push(scripts *host, lua_State *lua, instar_component component,
+bool table_loans_push(scripts *host, lua_State *lua, component_place place,
                       const instar_field_info *field, size_t element, reason *why) {
     table_loans *loans = host->loans;
     const instar_engine *engine = host->engine;
-    component_place place = component_lookup(engine, component);
+    instar_component component = pool_handle_at(&place.type->pool, place.row);
     size_t offset = field_element_offset(field, element);
     instar_any stored = stored_at(place, offset);
     const any_item *item = any_load(engine, stored);
     if (any_tag_of(item) != ANY_TABLE && any_tag_of(item) != ANY_VALUE) {
         return table_push(host, lua, item, &(table_context){0}, why);
     }
-    uint32_t position = find_or_add(loans, component, offset);
+    uint32_t position = find_or_add(loans, place.type, component, offset);
     if (position == NO_INDEX) {
         return refuse_out_of_memory(why);
     }
     loan terms = {
-        component, offset, place.type->revision, engine->restore_count, field, element, stored,
-        stored,    false};
+        .type = place.type,
+        .component = component,
+        .offset = offset,
+        .revision = place.type->revision,
+        .restore_count = engine->restore_count,
+        .field = field,
+        .element = element,
+        .stored = stored,
+        .copied = stored,
+    };
     if (!holds(engine, &loans->open.items[position]) && !lend(host, lua, position, terms, why)) {
         return false;
     }

@@ -12,6 +12,7 @@
 #include "script/scripts.h"
 
 typedef struct loan {
+    component_type *type;
     instar_component component;
     size_t offset; /* of the element in its row */
     /* What follows holds only while these two are those of the type and the engine. */
@@ -42,7 +43,7 @@ bool table_loans_create(scripts *host);
 void table_loans_destroy(scripts *host);
 
 /* Pushes what a live component's field of kind ANY reads as. */
-bool table_loans_push(scripts *host, lua_State *lua, instar_component component,
+bool table_loans_push(scripts *host, lua_State *lua, component_place place,
                       const instar_field_info *field, size_t element, reason *why);
 
 /* After a script has assigned to the field, even the value that it held. */

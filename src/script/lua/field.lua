@@ -74,7 +74,7 @@ end
 ---@param place string?
 ---@return userdata token, FieldSpec spec
 local function declare(kind, default, given, place)
-    place = place or "Field." .. kind
+    place = place or ("Field." .. kind)
     local spec = options.read(given, OPTIONS, place) --[[@as FieldSpec]]
     spec.kind = kind
     setDefault(spec, default, place)

@@ -411,3 +411,34 @@ test("copying a large table again and again runs out of steps", function()
     expectText(Host.logs(), "Update of game.holder")
     assert(holder.count > 10 and holder.count < 1000, tostring(holder.count))
 end)
+
+test("a bare-name field is a table field, and a constructed value is copied for each use", function()
+    local Holder = Component.define({ name = "game.holder", fields = { "bag" }, defaults = { { gold = 1 } } })
+    local value = Holder({ gold = 5 })
+    local first = GameObject.spawn("first", value):get(Holder)
+    local second = GameObject.spawn("second", value):get(Holder)
+    first.bag.gold += 1
+    Host.step()
+    expectEqual(first.bag.gold, 6)
+    expectEqual(second.bag.gold, 5)
+    expectEqual(spawn(Holder).bag.gold, 1)
+    expectError(function()
+        return Holder({ items = { print } })
+    end, "at bag.items[1]: a function")
+end)
+
+test("a timer's method is a callback of its own, and so is a coroutine's resumer", function()
+    local Holder, kept = define({ gold = 0 }), {}
+    function Holder:Earn()
+        kept.gold = 99
+        coroutine.wrap(function()
+            kept = self.bag
+            kept.gold += 1
+        end)()
+    end
+    local holder = spawn(Holder)
+    holder:every(0, "Earn")
+    holder:every(0, "Earn")
+    Host.step(2)
+    expectEqual(holder.bag.gold, 4)
+end)
