@@ -148,7 +148,11 @@ local samples = {
 }
 for name, class in classes do
     samples[name] = object:get(class) or object:add(class)
-    compare("Lua", `class {name}`, { new = true }, reach(class))
+    for member in reach(class) do
+        if not lua[`type {name}`][member] then
+            table.insert(problems, `class {name}: {member} is not declared`)
+        end
+    end
 end
 
 for name, sample in samples do

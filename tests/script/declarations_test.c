@@ -36,8 +36,32 @@ static char *generate(engine_fixture *fixture, instar_editor_format format) {
     return text;
 }
 
+static const char *do_nothing(instar_engine *engine, const instar_value *arguments,
+                              instar_value *results, void *user) {
+    (void)engine, (void)arguments, (void)results, (void)user;
+    return NULL;
+}
+
+static void register_functions(engine_fixture *fixture) {
+    const instar_field_desc values[] = {
+        {.name = "hit", .kind = INSTAR_OBJECT},
+        {.name = "end", .kind = INSTAR_VEC3, .default_value = instar_value_vec3(0, 0, 1)},
+    };
+    instar_function_desc desc = {.name = "beep", .call = do_nothing};
+    assert_true(instar_function_register(fixture->engine, &desc));
+    desc = (instar_function_desc){.name = "Physics.cast",
+                                  .description = "Casts\na ray.",
+                                  .arguments = values,
+                                  .argument_count = 2,
+                                  .results = values,
+                                  .result_count = 1,
+                                  .call = do_nothing};
+    assert_true(instar_function_register(fixture->engine, &desc));
+}
+
 static void all_that_scripts_reach_is_declared_and_the_reverse(void **state) {
     engine_fixture *fixture = *state;
+    register_functions(fixture);
     fixture_load_script(fixture, "samples.luau",
                         "local Plain = Component.define('plain', { speed = 1 })\n"
                         "function Plain:jump() end\n"
@@ -107,6 +131,20 @@ static void components_are_declared_with_their_fields_and_descriptions(void **st
                     "concealed");
 }
 
+static void host_functions_are_declared_with_their_arguments(void **state) {
+    engine_fixture *fixture = *state;
+    register_functions(fixture);
+    assert_declares(fixture, INSTAR_EDITOR_LUAU,
+                    PARTS("declare beep: () -> ()",
+                          "Casts a ray.\n"
+                          "    cast: (hit: GameObject?, end_: vector?) -> (GameObject?),"),
+                    "\na ray");
+    assert_declares(fixture, INSTAR_EDITOR_LUA,
+                    PARTS("function beep() end", "---@param end_? vector\n---@return GameObject?\n"
+                                                 "function Physics.cast(hit, end_) end"),
+                    "\na ray");
+}
+
 static void users_text_stays_text(void **state) {
     engine_fixture *fixture = *state;
     fixture_load_script(
@@ -152,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(all_that_scripts_reach_is_declared_and_the_reverse),
         ENGINE_TEST(components_are_declared_with_their_fields_and_descriptions),
+        ENGINE_TEST(host_functions_are_declared_with_their_arguments),
         ENGINE_TEST(users_text_stays_text),
         ENGINE_TEST(unknown_format_and_lack_of_memory_are_refused),
     };

@@ -50,14 +50,19 @@ static void endless_callback_is_stopped_and_the_next_tick_runs(void **state) {
         "repeat self.guilty = true until false",
         "while true do pcall(function() while true do end end) end",
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-        "local function again() return again() end again()",
         "while true do GameObject.spawn('more', Worker):destroy() end",
         "while true do for _ in World.query(Worker) do end end",
     };
     for (size_t i = 0; i < sizeof misdeeds / sizeof misdeeds[0]; i++) {
         assert_only_the_guilty_stops(create_limited(state, STEP_BUDGET), misdeeds[i],
-                                     i == 4 ? "worker.luau:2" : "step budget");
+                                     "step budget");
     }
+}
+
+static void endless_recursion_is_stopped_and_the_next_tick_runs(void **state) {
+    assert_only_the_guilty_stops(create_limited(state, 0),
+                                 "local function again() return again() end again()",
+                                 "stack overflow");
 }
 
 static void callback_that_hits_the_memory_cap_leaves_the_world_usable(void **state) {
@@ -230,6 +235,7 @@ static void reload_is_all_or_nothing_when_an_allocation_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(endless_callback_is_stopped_and_the_next_tick_runs),
+        SCRIPT_TEST(endless_recursion_is_stopped_and_the_next_tick_runs),
         SCRIPT_TEST(callback_that_hits_the_memory_cap_leaves_the_world_usable),
         SCRIPT_TEST(each_callback_has_a_budget_of_its_own),
         SCRIPT_TEST(awake_that_spawns_its_own_class_ends),

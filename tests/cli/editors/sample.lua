@@ -26,6 +26,9 @@ end
 
 function Health:Update()
     self.current = self.current - 1
+    self:cancel(self:after(1, "Update"))
+    playSound("hurt")
+    playSound("hurt", "loud") -- param-type-mismatch
 end
 
 System.define({

@@ -58,7 +58,7 @@ local function writeClass(lines, declaration, signaturesOf)
     local global, component, functions = declaration.global, declaration.component, {}
     -- The server's own classes for Lua's libraries are named so, and these add to them.
     local class = global and global .. "lib" or declaration.type or declaration.record or component
-    add(lines, "\n---%s\n---@class %s", declaration.doc, class)
+    add(lines, "\ndo\n---%s\n---@class %s", declaration.doc, class)
     for _, member in ipairs(declaration.members) do
         local signatures = signaturesOf(member)
         if not member[3] then
@@ -83,6 +83,7 @@ local function writeClass(lines, declaration, signaturesOf)
     for _, member in ipairs(functions) do
         writeFunction(lines, prefix, member, signaturesOf(member))
     end
+    insert(lines, "end")
 end
 
 ---@param lines string[]

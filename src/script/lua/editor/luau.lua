@@ -21,7 +21,7 @@ end
 local function typeOf(signatures, owner)
     local parts = {}
     for position, signature in ipairs(signatures) do
-        parts[position] = owner and signature:gsub("%(self", "(self: " .. owner, 1) or signature
+        parts[position] = signature:gsub('^([^"]-%(self)([,)])', "%1: " .. (owner or "any") .. "%2")
     end
     return #parts == 1 and parts[1] or "(" .. table.concat(parts, ")\n        & (") .. ")"
 end
@@ -43,11 +43,12 @@ end
 ---@param signaturesOf fun(member: Member): string[]
 local function writeBlock(lines, declaration, signaturesOf)
     local opening, pattern, closing = shapeOf(declaration)
+    local owner = declaration.type or declaration.component
     insert(lines, format("\n--- %s\n%s", declaration.doc, opening))
     for _, member in ipairs(declaration.members) do
         local key = KEYWORDS[member[1]] and '["' .. member[1] .. '"]' or member[1]
         lines[#lines + 1] = member[3] and "    --- " .. member[3]
-        insert(lines, format(pattern, key, typeOf(signaturesOf(member), declaration.type)))
+        insert(lines, format(pattern, key, typeOf(signaturesOf(member), owner)))
     end
     insert(lines, closing)
 end

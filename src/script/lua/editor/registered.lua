@@ -1,10 +1,11 @@
--- Declarations of what one engine has registered: its components and its kinds of sequence.
+-- Declarations of what one engine has registered: components, sequences and host functions.
 --
 -- Names and descriptions are users' text. They reach the generators only as an identifier, as a
 -- literal that needs no escape, or as one line of a comment.
 
 local api = require("api")
 local bindings = require("bindings")
+local hostFunctions = require("host_functions")
 local options = require("options")
 local schemas = require("native.schemas")
 local sequences = require("native.sequences")
@@ -24,6 +25,24 @@ local WORLD_PROPERTIES = {
     { "worldPosition", "vector", "Its position in the world." },
     { "worldRotation", "Quaternion", "Its rotation in the world." },
     { "worldScale", "vector", "Its scale in the world. Read-only." },
+}
+
+local INHERITED = {
+    {
+        "after",
+        "(self, seconds: number, method: string) -> number",
+        "Calls the method once, later. Gives the timer's handle.",
+    },
+    {
+        "every",
+        "(self, seconds: number, method: string) -> number",
+        "Calls the method again and again. Gives the timer's handle.",
+    },
+    {
+        "cancel",
+        "(self, timer: (number | string)?) -> boolean",
+        "Stops a timer, by its handle or its method's name.",
+    },
 }
 
 ---@param text string
@@ -73,10 +92,17 @@ end
 
 ---@param field FieldLayout
 ---@param sequenceTypes table<string, string>
+---@return string
+local function elementType(field, sequenceTypes)
+    return field.kind == "enum" and enumType(field.members)
+        or KINDS[field.kind] or sequenceTypes[field.valueType] or "any"
+end
+
+---@param field FieldLayout
+---@param sequenceTypes table<string, string>
 ---@return Member
 local function declareField(field, sequenceTypes)
-    local element = field.kind == "enum" and enumType(field.members)
-        or KINDS[field.kind] or sequenceTypes[field.valueType] or "any"
+    local element = elementType(field, sequenceTypes)
     local facts = { field.kind .. (field.count > 0 and "[" .. field.count .. "]" or "") }
     facts[#facts + 1] = field.min and format("at least %.7g", field.min)
     facts[#facts + 1] = field.max and format("at most %.7g", field.max)
@@ -107,6 +133,11 @@ local function declareComponent(tag, taken, sequenceTypes)
             insert(members, { key, "any", "From its class." })
         end
     end
+    for _, method in ipairs(INHERITED) do
+        if not binding.fieldNames[method[1]] and rawget(binding.methods, method[1]) == nil then
+            insert(members, method)
+        end
+    end
     return {
         component = claimTypeName(layout.name, taken),
         name = layout.name,
@@ -131,6 +162,46 @@ local function declareSequence(kind, name)
     local new = { "new", "(first: any, last: any) -> " .. name, "From values or keypoints." }
     return { type = name, doc = doc, members = members },
         { global = kind, doc = doc, members = { new } }
+end
+
+---@param values HostValue[]
+---@param sequenceTypes table<string, string>
+---@param isNamed boolean
+---@return string
+local function listValues(values, sequenceTypes, isNamed)
+    local parts = {}
+    for position, value in ipairs(values) do
+        local kind = elementType(value, sequenceTypes)
+        -- A bracket in an enum's member would end the list.
+        kind = string.find(kind, "[()]") and "string" or kind
+        if value.isOptional and not string.find(kind, "%?$") then
+            kind = (value.kind == "enum" and "(" .. kind .. ")" or kind) .. "?"
+        end
+        local isReserved = value.name == "self" or not load("local " .. value.name)
+        parts[position] = isNamed and value.name .. (isReserved and "_: " or ": ") .. kind or kind
+    end
+    return "(" .. table.concat(parts, ", ") .. ")"
+end
+
+---@param declarations Declaration[]
+---@param globals Member[]
+---@param sequenceTypes table<string, string>
+local function declareHostFunctions(declarations, globals, sequenceTypes)
+    local libraries = {}
+    for _, name in ipairs(options.sortedKeys(hostFunctions.known)) do
+        local described, library = hostFunctions.known[name], string.match(name, "^(.*)%.")
+        if described and library and not libraries[library] then
+            libraries[library] = { global = library, doc = "From the host.", members = {} }
+            insert(declarations, libraries[library])
+        end
+        if described then
+            local signature = listValues(described.arguments, sequenceTypes, true)
+                .. " -> " .. listValues(described.results, sequenceTypes, false)
+            local doc = oneLine("(host) " .. described.description)
+            local members = library and libraries[library].members or globals
+            insert(members, { string.match(name, "[^.]*$"), signature, doc })
+        end
+    end
 end
 
 local registered = {}
@@ -159,7 +230,8 @@ function registered.addTo(declarations, tags)
     for position, name in ipairs(api.builtInClasses) do
         builtIn[position] = { name, "Class<" .. classes[name].component .. ">", classes[name].doc }
     end
-    insert(declarations, { global = "_G", doc = "The built-in components.", members = builtIn })
+    declareHostFunctions(declarations, builtIn, sequenceTypes)
+    insert(declarations, { global = "_G", doc = "Registered globals.", members = builtIn })
 end
 
 return registered

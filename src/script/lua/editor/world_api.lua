@@ -81,6 +81,43 @@ return {
                 "(class: any) -> number",
                 "How many there are, on active and inactive objects.",
             },
+            { "singleton", "<T>(class: Class<T>) -> T", "The one instance of a class." },
+            {
+                "near",
+                "(position: vector, radius: number, class: any) -> { GameObject }",
+                "The objects within a radius; with a class, only those that have it.",
+            },
+            {
+                "nearest",
+                "(position: vector, radius: any, class: any, except: GameObject?)"
+                    .. " -> (GameObject?, number)",
+                "The nearest object, and its distance. The radius may be left out.",
+            },
+            {
+                "overlapping",
+                "(object: GameObject, class: any) -> { GameObject }",
+                "The objects whose shapes overlap this one's.",
+            },
+            {
+                "overlapCircle",
+                "(position: vector, radius: number, class: any) -> { GameObject }",
+                "The objects whose shapes overlap a circle.",
+            },
+            {
+                "overlapBox",
+                "(position: vector, size: vector, rotation: any, class: any) -> { GameObject }",
+                "The objects whose shapes overlap a box. The rotation may be left out.",
+            },
+            {
+                "overlaps",
+                "(first: GameObject, second: GameObject) -> boolean",
+                "Whether their shapes overlap.",
+            },
+            {
+                "teleport",
+                "(object: GameObject, position: vector?) -> ()",
+                "Moves it at a stroke, so that it is not drawn on the way.",
+            },
             {
                 "optional",
                 "<T>(class: Class<T>, target: GameObject?) -> Class<T?>",
