@@ -9,8 +9,7 @@
 enum {
     PARTICLES = 240000,
     LIFE = 2 * PLAIN_TICKS_PER_SECOND,
-    TICKS_IN_A_RUN = 4,
-    ROUNDS = 41,
+    ROUNDS = 201, /* many short ones, so that both sides meet a quiet moment */
     TITLE_SIZE = 80,
 };
 
@@ -67,15 +66,11 @@ static instar_engine *make_engine(const plain_effect *effect, size_t emitter_cou
 }
 
 static void tick_engine(void *user) {
-    for (int i = 0; i < TICKS_IN_A_RUN; i++) {
-        instar_engine_step(user);
-    }
+    instar_engine_step(user);
 }
 
 static void tick_plain(void *user) {
-    for (int i = 0; i < TICKS_IN_A_RUN; i++) {
-        plain_particles_tick(user);
-    }
+    plain_particles_tick(user);
 }
 
 static void draw_engine(void *user) {
@@ -89,14 +84,14 @@ static void draw_plain(void *user) {
 }
 
 static void record(bench_report *report, const char *work, size_t emitter_count,
-                   const bench_side *pair, double particles) {
+                   const bench_side *pair) {
     char title[TITLE_SIZE];
     (void)snprintf(title, sizeof title, "%s, 240k from %zu emitters", work, emitter_count);
     bench_record(report, (bench_figure){.work = title,
                                         .unit = "ns",
-                                        .cost = pair[0].best * 1e9 / particles,
+                                        .cost = pair[0].best * 1e9 / PARTICLES,
                                         .baseline = "hand-written C",
-                                        .baseline_cost = pair[1].best * 1e9 / particles,
+                                        .baseline_cost = pair[1].best * 1e9 / PARTICLES,
                                         .within_times = 1.2});
 }
 
@@ -105,7 +100,7 @@ static void compare(bench_report *report, size_t emitter_count) {
     effect.rate = (float)PARTICLES / (float)emitter_count * PLAIN_TICKS_PER_SECOND / LIFE;
     instar_engine *engine = make_engine(&effect, emitter_count);
     plain_particles *plain = plain_particles_create(&effect, emitter_count);
-    for (int tick = 0; tick < LIFE; tick += TICKS_IN_A_RUN) {
+    for (int tick = 0; tick < LIFE; tick++) {
         tick_engine(engine);
         tick_plain(plain);
     }
@@ -113,8 +108,8 @@ static void compare(bench_report *report, size_t emitter_count) {
     bench_side draws[] = {{.run = draw_engine, .user = engine}, {.run = draw_plain, .user = plain}};
     bench_time(ticks, 2, ROUNDS);
     bench_time(draws, 2, ROUNDS);
-    record(report, "particle tick", emitter_count, ticks, PARTICLES * TICKS_IN_A_RUN);
-    record(report, "particle arrays", emitter_count, draws, PARTICLES);
+    record(report, "particle tick", emitter_count, ticks);
+    record(report, "particle arrays", emitter_count, draws);
     plain_particles_destroy(plain);
     instar_engine_destroy(engine);
 }
