@@ -321,7 +321,7 @@ void table_loans_destroy(scripts *host) {
     }
 }
 
-/* endLoans(): after each instance of a frame's loop, which no other callback is around. */
+/* endLoans(): between the instances of a frame's loop, which no other callback is around. */
 static int end_loans(lua_State *lua) {
     table_loans_end(scripts_enter(lua), lua, 0);
     return 0;

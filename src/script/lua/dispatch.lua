@@ -24,6 +24,10 @@ local function makeLoop(parts)
 
     -- The FFI is slow to interpret. Apart, this is compiled even when the callback cannot be.
     local function runningAt(row)
+        -- The previous instance's tables. The last one's go back when the loop returns to C.
+        if loanCount[0] ~= 0 then
+            endLoans()
+        end
         local slotAndState = pool.links[row].slotAndState
         if band(rshift(slotAndState, SLOT_BITS), STATE_MASK) == RUNNING then
             local slot = band(slotAndState, SLOT_MASK)
@@ -40,9 +44,6 @@ local function makeLoop(parts)
                 local succeeded, problem = xpcall(callback, traceback, instance, seconds)
                 if not succeeded then
                     fail(instance, which, problem)
-                end
-                if loanCount[0] ~= 0 then
-                    endLoans()
                 end
             end
         end
@@ -65,7 +66,7 @@ local function newLoop(binding, which)
         limit = budget.limit,
         traceback = sandbox.traceback,
         fail = behaviours.fail,
-        loanCount = ffi.cast("const size_t *", tables.loanCount),
+        loanCount = ffi.cast("const int32_t *", tables.loanCount),
         endLoans = tables.endLoans,
         slotBits = constants.SLOT_BITS,
         running = constants.ROW_RUNNING,
