@@ -89,7 +89,7 @@ void *scene_draft_add_component(scene_draft *draft, instar_type type) {
     draft_rows *rows = &draft->rows.items[type.id];
     draft_component part = {type.id, (uint32_t)draft->objects.count - 1, rows->count, NO_INDEX};
     bool is_edge = type_is_relationship(draft_type(draft, &part));
-    draft_edge edge = {.component = (uint32_t)draft->components.count};
+    draft_edge edge = {.component = (uint32_t)draft->components.count, .slot = NO_INDEX};
     if (!rows_reserve(allocator, &rows->rows, (size_t)rows->count + 1) ||
         (is_edge && !ARRAY_PUSH(allocator, &draft->edges, edge)) ||
         !ARRAY_PUSH(allocator, &draft->components, part)) {

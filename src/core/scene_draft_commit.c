@@ -88,8 +88,8 @@ static bool claim_records(placement *work, reason *why) {
     }
     for (size_t i = 0; i < draft->edges.count; i++) {
         draft_edge *edge = &draft->edges.items[i];
-        edge->record = handle_index(
-            resolve(work, &(draft_reference){.kind = INSTAR_OBJECT, .target = edge->target}));
+        edge->handle =
+            resolve(work, &(draft_reference){.kind = INSTAR_OBJECT, .target = edge->target});
     }
     return true;
 }
@@ -146,18 +146,28 @@ static void give_missing_edge_ids(const placement *work) {
     const scene_draft *draft = work->draft;
     for (size_t i = 0; i < draft->edges.count; i++) {
         const draft_component *part = &draft->components.items[draft->edges.items[i].component];
-        if (part->id == NO_INDEX) {
+        if (part->id == NO_INDEX && draft->edges.items[i].slot != NO_INDEX) {
             id_give_to_edge(work->engine, draft_type(draft, part), draft->edges.items[i].slot);
         }
     }
 }
 
+/* A callback of the objects that the draft replaces may have destroyed it, in another scene. */
+static bool has_lost_target(const instar_engine *engine, const draft_edge *edge) {
+    return !object_lookup(&engine->objects, (instar_object){edge->handle}) &&
+           !placeholder_of(engine, edge->handle);
+}
+
 static void place_components(const placement *work) {
     const scene_draft *draft = work->draft;
-    draft_edge *edge = draft->edges.items;
+    size_t next_edge = 0;
     for (size_t i = 0; i < draft->components.count; i++) {
         const draft_component *part = &draft->components.items[i];
         component_type *type = draft_type(draft, part);
+        draft_edge *edge = type_is_relationship(type) ? &draft->edges.items[next_edge++] : NULL;
+        if (edge && has_lost_target(work->engine, edge)) {
+            continue;
+        }
         instar_component component = storage_insert(work->engine, type, work->records[part->object],
                                                     draft_bytes(draft, part));
         type->pool.links.items[type->pool.links.count - 1].state =
@@ -165,10 +175,9 @@ static void place_components(const placement *work) {
         if (part->id != NO_INDEX) {
             pool_set_own_id(&type->pool, handle_index(component.id), draft->ids.items[part->id]);
         }
-        if (type_is_relationship(type)) {
+        if (edge) {
             edge->slot = handle_index(component.id);
-            edges_link(&type->pool, edge->slot, edge->record);
-            edge++;
+            edges_link(&type->pool, edge->slot, handle_index(edge->handle));
         }
         lifecycle_mark_type(type);
     }

@@ -22,8 +22,8 @@ typedef struct draft_reference {
 typedef struct draft_edge {
     uint32_t component;
     instar_uuid target;
-    uint32_t record; /* the target's, which the commit works out */
-    uint32_t slot;   /* once it is placed */
+    uint64_t handle; /* the target's or its placeholder's, which the commit works out */
+    uint32_t slot;   /* NO_INDEX unless it is placed */
 } draft_edge;
 
 typedef struct draft_rows {

@@ -76,6 +76,25 @@ static void new_edge_does_not_take_the_id_that_a_file_moved_to_another(void **st
     instar_text_free(engine, saved);
 }
 
+static void destroy_bob(instar_engine *engine, instar_component component, void *user) {
+    (void)component, (void)user;
+    assert_true(instar_object_destroy(engine, instar_object_find(engine, "bob")));
+}
+
+static void edge_goes_if_the_replaced_scene_destroys_its_target_during_the_load(void **state) {
+    scene_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    instar_type follows = define(fixture, "follows", 0);
+    instar_engine_register_component_schema(
+        engine, &(instar_schema_desc){.name = "bomb", .on_remove = destroy_bob});
+    fixture_load(fixture, instar_scene_create(engine, "other"), BOB_ALONE);
+    fixture_load(fixture, fixture->scene, ANN_WITH("'bomb': {}"));
+    fixture_load(fixture, fixture->scene, ANN_WITH("'follows': [" TO(ID_2) ", " TO(ID_1) "]"));
+    assert_int_equal(instar_component_count(engine, follows), 1);
+    assert_int_equal(instar_edge_target(engine, fixture_component(fixture, "ann", follows)).id,
+                     instar_object_find(engine, "ann").id);
+}
+
 static void faulty_edges_are_refused_with_their_place(void **state) {
     static const char *const cases[][2] = {
         {ANN_WITH("'follows': {'gap': 1}"),
@@ -127,6 +146,7 @@ int main(void) {
         scene_test(edges_keep_their_order_values_and_ids_through_a_save),
         scene_test(edge_outlives_the_unloading_of_its_target_and_then_finds_it_again),
         scene_test(new_edge_does_not_take_the_id_that_a_file_moved_to_another),
+        scene_test(edge_goes_if_the_replaced_scene_destroys_its_target_during_the_load),
         scene_test(faulty_edges_are_refused_with_their_place),
         scene_test(load_with_edges_is_all_or_nothing_without_memory),
     };

@@ -219,7 +219,9 @@ function accessors.generate(layout, binding)
             positions[position][name] = index - 1
         end
     end
-    reads[#reads + 1] = layout.isRelationship and 'elseif key == "target" then return edgeTarget(pool, slot)' or nil
+    if layout.isRelationship then
+        reads[#reads + 1] = 'elseif key == "target" then return edgeTarget(pool, slot)'
+    end
     local source = TEMPLATE:gsub("%$(%a+)", {
         prologue = PROLOGUE,
         shift = layout.shift,

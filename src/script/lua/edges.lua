@@ -1,4 +1,4 @@
--- Looking at a relationship's edges in code that compiles; src/script/edge_access.c is the other half.
+-- Looking at edges in code that compiles; src/script/edge_access.c is the other half.
 
 local native = require("native.edges")
 local proxies = require("proxies")

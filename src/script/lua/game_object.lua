@@ -8,8 +8,10 @@ local proxies = require("proxies")
 local sandbox = require("sandbox")
 local storage = require("storage")
 
-local band, cast, rawMetatable, rshift, type = bit.band, ffi.cast, debug.getmetatable, bit.rshift, type
-local Handle, byClass, objects, proxyAt = storage.Handle, bindings.byClass, storage.objects, proxies.at
+local band, cast, rshift = bit.band, ffi.cast, bit.rshift
+local rawMetatable, type = debug.getmetatable, type
+local Handle, objects = storage.Handle, storage.objects
+local byClass, proxyAt = bindings.byClass, proxies.at
 
 local PAGE_SHIFT = storage.constants.OWNER_PAGE_SHIFT
 local PAGE_MASK = 2 ^ PAGE_SHIFT - 1

@@ -1,8 +1,8 @@
 -- `World.query`: loops over the objects that have some components.
 --
 -- A loop runs over a list of handles from when it began. Once the structure has changed, it asks
--- core whether each match still holds. Core keeps nothing open for it, so `break` and errors need no
--- care. A loop that ends gives its cursor and its list back, so a steady one makes no garbage.
+-- core whether each match still holds. Core keeps nothing open for it, so `break` and errors need
+-- no care. A loop that ends gives its cursor and its list back, so a steady one makes no garbage.
 
 local budget = require("budget")
 local native = require("native.queries")
@@ -11,8 +11,8 @@ local queryTerms = require("query_terms")
 local sandbox = require("sandbox")
 local storage = require("storage")
 
-local cast, concat, format, raise, select = ffi.cast, table.concat, string.format, sandbox.raise, select
-local shapes, targets = queryTerms.shapes, queryTerms.targets
+local cast, concat, format, raise = ffi.cast, table.concat, string.format, sandbox.raise
+local select, shapes, targets = select, queryTerms.shapes, queryTerms.targets
 
 ffi.cdef(format(
     [[
@@ -30,7 +30,7 @@ typedef struct {
 
 ---@type any
 local calls = cast("const query_calls *", native.calls)
-local versionOf, mostMatches, collect, skipLapsed = calls.version, calls.mostMatches, calls.collect, calls.skipLapsed
+local versionOf, mostMatches, collect = calls.version, calls.mostMatches, calls.collect
 local changeCount = cast("const int32_t *", native.changeCount)
 local engine, isLoading, Handle = storage.engine, storage.isLoading, storage.Handle
 local MatchMemory, Words = ffi.typeof("match_list"), ffi.typeof("int32_t *")
@@ -109,24 +109,27 @@ end
 local function generateStep(query, terms)
     ---@type (table|false)[] for each handle of a match; false where the loop is not given it
     local pins = { proxies.objects.pinned }
-    local locals, results = { "local objects = pins[1]" }, { "(proxyAt(objects, match[0], match[1]))" }
+    local locals = { "local objects = pins[1]" }
+    local results = { "(proxyAt(objects, match[0], match[1]))" }
     for position, term in ipairs(terms) do
         local stamp = format("match[%d]", position * 2 + 1)
         local proxy = format("(proxyAt(pinned%d, match[%d], %s))", position, position * 2, stamp)
         pins[position + 1] = not term.excluded and term.binding.pinned
         if not term.excluded then
             locals[#locals + 1] = format("local pinned%d = pins[%d]", position, position + 1)
-            results[#results + 1] = term.optional and format("%s ~= 0 and %s or nil", stamp, proxy) or proxy
+            results[#results + 1] = term.optional and format("%s ~= 0 and %s or nil", stamp, proxy)
+                or proxy
         end
     end
     local source = STEP:gsub("%$(%a+)", {
         locals = concat(locals, "\n"),
-        giveMatch = storage.isCompiled and "local match = list.words + at return " .. concat(results, ", ")
+        giveMatch = storage.isCompiled
+            and "local match = list.words + at return " .. concat(results, ", ")
             or "return proxiesAt(list.memory, at / 2, pins)",
         width = query.width,
     })
-    local chunk = assert(load(source, "=instar:query", "t"))
-    return chunk(query, cursors, finish, proxies.at, native.proxiesAt, skipLapsed, engine, changeCount, pins)
+    return assert(load(source, "=instar:query", "t"))(query, cursors, finish, proxies.at,
+        native.proxiesAt, calls.skipLapsed, engine, changeCount, pins)
 end
 
 ---@param list MatchList
@@ -163,7 +166,8 @@ local function newQuery(...)
     if #terms == 0 or #terms > native.MAX_TERMS then
         raise(format("World.query takes from 1 to %d classes, got %d", native.MAX_TERMS, #terms))
     end
-    local query = { width = 2 + #terms * 2, targeted = #targeted > 0 and targeted, spareList = false, spareToken = false }
+    local query = { spareList = false, spareToken = false }
+    query.width, query.targeted = 2 + #terms * 2, #targeted > 0 and targeted
     query.slot, query.stamp = native.create(terms, includesInactive)
     query.list, query.step = newList(query), generateStep(query, terms)
     return query

@@ -1,4 +1,4 @@
--- What `World.query` takes besides classes: `optional`, `without`, `targeting` and `includeInactive`.
+-- What a query takes besides classes: `optional`, `without`, `targeting` and `includeInactive`.
 --
 -- A script holds a token, which is the same each time that it asks, so a loop makes no garbage.
 
@@ -38,7 +38,8 @@ end
 local function checkClass(class, functionName)
     local binding, kind = byClass[class], typeof(class)
     if not binding then
-        local hint = kind == "ComponentValue" and "; to name a target, use World.targeting(class, target)" or ""
+        local hint = kind == "ComponentValue"
+            and "; to name a target, use World.targeting(class, target)" or ""
         raise(format("%s expects component classes, got %s%s", functionName, kind, hint))
     end
     return binding --[[@as Binding]]
@@ -49,9 +50,11 @@ end
 ---@param functionName string
 local function checkTarget(binding, target, functionName)
     if not binding.isRelationship then
-        raise(format("%s takes one class, and a target only for a relationship, which %s is not", functionName, binding.name))
+        local problem = "%s takes one class, and a target only for a relationship, which %s is not"
+        raise(format(problem, functionName, binding.name))
     elseif type(target) ~= "userdata" or typeof(target) ~= "GameObject" then
-        raise(format("%s expects an object as the target of %s, got %s", functionName, binding.name, typeof(target)))
+        local problem = "%s expects an object as the target of %s, got %s"
+        raise(format(problem, functionName, binding.name, typeof(target)))
     end
 end
 
@@ -66,8 +69,12 @@ local function termMaker(functionName, role)
     local function make(class, target)
         local binding, hasTarget = checkClass(class, functionName), needsTarget or target ~= nil
         local known = hasTarget and targeted or plain
-        local shape = known[class]
-            or { binding = binding, optional = role.optional, excluded = role.excluded, hasTarget = hasTarget }
+        local shape = known[class] or {
+            binding = binding,
+            optional = role.optional,
+            excluded = role.excluded,
+            hasTarget = hasTarget,
+        }
         if hasTarget then
             checkTarget(binding, target, functionName)
             shape.tokens = shape.tokens or setmetatable({}, { __mode = "kv" })

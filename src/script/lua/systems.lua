@@ -1,4 +1,4 @@
--- `System.define`: a function that runs once in each tick or frame. See src/script/script_systems.h.
+-- `System.define`: a function that runs in each tick or frame. See src/script/script_systems.h.
 
 local journal = require("journal")
 local native = require("native.systems")
@@ -37,8 +37,8 @@ local function read(given)
     options.check(spec.name, expect.text, "System.define: `name`")
     options.check(spec.run, expect.callable, "System.define: `run`")
     if spec.phase and not PHASES[spec.phase] then
-        local problem = 'System.define: `phase` must be "FixedUpdate", "Update" or "LateUpdate", got "%s"'
-        raise(format(problem, spec.phase))
+        local phases = '"FixedUpdate", "Update" or "LateUpdate"'
+        raise(format('System.define: `phase` must be %s, got "%s"', phases, spec.phase))
     end
     return spec
 end
@@ -51,7 +51,8 @@ function systems.define(change, given, script, place)
     local spec = read(given)
     local before = byName[spec.name]
     if before and (change.systems[before] or change.sources[before.owner] == nil) then
-        raise(format('cannot define the system "%s": it is already defined at %s', spec.name, before.place))
+        local problem = 'cannot define the system "%s": it is already defined at %s'
+        raise(format(problem, spec.name, before.place))
     end
     local system = {
         native = before and before.native or native.create(spec.name),
