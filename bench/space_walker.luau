@@ -2,7 +2,7 @@
 
 local RADIUS = 1.5
 
-local Walker = Component.define("walker", { velocity = vector.zero }, { requires = { Transform } })
+local Walker = Component.define("walker", { velocity = Field.vec3() }, { requires = { Transform } })
 
 function Walker:FixedUpdate()
     local transform = self.gameObject:get(Transform)

@@ -151,3 +151,38 @@ test("a search names the argument that is wrong", function()
     expectError(function() World.overlapCircle(ORIGIN, -1) end, "size of zero or more")
     expectLoadError("early.luau", "World.near(vector.zero, 1)", "World.near", "top level")
 end)
+
+test("teleport places an object in the world", function()
+    local cart, rider = place("cart", 100, 0), place("rider", 1, 0)
+    rider:setParent(cart)
+    World.teleport(rider, vector.create(7, 8, 0))
+    expectEqual(rider:get(Transform).worldPosition, vector.create(7, 8, 0))
+    expectError(function() World.teleport(GameObject.spawn("bare"), ORIGIN) end, "no Transform")
+    expectError(function() World.teleport(rider, 5) end, "World.teleport's position")
+end)
+
+test("an object with many edges of a relationship is found once", function()
+    expectLoad("likes.luau", [[Component.define("likes", {}, { relationship = true })]])
+    local Likes = Component.find("likes")
+    local fan = place("fan", 0, 0)
+    for index = 1, 200 do
+        local idol = place("idol", index, 0)
+        if index <= 3 then
+            fan:add(Likes(idol))
+        end
+    end
+    expectNames(World.near(ORIGIN, 0.5, Likes), "fan")
+    expectNames(World.near(ORIGIN, math.huge, Likes), "fan")
+end)
+
+test("an endless loop of searches runs out of steps", function()
+    expectLoad("seeker.luau", [[
+        local Seeker = Component.define("seeker", {})
+        function Seeker:Update()
+            while true do World.near(vector.zero, math.huge) end
+        end
+    ]])
+    place("seeker", 0, 0, Component.find("seeker"))
+    Host.step()
+    expectText(Host.logs(), "step budget")
+end)
