@@ -10,24 +10,34 @@ enum {
 void point_tree_free(const instar_allocator *allocator, point_tree *tree) {
     ARRAY_FREE(allocator, &tree->nodes);
     ARRAY_FREE(allocator, &tree->buckets);
-    ARRAY_FREE(allocator, &tree->leaves);
+    ARRAY_FREE(allocator, &tree->seats);
     ARRAY_FREE(allocator, &tree->pending);
 }
 
 bool point_tree_reserve(const instar_allocator *allocator, point_tree *tree, size_t objects) {
-    return ARRAY_EXTEND(allocator, &tree->leaves, objects);
+    return ARRAY_EXTEND(allocator, &tree->seats, objects);
 }
 
 static tree_point *points_of(const point_tree *tree, uint32_t leaf) {
     return tree->buckets.items[tree->nodes.items[leaf].below].points;
 }
 
-static tree_point *find_point(const point_tree *tree, uint32_t leaf, uint32_t object) {
-    tree_point *point = points_of(tree, leaf);
-    while (point->object != object) {
-        point++;
+static tree_point *point_in(const point_tree *tree, tree_seat seat) {
+    return &tree->buckets.items[seat.bucket].points[seat.place];
+}
+
+void point_tree_seat(point_tree *tree, uint32_t leaf, uint32_t place, tree_point point) {
+    tree_seat seat = {leaf + 1, tree->nodes.items[leaf].below, place};
+    tree->seats.items[point.object] = seat;
+    *point_in(tree, seat) = point;
+}
+
+void point_tree_expect(const point_tree *tree, size_t object) {
+    if (object < tree->seats.count && tree->seats.items[object].leaf != 0) {
+        tree_seat seat = tree->seats.items[object];
+        PREFETCH(&tree->nodes.items[seat.leaf - 1]);
+        PREFETCH(point_in(tree, seat));
     }
-    return point;
 }
 
 static uint32_t leaf_for(const point_tree *tree, const tree_point *point) {
@@ -73,13 +83,13 @@ static bool rebalance(const instar_allocator *allocator, point_tree *tree, uint3
 }
 
 bool point_tree_remove(const instar_allocator *allocator, point_tree *tree, uint32_t object) {
-    if (tree->leaves.items[object] == 0) {
+    tree_seat seat = tree->seats.items[object];
+    if (seat.leaf == 0) {
         return true;
     }
-    uint32_t leaf = tree->leaves.items[object] - 1;
-    tree_point *point = find_point(tree, leaf, object);
-    *point = points_of(tree, leaf)[--tree->nodes.items[leaf].count];
-    tree->leaves.items[object] = 0;
+    uint32_t leaf = seat.leaf - 1;
+    point_tree_seat(tree, leaf, seat.place, points_of(tree, leaf)[--tree->nodes.items[leaf].count]);
+    tree->seats.items[object].leaf = 0;
     return rebalance(allocator, tree, leaf);
 }
 
@@ -93,8 +103,9 @@ static bool is_within(const tree_bounds *bounds, const tree_point *point) {
 }
 
 /* Most moves are short, and end in the leaf where they began. */
-static bool move_within_leaf(point_tree *tree, uint32_t leaf, tree_point point) {
-    tree_point *old = find_point(tree, leaf, point.object);
+static bool move_within_leaf(point_tree *tree, tree_seat seat, tree_point point) {
+    uint32_t leaf = seat.leaf - 1;
+    tree_point *old = point_in(tree, seat);
     bool is_inside = is_within(&tree->nodes.items[leaf].bounds, &point);
     if (!is_inside && leaf_for(tree, &point) != leaf) {
         return false;
@@ -109,15 +120,14 @@ static bool move_within_leaf(point_tree *tree, uint32_t leaf, tree_point point) 
 }
 
 bool point_tree_put(const instar_allocator *allocator, point_tree *tree, tree_point point) {
-    uint32_t held_by = tree->leaves.items[point.object];
-    if (held_by != 0 && move_within_leaf(tree, held_by - 1, point)) {
+    tree_seat seat = tree->seats.items[point.object];
+    if (seat.leaf != 0 && move_within_leaf(tree, seat, point)) {
         return true;
     }
     if (!point_tree_remove(allocator, tree, point.object)) {
         return false;
     }
     uint32_t leaf = leaf_for(tree, &point);
-    points_of(tree, leaf)[tree->nodes.items[leaf].count++] = point;
-    tree->leaves.items[point.object] = leaf + 1;
+    point_tree_seat(tree, leaf, tree->nodes.items[leaf].count++, point);
     return rebalance(allocator, tree, leaf);
 }

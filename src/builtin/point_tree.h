@@ -15,10 +15,18 @@ enum {
 
 #define NO_REACH (-1.0F)
 
+/* A large tree is slow mostly for waiting on memory. */
+#if defined(__GNUC__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 typedef struct tree_point {
     float at[3]; /* finite */
     float reach; /* how far its shape extends, or NO_REACH */
     uint32_t object;
+    uint32_t stamp; /* the object's, which spares a search the look at its record */
 } tree_point;
 
 typedef struct tree_bounds {
@@ -43,11 +51,17 @@ typedef union tree_bucket {
     uint32_t next_free;
 } tree_bucket;
 
+/* Where an object's point is. */
+typedef struct tree_seat {
+    uint32_t leaf; /* plus one; zero if it has no point */
+    uint32_t bucket, place;
+} tree_seat;
+
 /* Zeroed, it is unbuilt. After any failure it has to be built anew. */
 typedef struct point_tree {
     ARRAY(tree_node) nodes;
     ARRAY(tree_bucket) buckets;
-    ARRAY(uint32_t) leaves;    /* by object: its leaf plus one, or zero */
+    ARRAY(tree_seat) seats;    /* by object */
     ARRAY(tree_point) pending; /* the points of the part that is being built */
     uint32_t free_pair, free_bucket;
     bool has_changed; /* since it was built as a whole */
@@ -67,6 +81,12 @@ bool point_tree_rebuild(const instar_allocator *allocator, point_tree *tree, uin
 /* Adds the object's point, or moves it. */
 bool point_tree_put(const instar_allocator *allocator, point_tree *tree, tree_point point);
 bool point_tree_remove(const instar_allocator *allocator, point_tree *tree, uint32_t object);
+
+/* Stores a point at this place in a leaf. */
+void point_tree_seat(point_tree *tree, uint32_t leaf, uint32_t place, tree_point point);
+
+/* A hint that the object will soon be put. */
+void point_tree_expect(const point_tree *tree, size_t object);
 
 tree_bounds tree_bounds_of(const tree_point *points, size_t count);
 

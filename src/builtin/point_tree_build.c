@@ -97,9 +97,8 @@ static bool fill_leaf(const instar_allocator *allocator, point_tree *tree, uint3
     tree_node *node = &tree->nodes.items[index];
     node->below = bucket;
     node->bounds = tree_bounds_of(points, node->count);
-    for (size_t i = 0; i < node->count; i++) {
-        tree->buckets.items[bucket].points[i] = points[i];
-        tree->leaves.items[points[i].object] = index + 1;
+    for (uint32_t place = 0; place < node->count; place++) {
+        point_tree_seat(tree, index, place, points[place]);
     }
     return true;
 }
@@ -149,8 +148,8 @@ static bool build_pending(const instar_allocator *allocator, point_tree *tree, u
 bool point_tree_build(const instar_allocator *allocator, point_tree *tree) {
     tree->free_pair = tree->free_bucket = NO_INDEX;
     tree->nodes.count = tree->buckets.count = 0;
-    for (size_t object = 0; object < tree->leaves.count; object++) {
-        tree->leaves.items[object] = 0;
+    for (size_t object = 0; object < tree->seats.count; object++) {
+        tree->seats.items[object].leaf = 0;
     }
     return ARRAY_RESERVE(allocator, &tree->pending, 1) &&
            ARRAY_EXTEND(allocator, &tree->nodes, 1) &&

@@ -95,7 +95,7 @@ static bool fill_list(const instar_engine *engine, instar_found *found) {
     found->total = space->hits.count;
     found->count = found->total < found->capacity ? found->total : found->capacity;
     for (size_t i = 0; i < found->count; i++) {
-        found->objects[i] = object_handle(&engine->objects, space->hits.items[i].object);
+        found->objects[i] = space_hit_object(space->hits.items[i]);
     }
     return true;
 }

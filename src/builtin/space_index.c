@@ -7,6 +7,8 @@
 
 enum {
     SMALLEST_LOG = 64,
+    /* Objects tend to move in the order of their indices. */
+    OBJECTS_AHEAD = 2,
     /* The log is overrun only once this share of the objects has changed. */
     OBJECTS_FOR_A_LOG_ENTRY = 4,
     /* What rebuilding costs for each point, in visits to a node. */
@@ -44,13 +46,13 @@ bool space_index_outline(const space_index *space, uint32_t object, outline *sha
 
 bool space_index_point(const instar_engine *engine, uint32_t object, tree_point *point) {
     const space_index *space = space_of(engine);
+    const object_record *record = object_at(&engine->objects, object);
     instar_vec3 at = space->placements.items[object].world.position;
     if (pool_row_of_owner(space->transforms, object) == NO_INDEX ||
-        !(object_at(&engine->objects, object)->flags & OBJECT_ACTIVE) ||
-        !isfinite((double)at.x + at.y + at.z)) {
+        !(record->flags & OBJECT_ACTIVE) || !isfinite((double)at.x + at.y + at.z)) {
         return false;
     }
-    *point = (tree_point){{at.x, at.y, at.z}, NO_REACH, object};
+    *point = (tree_point){{at.x, at.y, at.z}, NO_REACH, object, record->stamp};
     outline shape;
     if (space_index_outline(space, object, &shape)) {
         double reach = shape.reach * REACH_MARGIN + FLT_MIN;
@@ -78,6 +80,7 @@ static bool enter(instar_engine *engine, space_index *space, uint32_t object) {
     if (!space->is_built) {
         return !has_point || ARRAY_PUSH(&engine->allocator, &space->tree.pending, point);
     }
+    point_tree_expect(&space->tree, (size_t)object + OBJECTS_AHEAD);
     return has_point ? point_tree_put(&engine->allocator, &space->tree, point)
                      : point_tree_remove(&engine->allocator, &space->tree, object);
 }
@@ -123,7 +126,7 @@ static bool update_all(instar_engine *engine, space_index *space) {
         return point_tree_build(&engine->allocator, &space->tree);
     }
     /* A restore can leave fewer records than there were. */
-    for (size_t object = objects->records.count; object < space->tree.leaves.count; object++) {
+    for (size_t object = objects->records.count; object < space->tree.seats.count; object++) {
         if (!point_tree_remove(&engine->allocator, &space->tree, (uint32_t)object)) {
             return false;
         }

@@ -10,8 +10,12 @@
 
 typedef struct space_hit {
     double distance_squared;
-    uint32_t object;
+    uint32_t object, stamp;
 } space_hit;
+
+static inline instar_object space_hit_object(space_hit hit) {
+    return (instar_object){handle_make(hit.object, hit.stamp)};
+}
 
 typedef struct space_index {
     change_log changes;

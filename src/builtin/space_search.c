@@ -1,5 +1,6 @@
 #include "builtin/space_search.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -8,6 +9,8 @@ enum {
     /* A look at one component of a pool costs about as much as this many visits. */
     VISITS_FOR_A_ROW = 2,
     MOST_SORTED_BY_INSERTION = 32,
+    MOST_LEAVES_FETCHED = 8,
+    CACHE_LINE = 64,
 };
 
 typedef struct search_run {
@@ -19,13 +22,14 @@ typedef struct search_run {
     uint32_t except;
     space_hit limit; /* nothing after this is wanted */
     size_t visits, in_range;
+    const tree_node *fetched[MOST_LEAVES_FETCHED]; /* leaves that are yet to be searched */
+    size_t fetched_count;
     bool is_out_of_memory;
 } search_run;
 
-static bool is_before(space_hit first, space_hit second) {
-    return first.distance_squared != second.distance_squared
-               ? first.distance_squared < second.distance_squared
-               : first.object < second.object;
+static inline bool is_before(space_hit first, space_hit second) {
+    return (first.distance_squared < second.distance_squared) |
+           ((first.distance_squared == second.distance_squared) & (first.object < second.object));
 }
 
 /* Rounding keeps order, so bounds never come out farther than a point within them. */
@@ -43,22 +47,22 @@ static inline space_hit best_within(const search_run *run, const tree_bounds *bo
     return (space_hit){length_squared(run, gap(run->centre[0], bounds->low[0], bounds->high[0]),
                                       gap(run->centre[1], bounds->low[1], bounds->high[1]),
                                       gap(run->centre[2], bounds->low[2], bounds->high[2])),
-                       bounds->least_object};
+                       bounds->least_object, 0};
 }
 
-static inline bool is_in_range(const search_run *run, space_hit hit, float reach) {
+/* How far off a point with this reach may be. */
+static inline double range_squared(const search_run *run, float reach) {
     if (!run->search->shape) {
-        return !is_before(run->limit, hit);
+        return run->limit.distance_squared;
     }
     double range = run->search->radius + reach;
-    return reach != NO_REACH && hit.distance_squared <= range * range;
+    return reach != NO_REACH ? range * range : -1;
 }
 
 static void consider(search_run *run, space_hit hit) {
     const space_search *search = run->search;
     outline shape;
-    run->in_range++;
-    if (hit.object == run->except ||
+    if (hit.object == run->except || is_before(run->limit, hit) ||
         (search->required && pool_row_of_owner(search->required, hit.object) == NO_INDEX) ||
         (search->shape && !(space_index_outline(run->space, hit.object, &shape) &&
                             outlines_overlap(search->shape, &shape)))) {
@@ -71,15 +75,40 @@ static void consider(search_run *run, space_hit hit) {
     run->is_out_of_memory |= !ARRAY_PUSH(&run->engine->allocator, &run->space->hits, hit);
 }
 
+/* Takes at most a leaf's points. It sorts out those in range first, which needs no branch. */
 static void search_points(search_run *run, const tree_point *points, size_t count) {
+    space_hit hits[LEAF_CAPACITY];
+    size_t kept = 0;
     for (const tree_point *point = points; point < points + count; point++) {
-        space_hit hit = {length_squared(run, point->at[0] - run->centre[0],
-                                        point->at[1] - run->centre[1],
-                                        point->at[2] - run->centre[2]),
-                         point->object};
-        if (is_in_range(run, hit, point->reach)) {
-            consider(run, hit);
-        }
+        double distance_squared =
+            length_squared(run, point->at[0] - run->centre[0], point->at[1] - run->centre[1],
+                           point->at[2] - run->centre[2]);
+        hits[kept] = (space_hit){distance_squared, point->object, point->stamp};
+        kept += distance_squared <= range_squared(run, point->reach);
+    }
+    run->in_range += kept;
+    for (size_t i = 0; i < kept; i++) {
+        consider(run, hits[i]);
+    }
+}
+
+static void search_fetched(search_run *run) {
+    const tree_bucket *buckets = run->space->tree.buckets.items;
+    for (size_t i = 0; i < run->fetched_count; i++) {
+        search_points(run, buckets[run->fetched[i]->below].points, run->fetched[i]->count);
+    }
+    run->fetched_count = 0;
+}
+
+/* Lets the walk go on while the points come from memory, unless it depends on what they are. */
+static void fetch_leaf(search_run *run, const tree_node *leaf) {
+    const char *bytes = (const char *)&run->space->tree.buckets.items[leaf->below];
+    for (size_t done = 0; done < leaf->count * sizeof(tree_point); done += CACHE_LINE) {
+        PREFETCH(bytes + done);
+    }
+    run->fetched[run->fetched_count++] = leaf;
+    if (run->fetched_count == MOST_LEAVES_FETCHED || run->search->wants_only_nearest) {
+        search_fetched(run);
     }
 }
 
@@ -88,32 +117,44 @@ typedef struct waiting_node {
     space_hit best;
 } waiting_node;
 
+static inline bool is_worth_a_visit(const search_run *run, waiting_node next) {
+    return next.best.distance_squared <= range_squared(run, next.node->bounds.reach) &&
+           !is_before(run->limit, next.best);
+}
+
 /* Takes the nearer child first. False if it gave up after `most_visits`. */
 static bool search_tree(search_run *run, size_t most_visits) {
     const point_tree *tree = &run->space->tree;
     waiting_node stack[MOST_TREE_DEPTH];
     size_t waiting = 0;
-    stack[waiting++] = (waiting_node){&tree->nodes.items[TREE_ROOT], {0, 0}};
+    stack[waiting++] = (waiting_node){.node = &tree->nodes.items[TREE_ROOT]};
     while (waiting > 0) {
         waiting_node next = stack[--waiting];
-        if (!is_in_range(run, next.best, next.node->bounds.reach)) {
-            continue;
+        for (; is_worth_a_visit(run, next); run->visits++) {
+            const tree_node *node = next.node;
+            if (run->visits + run->in_range > most_visits) {
+                return false;
+            }
+            if (node->is_leaf) {
+                fetch_leaf(run, node);
+                break;
+            }
+            const tree_node *children = &tree->nodes.items[node->below];
+            for (size_t i = 0; i < 2; i++) {
+                const tree_node *next_pair =
+                    children[i].is_leaf ? children : &tree->nodes.items[children[i].below];
+                PREFETCH(next_pair);
+                PREFETCH(&next_pair[1].below);
+            }
+            const waiting_node both[] = {{&children[0], best_within(run, &children[0].bounds)},
+                                         {&children[1], best_within(run, &children[1].bounds)}};
+            bool is_second_nearer = is_before(both[1].best, both[0].best);
+            next = both[is_second_nearer];
+            stack[waiting] = both[!is_second_nearer];
+            waiting += is_worth_a_visit(run, stack[waiting]);
         }
-        if (++run->visits + run->in_range > most_visits) {
-            return false;
-        }
-        if (next.node->is_leaf) {
-            search_points(run, tree->buckets.items[next.node->below].points, next.node->count);
-            continue;
-        }
-        const tree_node *children = &tree->nodes.items[next.node->below];
-        waiting_node first = {&children[0], best_within(run, &children[0].bounds)};
-        waiting_node second = {&children[1], best_within(run, &children[1].bounds)};
-        bool is_first_nearer = is_before(first.best, second.best);
-        stack[waiting + is_first_nearer] = first;
-        stack[waiting + !is_first_nearer] = second;
-        waiting += 2;
     }
+    search_fetched(run);
     return true;
 }
 
@@ -163,7 +204,7 @@ bool space_search_run(instar_engine *engine, const space_search *search) {
         .centre = {search->position.x, search->position.y, search->position.z},
         .z_weight = search->shape ? 0 : 1,
         .except = has_exception ? handle_index(search->except.id) : NO_INDEX,
-        .limit = {search->radius * search->radius, NO_INDEX},
+        .limit = {search->shape ? INFINITY : search->radius * search->radius, NO_INDEX, 0},
     };
     /* A rare component among many objects is found sooner in its own pool than in the tree. */
     const pool *required = search->required;

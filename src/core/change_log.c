@@ -74,10 +74,11 @@ void change_log_end_runs(change_log *log) {
 }
 
 /* Rows may have gone since they were lent. */
-static uint32_t rows_left(row_range rows) {
+static row_range rows_left(row_range rows) {
     size_t total = rows.count > 0 ? rows.pool->links.count : 0;
     size_t left = total > rows.first ? total - rows.first : 0;
-    return left < rows.count ? (uint32_t)left : rows.count;
+    rows.count = left < rows.count ? (uint32_t)left : rows.count;
+    return rows;
 }
 
 /* Narrows down in blocks and then in rows, since most often just one row differs. */
@@ -100,20 +101,19 @@ static void note_differences(change_log *log, row_range rows, char *copy, uint32
 }
 
 static bool check_loan(const instar_allocator *allocator, change_log *log, row_loan *loan) {
-    loan->copied.count = rows_left(loan->copied);
-    if (loan->copied.count > 0) {
-        note_differences(log, loan->copied, loan->copy.items, ROWS_COMPARED_AT_ONCE);
+    row_range copied = rows_left(loan->copied);
+    row_range lent = rows_left(loan->lent);
+    if (copied.count > 0) {
+        note_differences(log, copied, loan->copy.items, ROWS_COMPARED_AT_ONCE);
     }
-    loan->lent.count = rows_left(loan->lent);
-    if (loan->lent.count > 0 && !is_same_range(loan->lent, loan->copied)) {
-        const row_pages *rows = &loan->lent.pool->rows;
-        size_t size = (size_t)loan->lent.count * rows->stride;
+    if (lent.count > 0 && !is_same_range(lent, copied)) {
+        size_t size = (size_t)lent.count * lent.pool->rows.stride;
         if (!ARRAY_RESERVE(allocator, &loan->copy, size)) {
             return false;
         }
-        memcpy(loan->copy.items, rows_at(rows, loan->lent.first), size);
+        memcpy(loan->copy.items, rows_at(&lent.pool->rows, lent.first), size);
     }
-    loan->copied = loan->lent;
+    loan->copied = lent;
     return true;
 }
 

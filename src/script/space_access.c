@@ -12,7 +12,7 @@
 
 enum {
     /* With a step for each object found. The real work depends on the index, which is no state. */
-    STEPS_TO_SEARCH = 8,
+    STEPS_TO_SEARCH = 32,
 };
 
 /* Compiled code calls these through the FFI, so none may touch the VM. */
@@ -103,7 +103,7 @@ static const space_index *finish_search(space_call call, bool is_done) {
 }
 
 static void push_object(space_call call, space_hit hit) {
-    proxy_push(call.host, call.lua, object_handle(&call.host->engine->objects, hit.object).id);
+    proxy_push(call.host, call.lua, space_hit_object(hit).id);
 }
 
 static int return_list(space_call call, bool is_done) {

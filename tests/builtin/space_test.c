@@ -120,7 +120,7 @@ static void a_crowd_that_spreads_from_one_spot_gets_a_tree_that_fits(void **stat
         spawn_at(fixture, 0, 0);
     }
     instar_object nearest;
-    assert_true(instar_space_nearest(engine, (instar_vec3){0}, 1, everything, &nearest));
+    assert_true(instar_space_nearest(engine, (instar_vec3){1, 1, 1}, 2, everything, &nearest));
     assert_int_equal(space_of(engine)->wasted_visits, 0);
     size_t place = 0;
     for (instar_loop loop = instar_query_begin(engine, query_transforms(engine));

@@ -5,11 +5,12 @@ local Vector = require("values").Vector
 local byClass = require("bindings").byClass
 local charge = require("budget").charge
 local native = require("native.space")
-local objectAt = require("proxies").objectAt
+local newTable = require("table.new")
+local proxies = require("proxies")
 local storage = require("storage")
 
 ffi.cdef([[
-typedef struct { double distanceSquared; int32_t object; } space_hit;
+typedef struct { double distanceSquared; int32_t object, stamp; } space_hit;
 typedef struct { space_hit *items; } space_hits;
 typedef struct {
     int32_t (*search)(void *engine, float x, float y, float z, double radius, uint32_t tag);
@@ -19,6 +20,7 @@ typedef struct {
 ---@type any, any
 local calls, hits = ffi.cast("const space_calls *", native.calls), ffi.cast("space_hits *", native.hits)
 local engine, isLoading, istype, type = storage.engine, storage.isLoading, ffi.istype, type
+local pinnedObjects, proxyAt = proxies.objects.pinned, proxies.at
 local STEPS_TO_SEARCH = native.STEPS_TO_SEARCH
 
 ---@return userdata[]
@@ -31,9 +33,10 @@ local function near(position, radius, class, surplus)
         return (native.near(position, radius, class, surplus))
     end
     charge(STEPS_TO_SEARCH + count)
-    local found = {}
+    local found = newTable(count, 0)
     for index = 1, count do
-        found[index] = objectAt(hits.items[index - 1].object)
+        local hit = hits.items[index - 1]
+        found[index] = proxyAt(pinnedObjects, hit.object, hit.stamp)
     end
     return found
 end
