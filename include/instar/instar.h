@@ -2,6 +2,7 @@
 #ifndef INSTAR_INSTAR_H
 #define INSTAR_INSTAR_H
 
+#include <instar/asset.h>
 #include <instar/base.h>
 #include <instar/builtin.h>
 #include <instar/component.h>
@@ -15,6 +16,7 @@
 #include <instar/query.h>
 #include <instar/relationship.h>
 #include <instar/scene_file.h>
+#include <instar/scene_request.h>
 #include <instar/schema.h>
 #include <instar/script.h>
 #include <instar/sequence.h>

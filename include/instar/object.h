@@ -26,6 +26,9 @@ INSTAR_API bool instar_scene_is_alive(const instar_engine *engine, instar_scene 
 INSTAR_API const char *instar_scene_name(instar_engine *engine, instar_scene scene);
 INSTAR_API size_t instar_scene_object_count(instar_engine *engine, instar_scene scene);
 
+/* The first scene of that name, or none; that is not an error. */
+INSTAR_API instar_scene instar_scene_find(const instar_engine *engine, const char *name);
+
 /* The first object without a parent; instar_object_next_sibling gives the others. */
 INSTAR_API instar_object instar_scene_first_root(instar_engine *engine, instar_scene scene);
 
@@ -73,6 +76,11 @@ INSTAR_API bool instar_object_set_parent(instar_engine *engine, instar_object ob
 INSTAR_API instar_object instar_object_parent(instar_engine *engine, instar_object object);
 INSTAR_API instar_object instar_object_first_child(instar_engine *engine, instar_object object);
 INSTAR_API instar_object instar_object_next_sibling(instar_engine *engine, instar_object object);
+
+/* Moves the object, with its descendants, to the end of another scene's roots. It keeps its handle,
+ * id and local transform. In its own scene it stays where it is. */
+INSTAR_API bool instar_object_set_scene(instar_engine *engine, instar_object object,
+                                        instar_scene scene);
 
 /* An object is active when its own flag and those of all its ancestors are set. Queries and
  * per-frame callbacks skip the others. */

@@ -44,7 +44,7 @@ typedef struct instar_project_status {
 INSTAR_API bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
                                              instar_script_desc *script_desc);
 
-/* Loads the scripts in order of path, and then the scene, and becomes the engine's script finder.
+/* Loads the scripts in order of path, and then the scene, and becomes the engine's finder of both.
  * A script or scene that does not load is logged, shows in the status and is tried again by later
  * polls. Returns NULL if the folder is no project, its settings are wrong, a scene file that was
  * asked for is missing, or memory runs out. Refused inside a callback or a loop. */

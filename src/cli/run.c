@@ -3,7 +3,9 @@
 #include "cli/game.h"
 #include "edit/paths.h"
 
+#include <instar/object.h>
 #include <instar/scene_file.h>
+#include <instar/scene_request.h>
 #include <instar/sim.h>
 #include <inttypes.h>
 #include <math.h>
@@ -89,7 +91,7 @@ static bool save(const run *current) {
     if (!path) {
         return true;
     }
-    instar_scene scene = instar_project_get_status(current->opened.project).scene;
+    instar_scene scene = instar_engine_active_scene(current->opened.engine);
     bool is_saved = instar_scene_save_file(current->opened.engine, scene, path);
     if (is_saved) {
         console_log(current->output, INSTAR_LOG_INFO, "saved %s", path);
@@ -108,7 +110,12 @@ static bool check_scripts(const run *current) {
         console_log(current->output, INSTAR_LOG_ERROR, "%" PRIu64 " callback%s raised an error",
                     errors, errors == 1 ? "" : "s");
     }
-    return not_loaded == 0 && errors == 0;
+    uint64_t requests = instar_scene_request_failure_count(current->opened.engine);
+    if (requests > 0) {
+        console_log(current->output, INSTAR_LOG_ERROR, "%" PRIu64 " change%s of scene failed",
+                    requests, requests == 1 ? "" : "s");
+    }
+    return not_loaded == 0 && errors == 0 && requests == 0;
 }
 
 static bool play(run *current) {
@@ -184,7 +191,7 @@ static const command_flag flags[] = {
     {"--ticks", "N", "run N ticks flat out, and exit with 1 if a script failed", FLAG_NUMBER,
      offsetof(arguments, ticks)},
     SEED_FLAG,
-    {"--save", "FILE", "write the scene at exit; the name ends in .json", FLAG_TEXT,
+    {"--save", "FILE", "write the active scene at exit; the name ends in .json", FLAG_TEXT,
      offsetof(arguments, save)},
     NO_JIT_FLAG,
 };

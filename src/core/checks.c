@@ -22,7 +22,8 @@ bool engine_check_unsealed(instar_engine *engine, const char *action) {
            (engine->seal_depth == 0 ||
             engine_fail(
                 engine, INSTAR_ERROR_BUSY,
-                "cannot %s inside `validate` or `migrate`, or a system's `save` or `restore`",
+                "cannot %s inside `validate` or `migrate`, a system's `save` or `restore`, or a "
+                "host's finder or resolver",
                 action));
 }
 

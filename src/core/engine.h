@@ -10,6 +10,8 @@
 #include "core/storage.h"
 #include "core/strings.h"
 
+#include <instar/asset.h>
+
 enum {
     LAST_ERROR_SIZE = 4096,
 };
@@ -19,6 +21,7 @@ typedef enum module_name {
     MODULE_SIM,
     MODULE_SPACE,
     MODULE_PARTICLES,
+    MODULE_SCENES,
     MODULE_SCRIPT,
     MODULE_COUNT,
 } module_name;
@@ -40,6 +43,7 @@ struct instar_engine {
     storage storage;
     query_table queries;
     function_table functions;
+    instar_asset_resolver assets;
     engine_module modules[MODULE_COUNT];
     struct borrower *borrower; /* NULL while no table is on loan; see loans.h */
 

@@ -190,6 +190,35 @@ bool instar_object_set_parent(instar_engine *engine, instar_object object, insta
     return true;
 }
 
+bool instar_object_set_scene(instar_engine *engine, instar_object object, instar_scene scene) {
+    static const char action[] = "move an object to another scene";
+    object_record *record = object_resolve(engine, object, action);
+    scene_record *home = record ? scene_resolve(engine, scene, action) : NULL;
+    if (!home || !engine_check_open(engine, action)) {
+        return false;
+    }
+    uint32_t index = handle_index(object.id);
+    if (record->scene == handle_index(scene.id)) {
+        return true;
+    }
+    if (home->is_closed || (record->flags & OBJECT_LEAVING)) {
+        return engine_fail(engine, INSTAR_ERROR_REFUSED, "cannot move \"%s\" to another scene: %s",
+                           object_label(engine, index),
+                           home->is_closed ? "that is being unloaded" : "it is being destroyed");
+    }
+    subtree_list list;
+    if (!reserve_list(engine, index, &list, action)) {
+        return false;
+    }
+    hierarchy_unlink(&engine->objects, index);
+    engine->objects.scenes.items[record->scene].object_count--;
+    home->object_count++;
+    record->scene = (uint16_t)handle_index(scene.id);
+    hierarchy_link(&engine->objects, index, NO_INDEX);
+    refresh_with_callbacks(engine, index, &list);
+    return true;
+}
+
 instar_object instar_object_parent(instar_engine *engine, instar_object object) {
     const object_record *record = object_resolve(engine, object, "read an object's parent");
     return record ? object_handle(&engine->objects, record->parent) : (instar_object){0};

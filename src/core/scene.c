@@ -126,6 +126,18 @@ bool instar_scene_is_alive(const instar_engine *engine, instar_scene scene) {
     return engine && scene_lookup(&engine->objects, scene);
 }
 
+instar_scene instar_scene_find(const instar_engine *engine, const char *name) {
+    instar_string wanted;
+    instar_scene scene = {0};
+    if (engine && name &&
+        strings_find(&engine->strings, instar_value_string(name).as.text, &wanted)) {
+        do {
+            scene = instar_engine_next_scene(engine, scene);
+        } while (scene.id != 0 && scene_lookup(&engine->objects, scene)->name.id != wanted.id);
+    }
+    return scene;
+}
+
 const char *instar_scene_name(instar_engine *engine, instar_scene scene) {
     const scene_record *record = scene_resolve(engine, scene, "read a scene's name");
     return record ? instar_string_text(engine, record->name) : NULL;
@@ -156,7 +168,8 @@ instar_scene instar_engine_active_scene(const instar_engine *engine) {
 }
 
 bool instar_engine_set_active_scene(instar_engine *engine, instar_scene scene) {
-    if (!scene_resolve(engine, scene, "make a scene the active one")) {
+    static const char action[] = "make a scene the active one";
+    if (!scene_resolve(engine, scene, action) || !engine_check_unsealed(engine, action)) {
         return false;
     }
     engine->objects.active_scene = scene;

@@ -75,6 +75,12 @@ bool scene_draft_finish_object(scene_draft *draft) {
     return true;
 }
 
+bool scene_draft_set_scene_name(scene_draft *draft, const char *name) {
+    reason why;
+    return strings_intern(&draft->engine->allocator, &draft->engine->strings,
+                          instar_value_string(name).as.text, &draft->scene_name, &why);
+}
+
 draft_object *scene_draft_add_object(scene_draft *draft) {
     size_t total = draft->objects.count + 1;
     if (!scene_draft_finish_object(draft) ||

@@ -28,6 +28,9 @@ typedef struct draft_problem {
 scene_draft *scene_draft_create(instar_engine *engine);
 void scene_draft_destroy(scene_draft *draft);
 
+/* Makes the commit rename the scene, between its old objects and the new. */
+bool scene_draft_set_scene_name(scene_draft *draft, const char *name);
+
 /* Returns a zeroed object to fill in, valid until the next one is added. */
 draft_object *scene_draft_add_object(scene_draft *draft);
 

@@ -198,6 +198,9 @@ static void place(const placement *work) {
     engine->objects.id_source = work->draft->id_source;
     references_detach(engine, work->scene);
     scene_clear(engine, work->scene);
+    if (work->draft->scene_name.id != 0) {
+        engine->objects.scenes.items[work->scene].name = work->draft->scene_name;
+    }
     place_objects(work);
     place_components(work);
     give_missing_edge_ids(work);

@@ -35,6 +35,7 @@ typedef struct draft_rows {
 
 struct scene_draft {
     instar_engine *engine;
+    instar_string scene_name; /* empty: it keeps its own */
     ARRAY(draft_object) objects;
     ARRAY(draft_component) components;
     ARRAY(draft_reference) references;

@@ -4,6 +4,7 @@
 #include "core/errors.h"
 #include "edit/paths.h"
 #include "edit/project_scene.h"
+#include "edit/scene_files.h"
 #include "edit/script_reload.h"
 #include "edit/settings.h"
 
@@ -20,6 +21,7 @@ struct instar_project {
     instar_project_content content;
     char root[PLATFORM_PATH_SIZE]; /* the real path */
     script_files scripts;
+    scene_files scenes;
     project_scene scene;
     double look_seconds; /* how long the latest look at the scripts took */
     double next_look_at;
@@ -93,8 +95,12 @@ static bool load_content(instar_project *project) {
         !script_reload_first(&project->scripts, now)) {
         return engine_out_of_memory(project->engine, "open the project");
     }
-    return project->content != INSTAR_PROJECT_EVERYTHING ||
-           project_scene_start(&project->scene, project->engine, now);
+    if (project->content != INSTAR_PROJECT_EVERYTHING) {
+        return true;
+    }
+    char name[INSTAR_MAX_NAME_BYTES + 1];
+    scene_files_name(&project->scenes, project->scene.path, name);
+    return project_scene_start(&project->scene, project->engine, name, now);
 }
 
 instar_project *instar_project_open(instar_engine *engine, const instar_project_desc *desc) {
@@ -115,6 +121,7 @@ instar_project *instar_project_open(instar_engine *engine, const instar_project_
         memory_free(engine_allocator(engine), project);
         return NULL;
     }
+    scene_files_start(&project->scenes, engine, project->root);
     if (!script_files_start(&project->scripts, engine, project->root) || !load_content(project)) {
         instar_project_close(project);
         return NULL;
@@ -125,6 +132,7 @@ instar_project *instar_project_open(instar_engine *engine, const instar_project_
 void instar_project_close(instar_project *project) {
     if (project) {
         project_scene_free(&project->scene);
+        scene_files_free(&project->scenes);
         script_files_free(&project->scripts);
         memory_free(engine_allocator(project->engine), project);
     }

@@ -16,9 +16,10 @@ static void load(project_scene *scene, instar_engine *engine) {
     }
 }
 
-bool project_scene_start(project_scene *scene, instar_engine *engine, double now) {
+bool project_scene_start(project_scene *scene, instar_engine *engine, const char *name,
+                         double now) {
     scene->errors.lines.allocator = engine_allocator(engine);
-    scene->handle = instar_scene_create(engine, "main");
+    scene->handle = instar_scene_create(engine, name);
     if (scene->handle.id == 0) {
         return false;
     }
@@ -36,6 +37,9 @@ bool project_scene_start(project_scene *scene, instar_engine *engine, double now
 void project_scene_poll(project_scene *scene, instar_engine *engine, bool have_scripts_changed,
                         double now) {
     file_watch *watch = &scene->watch;
+    if (!instar_scene_is_alive(engine, scene->handle)) {
+        return; /* the game has unloaded it */
+    }
     file_watch_look(watch, scene->path, now);
     bool is_saved = watch->is_present && file_watch_is_due(watch, now);
     if (scene->state == SCENE_LOADED) {

@@ -22,7 +22,7 @@ typedef struct project_scene {
 } project_scene;
 
 /* Makes the scene and tries the file at `scene->path`. False if no scene could be made. */
-bool project_scene_start(project_scene *scene, instar_engine *engine, double now);
+bool project_scene_start(project_scene *scene, instar_engine *engine, const char *name, double now);
 void project_scene_poll(project_scene *scene, instar_engine *engine, bool have_scripts_changed,
                         double now);
 void project_scene_free(project_scene *scene);

@@ -3,6 +3,7 @@
 #include "base/platform.h"
 #include "files/scene_error.h"
 #include "files/scene_format.h"
+#include "files/scene_requests.h"
 #include "files/scene_write.h"
 
 #include <instar/object.h>
@@ -46,9 +47,11 @@ static bool load(instar_engine *engine, instar_scene scene, const char *name, js
            scene_fail_commit(engine, name, json, &problem);
 }
 
-bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const char *name,
-                            const char *text, size_t length) {
-    name = name ? name : "scene";
+bool scene_load_as(instar_engine *engine, instar_scene scene, const char *new_name,
+                   instar_scene_source source) {
+    const char *name = source.path ? source.path : "scene";
+    const char *text = source.text.data;
+    size_t length = source.text.length;
     if (!check_scene(engine, scene, "load", name)) {
         return false;
     }
@@ -62,12 +65,17 @@ bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const cha
     }
     json_reader *json = json_reader_open(engine_allocator(engine), text, length);
     scene_draft *draft = json ? scene_draft_create(engine) : NULL;
-    bool is_loaded = draft
+    bool is_loaded = draft && scene_draft_set_scene_name(draft, new_name)
                          ? load(engine, scene, name, json, draft)
                          : fail(engine, INSTAR_ERROR_OUT_OF_MEMORY, "load", name, "out of memory");
     scene_draft_destroy(draft);
     json_reader_close(json);
     return is_loaded;
+}
+
+bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const char *name,
+                            const char *text, size_t length) {
+    return scene_load_as(engine, scene, NULL, (instar_scene_source){name, {text, length}});
 }
 
 bool instar_scene_load_file(instar_engine *engine, instar_scene scene, const char *path) {

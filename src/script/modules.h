@@ -15,6 +15,7 @@ void provide_loading(scripts *host, lua_State *lua);
 void provide_objects(scripts *host, lua_State *lua);
 void provide_proxies(scripts *host, lua_State *lua);
 void provide_queries(scripts *host, lua_State *lua);
+void provide_scenes(scripts *host, lua_State *lua);
 void provide_schemas(scripts *host, lua_State *lua);
 void provide_sequences(scripts *host, lua_State *lua);
 void provide_space(scripts *host, lua_State *lua);

@@ -62,6 +62,7 @@ static int open_modules(lua_State *lua) {
     provide_objects(host, lua);
     provide_proxies(host, lua);
     provide_queries(host, lua);
+    provide_scenes(host, lua);
     provide_schemas(host, lua);
     provide_sequences(host, lua);
     provide_space(host, lua);

@@ -65,6 +65,7 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
         time->frame++;
         time->frame_seconds = seconds;
         for (uint32_t i = 0; i < ticks; i++) {
+            sim_of(engine)->between_ticks(engine);
             const tick_watcher *watcher = &sim_of(engine)->watcher;
             bool is_watched = watcher->before && i + 1 == ticks;
             if (is_watched) {
@@ -76,6 +77,7 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
             if (is_watched) {
                 watcher->after(engine, watcher->user);
             }
+            sim_of(engine)->between_ticks(engine);
         }
         systems_run(engine, INSTAR_PHASE_UPDATE, seconds);
         systems_run(engine, INSTAR_PHASE_LATE_UPDATE, seconds);

@@ -37,7 +37,8 @@ typedef struct sim {
     ARRAY(system_record) systems; /* in the order that they run */
     uint64_t systems_added;
     ARRAY(instar_snapshot *) snapshots;
-    tick_watcher watcher; /* zeroed if there is none */
+    tick_watcher watcher;                         /* zeroed if there is none */
+    void (*between_ticks)(instar_engine *engine); /* outside any callback, before and after each */
     method_table methods;
     timer_table timers;
 } sim;

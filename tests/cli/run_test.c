@@ -52,6 +52,28 @@ static void sounds_are_counted(void **state) {
     assert_contains(tool_log(tool), "loud.luau:1: playSound: argument 2 (volume)");
 }
 
+#define SWITCHER(name)                                                                             \
+    "local Counter = Component.define('counter', { total = 0 })\n"                                 \
+    "function Counter:Start() print(`in {Scene.active()}.`) Scene.switch('" name "') end"
+
+static void scripts_switch_to_the_projects_scenes_only(void **state) {
+    tool_process *tool = *state;
+    write_game(SWITCHER("levels/cave"));
+    scratch_write("game/scenes/levels/cave.scene.json", COUNTER_SCENE);
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "2");
+    assert_contains(tool_output(tool), "in main.\nin levels/cave.");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "1", "--scene",
+                      "scenes/levels/cave.scene.json");
+    assert_contains(tool_output(tool), "in levels/cave.");
+
+    scratch_write("outside.scene.json", COUNTER_SCENE);
+    write_game(SWITCHER("../../outside"));
+    assert_tool_exits(tool, 1, "run", "game", "--ticks", "2");
+    assert_contains(tool_log(tool), "it leads out of the project");
+    assert_contains(tool_log(tool), "1 change of scene failed");
+    assert_contains(tool_output(tool), "ran 2 ticks: 1 object");
+}
+
 static void save_by_delete_and_create_reloads(void **state) {
     tool_process *tool = *state;
     start_game(tool);
@@ -155,6 +177,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(values_survive_an_edit_of_fields_and_code),
         TOOL_TEST(sounds_are_counted),
+        TOOL_TEST(scripts_switch_to_the_projects_scenes_only),
         TOOL_TEST(save_by_delete_and_create_reloads),
         TOOL_TEST(save_in_several_writes_reloads),
         TOOL_TEST(broken_save_is_logged_and_a_new_file_loads),

@@ -67,6 +67,26 @@ return {
         },
     },
     {
+        global = "Scene",
+        doc = "The loaded scenes, by name. Loading, unloading and switching wait for a tick's end.",
+        members = {
+            { "load", "(name: string) -> ()", "Asks to load a scene beside the others." },
+            { "unload", "(name: string) -> ()", "Asks to destroy a scene with its objects." },
+            { "switch", "(name: string) -> ()", "Asks to replace the active scene." },
+            { "create", "(name: string) -> ()", "Makes an empty scene, unless one has the name." },
+            { "isLoaded", "(name: string) -> boolean", "Whether it is loaded now." },
+            { "list", "() -> { string }", "A new list of the loaded scenes." },
+            { "active", "() -> string?", "The scene that spawns go to." },
+            { "setActive", "(name: string) -> ()", "Makes spawns go to this scene." },
+            { "of", "(object: GameObject) -> string", "The scene that the object is in." },
+            {
+                "move",
+                "(object: GameObject, name: string) -> ()",
+                "Moves an object to another scene, with its descendants.",
+            },
+        },
+    },
+    {
         global = "World",
         doc = "Looks at all the objects.",
         members = {
