@@ -57,6 +57,9 @@ typedef struct instar_field_desc {
     const instar_enum_member *members;
     size_t member_count;
     const char *value_type; /* for INSTAR_VALUE, such as INSTAR_COLOR_SEQUENCE */
+    /* Limits a reference to components of the type of this name, or to objects that have one. The
+     * type may be registered later. While a target does not fit, the field reads as none. */
+    const char *refers_to;
 } instar_field_desc;
 
 /* A value that a required component starts with when this one brings it along. */
@@ -115,6 +118,7 @@ typedef struct instar_field_info {
     const instar_enum_member *members;
     size_t member_count;
     const char *value_type; /* NULL unless the kind is INSTAR_VALUE */
+    const char *refers_to;  /* NULL unless it is a reference that is limited to a type */
 } instar_field_info;
 
 typedef struct instar_schema_info {

@@ -8,6 +8,7 @@
 #include "core/kind.h"
 #include "core/number.h"
 #include "core/references.h"
+#include "core/referents.h"
 
 #include <math.h>
 #include <string.h>
@@ -133,12 +134,18 @@ static bool target_is_alive(const instar_engine *engine, instar_kind kind, uint6
                : component_lookup(engine, (instar_component){handle}).type != NULL;
 }
 
-static bool encode_reference(const instar_engine *engine, const instar_value *value, void *bytes,
-                             reason *why) {
+static bool encode_reference(const instar_engine *engine, const instar_field_info *field,
+                             const instar_value *value, void *bytes, reason *why) {
     uint64_t handle = value->as.object.id;
     if (handle != 0 && !target_is_alive(engine, value->kind, handle)) {
         return refuse(why, INSTAR_ERROR_VALUE, "the %s that it would refer to has been destroyed",
                       instar_kind_name(value->kind));
+    }
+    if (handle != 0 && field->refers_to && !referent_fits(engine, field, handle)) {
+        const component_type *type = registry_type(&engine->types, handle_tag(handle));
+        return referent_refuse(engine, field,
+                               type ? type_name(type) : object_label(engine, handle_index(handle)),
+                               why);
     }
     memcpy(bytes, &handle, sizeof handle);
     return true;
@@ -199,7 +206,7 @@ bool field_encode(instar_engine *engine, const instar_field_info *field, const i
     case FAMILY_ENUM:
         return encode_enum(field, value->as.text, bytes, why);
     case FAMILY_REFERENCE:
-        return encode_reference(engine, value, bytes, why);
+        return encode_reference(engine, field, value, bytes, why);
     case FAMILY_VALUE:
         return encode_sequence(engine, field, value->as.sequence, bytes, why);
     case FAMILY_ANY:
@@ -240,7 +247,7 @@ instar_value field_decode(const instar_engine *engine, const instar_field_info *
         break;
     case FAMILY_REFERENCE:
         memcpy(&value.as, bytes, field->size);
-        if (!target_is_alive(engine, field->kind, value.as.object.id)) {
+        if (!referent_fits(engine, field, value.as.object.id)) {
             value.as.object.id = 0;
         }
         break;
@@ -261,6 +268,10 @@ instar_uuid field_reference_id(const instar_engine *engine, const instar_field_i
                                const void *bytes) {
     uint64_t handle = 0;
     memcpy(&handle, bytes, sizeof handle);
+    if (field->refers_to && !placeholder_of(engine, handle) &&
+        !referent_fits(engine, field, handle)) {
+        return (instar_uuid){{0}};
+    }
     if (field->kind == INSTAR_COMPONENT) {
         component_place target = component_lookup(engine, (instar_component){handle});
         if (target.type) {

@@ -7,6 +7,7 @@
 #include "core/lifecycle.h"
 #include "core/migration.h"
 #include "core/preset.h"
+#include "core/referents.h"
 #include "core/relationship.h"
 
 #include <string.h>
@@ -213,6 +214,11 @@ static void commit(transaction *work) {
     registry_reindex(&engine->types);
     engine->types.version++;
     storage_tidy(engine);
+    for (size_t i = 0; i < work->count; i++) {
+        if (!work->changes[i].is_new) {
+            referents_report(engine, work->changes[i].type, work->changes[i].other_schema);
+        }
+    }
 }
 
 static bool run(transaction *work) {

@@ -129,7 +129,7 @@ bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *fiel
                                instar_uuid target) {
     draft_reference reference = {(uint32_t)draft->components.count - 1,
                                  (uint32_t)field_element_offset(field, element), field->kind,
-                                 target};
+                                 target, field->refers_to ? field : NULL};
     return instar_uuid_is_none(target) ||
            ARRAY_PUSH(&draft->engine->allocator, &draft->references, reference);
 }
@@ -137,7 +137,7 @@ bool scene_draft_set_reference(scene_draft *draft, const instar_field_info *fiel
 bool scene_draft_note_references(scene_draft *draft, const any_item *value) {
     for (const any_item *item = NULL; (item = any_next_reference(value, item)) != NULL;) {
         draft_reference reference = {(uint32_t)draft->components.count - 1, NO_INDEX,
-                                     any_kind(item), any_id(item)};
+                                     any_kind(item), any_id(item), NULL};
         if (!ARRAY_PUSH(&draft->engine->allocator, &draft->references, reference)) {
             return false;
         }

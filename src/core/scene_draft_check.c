@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "core/ids.h"
+#include "core/referents.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -145,13 +146,21 @@ static bool find_own_ids(scene_draft *draft) {
     return count > 0;
 }
 
+static const draft_component *find_component(const scene_draft *draft, const hash_index *by_id,
+                                             instar_uuid id) {
+    hash_probe probe = hash_index_probe(by_id, hash_id(id));
+    for (uint32_t found; (found = hash_index_next(by_id, &probe)) != 0;) {
+        if (instar_uuid_equal(component_id(draft, &draft->components.items[found - 1]), id)) {
+            return &draft->components.items[found - 1];
+        }
+    }
+    return NULL;
+}
+
 static bool id_is_taken(const draft_check *check, const hash_index *seen, instar_uuid id) {
     const scene_draft *draft = check->draft;
-    hash_probe probe = hash_index_probe(seen, hash_id(id));
-    for (uint32_t found; (found = hash_index_next(seen, &probe)) != 0;) {
-        if (instar_uuid_equal(component_id(draft, &draft->components.items[found - 1]), id)) {
-            return true;
-        }
+    if (find_component(draft, seen, id)) {
+        return true;
     }
     instar_component live = has_other_objects(check) ? instar_component_from_id(draft->engine, id)
                                                      : (instar_component){0};
@@ -228,6 +237,74 @@ static bool check_edges(const draft_check *check) {
     return is_sound;
 }
 
+/* The components are in the order of their objects. */
+static bool object_has(const scene_draft *draft, uint32_t object, const component_type *type) {
+    const draft_component *parts = draft->components.items;
+    size_t low = 0;
+    for (size_t high = draft->components.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (parts[middle].object < object) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (; low < draft->components.count && parts[low].object == object; low++) {
+        if (draft_type(draft, &parts[low]) == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The name for referent_refuse, or NULL if the target fits or is not in the draft. */
+static const char *unfit_target(const scene_draft *draft, const hash_index *components_by_id,
+                                const draft_reference *reference) {
+    const component_type *wanted = referent_type(draft->engine, reference->limited);
+    if (reference->kind == INSTAR_COMPONENT) {
+        const draft_component *part = find_component(draft, components_by_id, reference->target);
+        return part && draft_type(draft, part) != wanted ? type_name(draft_type(draft, part))
+                                                         : NULL;
+    }
+    uint32_t object = scene_draft_find_object(draft, reference->target);
+    return object != NO_INDEX && !object_has(draft, object, wanted)
+               ? instar_string_text(draft->engine, draft->objects.items[object].name)
+               : NULL;
+}
+
+static bool index_components(const scene_draft *draft, hash_index *by_id) {
+    if (!hash_index_reserve(&draft->engine->allocator, by_id, draft->components.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < draft->components.count; i++) {
+        hash_index_insert(by_id, hash_id(component_id(draft, &draft->components.items[i])), i + 1);
+    }
+    return true;
+}
+
+static bool check_referents(const draft_check *check) {
+    const scene_draft *draft = check->draft;
+    reason *why = &check->problem->why;
+    hash_index components_by_id = {0};
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < draft->references.count; i++) {
+        const draft_reference *reference = &draft->references.items[i];
+        if (!reference->limited) {
+            continue;
+        }
+        is_sound = reference->kind == INSTAR_OBJECT || components_by_id.count > 0 ||
+                   index_components(draft, &components_by_id) || refuse_out_of_memory(why);
+        const char *unfit = is_sound ? unfit_target(draft, &components_by_id, reference) : NULL;
+        if (unfit) {
+            blame_component(check, &draft->components.items[reference->component]);
+            referent_refuse(draft->engine, reference->limited, unfit, why);
+            is_sound = refuse(why, why->code, "%s: %s", reference->limited->name, why->text);
+        }
+    }
+    hash_index_free(&draft->engine->allocator, &components_by_id);
+    return is_sound;
+}
+
 bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *problem) {
     const instar_allocator *allocator = &draft->engine->allocator;
     draft_check check = {draft, scene, problem};
@@ -242,5 +319,6 @@ bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *proble
     }
     make_missing_ids(draft);
     return check_object_ids(&check) && find_parents(&check) && check_no_cycle(&check) &&
-           check_edges(&check) && (!find_own_ids(draft) || check_component_ids(&check));
+           check_edges(&check) && (!find_own_ids(draft) || check_component_ids(&check)) &&
+           check_referents(&check);
 }

@@ -17,6 +17,7 @@ typedef struct draft_reference {
     uint32_t offset; /* NO_INDEX for one inside a table, which stays an id */
     instar_kind kind;
     instar_uuid target;
+    const instar_field_info *limited; /* its field, if that has `refers_to` */
 } draft_reference;
 
 typedef struct draft_edge {

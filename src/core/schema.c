@@ -138,6 +138,14 @@ static bool build_members(builder *build, const instar_field_desc *desc, instar_
     return members != NULL;
 }
 
+static bool build_referent(builder *build, const char *name, instar_field_info *field) {
+    if (name && kind_family_of(field->kind) != FAMILY_REFERENCE) {
+        return invalid(build->why, "only a reference has `refers_to`");
+    }
+    return !name || (name_check(name, "the name in `refers_to`", build->why) &&
+                     keep_text(build, name, &field->refers_to));
+}
+
 static bool build_value_type(builder *build, const char *name, instar_field_info *field) {
     if (field->kind != INSTAR_VALUE) {
         return !name || invalid(build->why, "only a field of kind value has a `value_type`");
@@ -240,7 +248,7 @@ static bool build_field(builder *build, const instar_field_desc *desc, instar_fi
     field->flags = desc->flags;
     return keep_description(build, desc->description, &field->description) &&
            build_members(build, desc, field) && build_value_type(build, desc->value_type, field) &&
-           build_limits(build, desc, field) &&
+           build_referent(build, desc->refers_to, field) && build_limits(build, desc, field) &&
            (build->schema->info.is_struct ? place_in_struct(build, desc->offset, field)
                                           : place_after_others(build, field));
 }

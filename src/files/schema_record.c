@@ -24,9 +24,9 @@ static void write_limit(json_writer *json, const char *key, const instar_value *
 static void write_shape(json_writer *json, const instar_field_info *field) {
     json_write_key(json, "kind");
     json_write_string(json, instar_kind_name(field->kind));
-    if (field->value_type) {
+    if (field->value_type || field->refers_to) {
         json_write_key(json, "type");
-        json_write_string(json, field->value_type);
+        json_write_string(json, field->value_type ? field->value_type : field->refers_to);
     }
     if (field->count > 0) {
         json_write_key(json, "count");

@@ -121,6 +121,7 @@ static instar_field_desc read_field(const reader *read) {
         .min = get_limit(lua, "min"),
         .max = get_limit(lua, "max"),
         .value_type = get_text(lua, "valueType"),
+        .refers_to = get_text(lua, "refersTo"),
     };
     read_members(read, &field);
     read_defaults(read, &field);
@@ -262,6 +263,7 @@ void definition_push_field(lua_State *lua, const schema *layout, const instar_fi
     set_text(lua, "name", field->name);
     set_text(lua, "kind", instar_kind_name(field->kind));
     set_text(lua, "valueType", field->value_type);
+    set_text(lua, "refersTo", field->refers_to);
     set_text(lua, "description", field->description);
     set_number(lua, "offset", (double)field->offset);
     set_number(lua, "count", field->count);

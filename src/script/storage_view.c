@@ -1,4 +1,5 @@
 /* What compiled script code reads of core directly; lua/storage.lua is the other half. */
+#include "core/referents.h"
 #include "script/modules.h"
 #include "sim/sim.h"
 
@@ -7,10 +8,20 @@
 /* Compiled code calls these through the FFI, so none may touch the VM. */
 typedef struct storage_calls {
     const char *(*string_text)(const instar_engine *engine, uint32_t id);
+    bool (*fits)(const instar_engine *engine, const pool *components, int32_t position,
+                 int32_t index, int32_t stamp);
 } storage_calls;
 
 static const char *string_text(const instar_engine *engine, uint32_t id) {
     return instar_string_text(engine, (instar_string){id});
+}
+
+/* Whether the type's field at `position` may refer to this handle. A pool begins its type. */
+static bool fits(const instar_engine *engine, const pool *components, int32_t position,
+                 int32_t index, int32_t stamp) {
+    const schema *layout = ((const component_type *)components)->schema;
+    return referent_fits(engine, &layout->info.fields[position],
+                         handle_make((uint32_t)index, (uint32_t)stamp));
 }
 
 static void set_pointer(lua_State *lua, const char *name, const void *pointer) {
@@ -19,7 +30,7 @@ static void set_pointer(lua_State *lua, const char *name, const void *pointer) {
 }
 
 void provide_storage(scripts *host, lua_State *lua) {
-    static const storage_calls calls = {string_text};
+    static const storage_calls calls = {string_text, fits};
     static const struct {
         const char *name;
         size_t value;

@@ -33,6 +33,7 @@ local concat, format = table.concat, string.format
 ---@field min number?
 ---@field max number?
 ---@field members string[]
+---@field refersTo string? the type that a reference is limited to
 
 -- A longer chain would be slow to interpret and to record. Later fields go through C.
 local MOST_INLINE_FIELDS = 96
@@ -179,6 +180,13 @@ local OTHERS = {
     },
 }
 
+-- A reference that is limited to a type asks core about its target first.
+local READ_LIMITED = "if not calls.fits(engine, pool, $position - 1, $word[0], $word[1]) then "
+    .. "return nil end "
+local WRITE_LIMITED = 'if value == nil or type(value) == "userdata" and rawMetatable(value) == '
+    .. "objectMetatable and calls.fits(engine, pool, $position - 1, cast(Handle, value)[0], "
+    .. "cast(Handle, value)[1]) then %s end"
+
 ---@param field FieldLayout
 ---@param position integer
 ---@return string? read, string? write
@@ -191,12 +199,16 @@ local function fieldCode(field, position)
         return vectorCode(field)
     end
     local code = OTHERS[field.kind] or {}
+    if field.refersTo then
+        code = { READ_LIMITED .. code[1], code[2] and format(WRITE_LIMITED, code[2]) }
+    end
     local parts = {
         offset = field.offset,
         position = position,
         word = format("cast(i32, data + %d)", field.offset),
     }
-    return code[1] and (code[1]:gsub("%$(%a+)", parts)), code[2] and (code[2]:gsub("%$(%a+)", parts))
+    return code[1] and (code[1]:gsub("%$(%a+)", parts)),
+        code[2] and (code[2]:gsub("%$(%a+)", parts))
 end
 
 local accessors = {}

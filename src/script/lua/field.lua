@@ -1,5 +1,6 @@
 -- `Field`: declaring a field's kind, default and options. Core checks the values.
 
+local bindings = require("bindings")
 local frozen = require("library.frozen")
 local options = require("options")
 local sandbox = require("sandbox")
@@ -14,6 +15,7 @@ local expect, format, raise = options.expect, string.format, sandbox.raise
 ---@field defaults any[]? one for each element of an array
 ---@field count integer?
 ---@field valueType string? the kind of sequence
+---@field refersTo string? the type that a reference is limited to
 ---@field members { name: string, was: string? }[]?
 ---@field [string] any the options
 
@@ -91,10 +93,18 @@ for _, kind in ipairs(PLAIN_KINDS) do
     end
 end
 
--- A reference has no default, so its options may come first.
+-- A reference has no default. It may be limited to a class, and its options may come first.
 for _, kind in ipairs({ "object", "component" }) do
-    library[kind] = function(first, second)
-        return (declare(kind, nil, first or second))
+    library[kind] = function(...)
+        local first, second = ...
+        local class = bindings.byClass[first]
+        local refersTo = class and class.name or type(first) == "string" and first or nil
+        if first == nil and select("#", ...) == 1 then
+            raise("Field." .. kind .. ": the class is nil; give its name if it is defined later")
+        end
+        local token, spec = declare(kind, nil, not refersTo and first or second)
+        spec.refersTo = refersTo
+        return token
     end
 end
 

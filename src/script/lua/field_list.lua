@@ -21,7 +21,7 @@ local ADVICE = {
     Quaternion = "Field.quat(...)",
     Color = "Field.color(...)",
     GameObject = "GameObject, or Field.object()",
-    Component = "Field.component()",
+    Component = "Field.component(), or Field.component(Class)",
     ["function"] = "a call such as Field.f64(0) for data, or a method on the class for code",
     ["nil"] = "GameObject for a reference, or a Field.* such as Field.f64(0); if it is a "
         .. "variable, check its spelling",

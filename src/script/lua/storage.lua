@@ -23,7 +23,10 @@ typedef struct {
 typedef struct { object_record *records; size_t count; } object_table;
 
 typedef struct { uint64_t tick, frame; double tickSeconds, frameSeconds, unspent; } instar_time;
-typedef struct { const char *(*stringText)(void *engine, int32_t id); } storage_calls;
+typedef struct {
+    const char *(*stringText)(void *engine, int32_t id);
+    bool (*fits)(void *engine, pool *pool, int32_t position, int32_t index, int32_t stamp);
+} storage_calls;
 ]])
 
 assert(

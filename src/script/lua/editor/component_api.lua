@@ -100,11 +100,15 @@ return {
                 "(valueType: string, default: any, options: FieldOptions?) -> Field",
                 "A sequence of a value type that the host has registered.",
             },
-            { "object", "(options: FieldOptions?) -> Field", "An object, or nil once it is gone." },
+            {
+                "object",
+                "(classOrOptions: any, options: FieldOptions?) -> Field",
+                "An object, or nil once it is gone. With a class or its name, one that has that.",
+            },
             {
                 "component",
-                "(options: FieldOptions?) -> Field",
-                "A component, or nil once it is gone.",
+                "(classOrOptions: any, options: FieldOptions?) -> Field",
+                "A component, or nil once it is gone. With a class or its name, one of that.",
             },
         },
     },
