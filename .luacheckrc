@@ -12,7 +12,7 @@ stds.instar = {
     read_globals = {
         "Color", "Component", "Field", "GameObject", "Host", "Quaternion", "Random", "Shape",
         "Time", "Transform", "World", "typeof", "vector", "warn",
-        "ColorSequence", "NumberSequence", "ParticleEmitter", "ValueType",
+        "ColorSequence", "Event", "NumberSequence", "ParticleEmitter", "ValueType",
     },
 }
 for _, folder in ipairs({ "bench", "examples", "fuzz", "src/cli/template", "tests" }) do

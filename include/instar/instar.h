@@ -9,8 +9,10 @@
 #include <instar/drawing.h>
 #include <instar/editors.h>
 #include <instar/engine.h>
+#include <instar/event.h>
 #include <instar/function.h>
 #include <instar/object.h>
+#include <instar/observer.h>
 #include <instar/particles.h>
 #include <instar/project.h>
 #include <instar/query.h>

@@ -18,6 +18,13 @@ typedef enum callback {
     CALLBACK_RELOAD,
 } callback;
 
+enum {
+    CALLBACK_COUNT = CALLBACK_RELOAD + 1,
+};
+
+/* As scripts spell them. */
+extern const char *const callback_names[CALLBACK_COUNT];
+
 /* Without `call` the type has no behaviour: it comes from C, or it is dormant. */
 typedef struct behaviour {
     uint32_t callbacks; /* a bit for each one that there is code for */

@@ -6,6 +6,7 @@
 #include "core/ids.h"
 #include "core/kind.h"
 #include "core/loans.h"
+#include "core/observation.h"
 #include "core/relationship.h"
 
 #include <string.h>
@@ -32,8 +33,8 @@ static uint64_t hash_any(uint64_t hash, const any_item *item) {
     return hash_bytes(item, any_size(item), hash);
 }
 
-static uint64_t hash_element(const instar_engine *engine, uint64_t hash,
-                             const instar_field_info *field, const void *bytes) {
+uint64_t checksum_element(const instar_engine *engine, uint64_t hash,
+                          const instar_field_info *field, const void *bytes) {
     switch (kind_family_of(field->kind)) {
     case FAMILY_STRING:
         return hash_string(engine, hash, *(const instar_string *)bytes);
@@ -61,11 +62,13 @@ static uint64_t hash_row(const instar_engine *engine, uint64_t hash, component_p
     const char *row = rows_at(&place.type->pool.rows, place.row);
     hash = hash_id(hash, component_id_at(engine, place));
     hash = hash_combine(hash, component_link(place)->state);
+    hash += observation_is_owed(engine, place);
     hash = type_is_relationship(place.type) ? edge_hash(engine, hash, place) : hash;
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
         for (size_t element = 0; element < field_element_count(field); element++) {
-            hash = hash_element(engine, hash, field, row + field_element_offset(field, element));
+            hash =
+                checksum_element(engine, hash, field, row + field_element_offset(field, element));
         }
     }
     return hash;

@@ -38,7 +38,11 @@ static void mark_schema(instar_engine *engine, const schema *layout) {
     }
 }
 
-void collect_if_due(instar_engine *engine) {
+void collection_mark_schema(instar_engine *engine, const schema *layout) {
+    mark_schema(engine, layout);
+}
+
+void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *engine)) {
     const object_table *objects = &engine->objects;
     if (!strings_collection_is_due(&engine->strings, objects->records.count)) {
         return;
@@ -58,5 +62,6 @@ void collect_if_due(instar_engine *engine) {
     }
     field_walk(engine, FAMILY_STRING, mark_string, NULL);
     field_walk(engine, FAMILY_ANY, mark_string, NULL);
+    mark_others(engine);
     strings_sweep(&engine->allocator, &engine->strings);
 }

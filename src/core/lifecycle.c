@@ -1,5 +1,6 @@
 #include "core/lifecycle.h"
 
+#include "core/observation.h"
 #include "core/relationship.h"
 
 typedef void lifecycle_step(instar_engine *engine, instar_component component);
@@ -107,12 +108,20 @@ static void settle(instar_engine *engine, instar_component component) {
     }
 }
 
+static void wake(instar_engine *engine, instar_component component) {
+    settle(engine, component);
+    component_place place = component_lookup(engine, component);
+    if (place.type && place.type->pool.is_observed && !is_leaving(engine, place)) {
+        observation_report_added(engine, place);
+    }
+}
+
 void lifecycle_announce(instar_engine *engine, instar_component component) {
     walk_requirements_first(engine, component, ++engine->types.visit, announce);
 }
 
 void lifecycle_wake(instar_engine *engine, instar_component component) {
-    walk_requirements_first(engine, component, ++engine->types.visit, settle);
+    walk_requirements_first(engine, component, ++engine->types.visit, wake);
 }
 
 static void for_components_of_type(instar_engine *engine, const component_type *type,
@@ -151,6 +160,9 @@ void lifecycle_farewell(instar_engine *engine, instar_component component) {
         instar_object object = object_handle(&engine->objects, component_link(place)->owner);
         for_components_of_type(engine, dependent, object, lifecycle_farewell);
         place = component_lookup(engine, component);
+    }
+    if (place.type && place.type->pool.is_observed) {
+        observation_report_removed(engine, place);
     }
     run_callback(engine, take_step(engine, component, ROW_ENABLED, false), CALLBACK_DISABLE);
     run_callback(engine, take_step(engine, component, ROW_AWAKE, false), CALLBACK_DESTROY);
@@ -208,7 +220,7 @@ void lifecycle_catch_up(instar_engine *engine) {
     const type_list *types = &engine->types.with_callbacks;
     for (size_t i = 0; engine->mode == INSTAR_MODE_PLAY && i < types->count; i++) {
         component_type *type = types->items[i];
-        if (type->has_unsettled && type->behaviour.call) {
+        if (type->has_unsettled && (type->behaviour.call || type->pool.is_observed)) {
             type->has_unsettled = false;
             for_rows(engine, type, ROW_FAILED, 0, lifecycle_wake);
         }

@@ -23,6 +23,7 @@ void pool_free(const instar_allocator *allocator, pool *components) {
     ARRAY_FREE(allocator, &components->links);
     ARRAY_FREE(allocator, &components->dirty);
     ARRAY_FREE(allocator, &components->own_ids);
+    ARRAY_FREE(allocator, &components->seen);
     hash_index_free(allocator, &components->slots_by_own_id);
     edge_table_free(allocator, &components->edges);
     rows_free(allocator, &components->rows);
@@ -44,6 +45,7 @@ static bool copy_owner_pages(const instar_allocator *allocator, pool *copy,
 bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const pool *components) {
     *copy = pool_empty(components->rows.stride, components->rows.align);
     copy->first_free = components->first_free;
+    copy->is_observed = components->is_observed;
     copy->live_count = components->live_count;
     copy->has_edges = components->has_edges;
     if (components->slots.count == 0) {
@@ -53,6 +55,7 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
            ARRAY_COPY(allocator, &copy->links, &components->links) &&
            ARRAY_COPY(allocator, &copy->dirty, &components->dirty) &&
            ARRAY_COPY(allocator, &copy->own_ids, &components->own_ids) &&
+           (!components->is_observed || ARRAY_COPY(allocator, &copy->seen, &components->seen)) &&
            hash_index_copy(allocator, &copy->slots_by_own_id, &components->slots_by_own_id) &&
            edge_table_copy(allocator, &copy->edges, &components->edges) &&
            copy_owner_pages(allocator, copy, components);
@@ -80,6 +83,7 @@ bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t 
            ARRAY_RESERVE(allocator, &components->links, rows) &&
            ARRAY_EXTEND(allocator, &components->dirty, (rows >> DIRTY_BLOCK_SHIFT) + 1) &&
            rows_reserve(allocator, &components->rows, rows) &&
+           (!components->is_observed || ARRAY_EXTEND(allocator, &components->seen, slots)) &&
            (components->own_ids.count == 0 ||
             ARRAY_EXTEND(allocator, &components->own_ids, slots)) &&
            (!components->has_edges ||
@@ -177,6 +181,9 @@ void pool_kill(pool *components, uint32_t row) {
     change_log_note(components->changes, link->owner);
     link->owner = OWNER_DEAD | components->first_killed;
     link->state = 0;
+    if (slot < components->seen.count) {
+        components->seen.items[slot] = 0;
+    }
     components->first_killed = slot;
     components->live_count--;
     components->version++;

@@ -19,6 +19,7 @@ enum {
     SLOT_BITS = 25,
     DIRTY_BLOCK_SHIFT = 6,
     DIRTY_FOR_ALL = 0xFF, /* each reader of the marks clears a bit of its own */
+    DIRTY_FOR_OBSERVERS = 1 << 7,
     OWNER_PAGE_SHIFT = 10,
     OWNER_PAGE_MASK = (1 << OWNER_PAGE_SHIFT) - 1,
 };
@@ -57,6 +58,9 @@ typedef struct pool {
 
     ARRAY(instar_uuid) own_ids; /* by slot, for components whose id is not the derived one */
     hash_index slots_by_own_id;
+
+    bool is_observed;
+    ARRAY(uint64_t) seen; /* by slot; see observation.h */
 
     bool has_edges; /* its type is a relationship */
     edge_table edges;

@@ -54,11 +54,13 @@ void registry_reindex(registry *types) {
     reindex_names(types);
     types->with_callbacks.count = 0;
     types->required.count = 0;
+    types->has_change_observers = false;
     types->relationships.count = 0;
     for (size_t i = 0; i < types->by_name.count; i++) {
         component_type *type = types->by_name.items[i];
         const schema *layout = type->schema;
-        if (layout->on_add || layout->on_remove || layout->after_load || type->behaviour.call) {
+        if (layout->on_add || layout->on_remove || layout->after_load || type->behaviour.call ||
+            type->observers.wanted != 0) {
             types->with_callbacks.items[types->with_callbacks.count++] = type;
         }
         if (layout->info.flags & INSTAR_SCHEMA_REQUIRED) {
@@ -68,6 +70,7 @@ void registry_reindex(registry *types) {
         if (type->pool.has_edges) {
             types->relationships.items[types->relationships.count++] = type;
         }
+        types->has_change_observers |= observers_want(&type->observers, OBSERVED_CHANGED);
         type->dependent_count = 0;
     }
     sort_types(&types->with_callbacks, order_is_before);
@@ -125,6 +128,7 @@ component_type *registry_find_visible(const registry *types, instar_text name, r
 
 void component_type_destroy(const instar_allocator *allocator, component_type *type) {
     pool_free(allocator, &type->pool);
+    observer_list_free(allocator, &type->observers);
     schema_release(allocator, type->schema);
     memory_free(allocator, type->last_migration);
     memory_free(allocator, type);

@@ -4,6 +4,7 @@
 #define INSTAR_CORE_REGISTRY_H
 
 #include "core/behaviour.h"
+#include "core/observers.h"
 #include "core/pool.h"
 #include "core/schema.h"
 
@@ -16,6 +17,7 @@ typedef struct component_type {
     instar_uuid id_salt; /* see ids.h */
     uint32_t revision;   /* goes up with each replacement */
     behaviour behaviour;
+    observer_list observers;
     uint32_t dependent_count; /* how many types require it */
     instar_migration_report *last_migration;
     bool is_cosmetic; /* only some hosts have it, so it is left out of checksums */
@@ -37,11 +39,13 @@ typedef ARRAY(component_type *) type_list;
 typedef struct registry {
     type_list by_tag; /* tag 1 comes first */
     type_list by_name;
-    type_list with_callbacks; /* those with hooks or a behaviour, by order and then by name */
+    type_list with_callbacks; /* with hooks, a behaviour or observers; by order, then name */
     type_list required;       /* those that every object has */
     type_list relationships;  /* by name */
     uint64_t version;         /* goes up with each registration */
     uint64_t visit;
+    bool has_change_observers;
+    uint32_t observers_added;
 } registry;
 
 /* Makes room for `count` more types in every list. */

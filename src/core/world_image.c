@@ -3,6 +3,7 @@
 #include "core/component.h"
 #include "core/lifecycle.h"
 #include "core/migration.h"
+#include "core/observation.h"
 #include "core/relationship.h"
 
 typedef struct pool_image {
@@ -116,6 +117,9 @@ static bool rebuild(instar_engine *engine, const world_image *image, world_image
         if (saved && !rebuild_pool(engine, saved, type, rebuilt, why)) {
             return false;
         }
+        if (type->pool.is_observed && !observation_reserve(allocator, rebuilt)) {
+            return refuse_out_of_memory(why);
+        }
         rebuilt->has_edges = type_is_relationship(type);
         if ((!saved || saved->schema != type->schema) && !ARRAY_PUSH(allocator, changed, type)) {
             return refuse_out_of_memory(why);
@@ -129,6 +133,7 @@ static void settle_in(instar_engine *engine, const world_image *image) {
         component_type *type = engine->types.by_tag.items[i];
         pool_mark_rows_dirty(&type->pool, 0, (uint32_t)type->pool.links.count);
         lifecycle_mark_type(type);
+        observation_update(engine, type);
     }
     strings_revive(&engine->strings, image->string_era);
     storage_regroup(engine);

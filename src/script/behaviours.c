@@ -16,14 +16,6 @@ enum {
     FAILURES_LOGGED_FOR_A_LINE = 3,
 };
 
-static const char *const callback_names[] = {
-    [CALLBACK_FIXED_UPDATE] = "FixedUpdate", [CALLBACK_UPDATE] = "Update",
-    [CALLBACK_LATE_UPDATE] = "LateUpdate",   [CALLBACK_AWAKE] = "Awake",
-    [CALLBACK_ENABLE] = "OnEnable",          [CALLBACK_START] = "Start",
-    [CALLBACK_DISABLE] = "OnDisable",        [CALLBACK_DESTROY] = "OnDestroy",
-    [CALLBACK_RELOAD] = "OnReload",
-};
-
 typedef struct invocation {
     instar_component component; /* for one instance */
     const component_type *type;
@@ -43,15 +35,19 @@ static uint32_t tally_failure(scripts *host, uint32_t tag, const char *problem) 
     return ++tally->count;
 }
 
+uint32_t behaviour_count_failure(scripts *host, uint32_t tag, const char *problem) {
+    host->failure_count++;
+    scripts_recover(host, problem);
+    return tally_failure(host, tag, problem);
+}
+
 void behaviour_report_failure(scripts *host, instar_component component, const char *method,
                               const char *problem) {
     instar_engine *engine = host->engine;
     const component_type *type = registry_type(&engine->types, handle_tag(component.id));
     component_place place = component_lookup(engine, component);
-    uint32_t count = tally_failure(host, type->tag, problem);
-    host->failure_count++;
+    uint32_t count = behaviour_count_failure(host, type->tag, problem);
     lifecycle_fail(engine, component);
-    scripts_recover(host, problem);
     if (count > FAILURES_LOGGED_FOR_A_LINE + 1) {
         return;
     }

@@ -98,8 +98,17 @@ static row_builder push_row(scripts *host, lua_State *lua, const schema *layout)
     return (row_builder){host, lua, layout, memcpy(row, layout->info.defaults, layout->info.size)};
 }
 
-static int push_field(scripts *host, lua_State *lua, const instar_field_info *field,
-                      const char *row) {
+char *constructed_push_row(scripts *host, lua_State *lua, const schema *layout) {
+    return push_row(host, lua, layout).row;
+}
+
+void constructed_pop_field(scripts *host, lua_State *lua, const schema *layout,
+                           const instar_field_info *field, void *row) {
+    visit_field(host, lua, layout, field, encode_element, &(row_builder){host, lua, layout, row});
+}
+
+int constructed_push_field(scripts *host, lua_State *lua, const instar_field_info *field,
+                           const char *row) {
     if (field->count > 0) {
         lua_createtable(lua, (int)field->count, 0);
     }
@@ -128,14 +137,14 @@ static int store(lua_State *lua) {
     row_builder builder = push_row(host, lua, layout);
     lua_pushvalue(lua, 3);
     visit_field(host, lua, layout, field, encode_element, &builder);
-    return push_field(host, lua, field, builder.row);
+    return constructed_push_field(host, lua, field, builder.row);
 }
 
 /* default(binding, name) */
 static int read_default(lua_State *lua) {
     scripts *host = scripts_enter(lua);
     const schema *layout = schema_of_binding(host, lua, 1);
-    return push_field(host, lua, check_field(lua, layout, 2), layout->info.defaults);
+    return constructed_push_field(host, lua, check_field(lua, layout, 2), layout->info.defaults);
 }
 
 /* Replaces the value on top with nil if it is a proxy of something that is gone. */

@@ -12,6 +12,14 @@
 /* Pushes an owner for a schema that is not registered yet, and returns where to put the schema. */
 schema **constructed_push_pending(lua_State *lua);
 
+/* Rows that belong to no component. The first pushes the memory of a row of defaults, the second
+ * pops a script value into one field, with its checks, and the third pushes a field's value. */
+char *constructed_push_row(scripts *host, lua_State *lua, const schema *layout);
+void constructed_pop_field(scripts *host, lua_State *lua, const schema *layout,
+                           const instar_field_info *field, void *row);
+int constructed_push_field(scripts *host, lua_State *lua, const instar_field_info *field,
+                           const char *row);
+
 typedef void element_visitor(const instar_field_info *field, size_t element,
                              const instar_value *value, void *context);
 

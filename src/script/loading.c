@@ -4,6 +4,7 @@
 #include "core/registration.h"
 #include "script/behaviours.h"
 #include "script/definitions.h"
+#include "script/event_loading.h"
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/script_systems.h"
@@ -194,6 +195,7 @@ static int commit(lua_State *lua) {
     set.headline = lua_tostring(lua, HEADLINE);
     set.is_news = lua_toboolean(lua, IS_NEWS);
     reserve_tags(&set, lua);
+    event_load events = event_load_prepare(host, lua, TRANSACTION, KEEP);
     system_changes systems = system_changes_read(lua, TRANSACTION, KEEP);
     size_t failed = set.count;
     reason why;
@@ -205,6 +207,7 @@ static int commit(lua_State *lua) {
         return 2;
     }
     hand_out_tags(&set, lua, DEFINITIONS);
+    event_load_commit(host, lua, &events);
     put_behaviours_in_force(&set);
     system_changes_put_in_force(host, systems);
     host->is_loading = false;

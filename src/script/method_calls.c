@@ -1,7 +1,10 @@
 #include "script/method_calls.h"
 
 #include "script/behaviours.h"
+#include "script/event_access.h"
 #include "script/proxy.h"
+
+#include <math.h>
 
 typedef struct method_use {
     uint32_t tag;
@@ -44,7 +47,10 @@ static void call_task(scripts *host, lua_State *lua, void *context) {
     push_method(host, lua, use);
     if (!use->is_missing) {
         proxy_push_new(host, lua, use->component.id);
-        lua_call(lua, 1, 0);
+        if (use->message) {
+            event_push_payload(host, lua, use->message);
+        }
+        lua_call(lua, use->message ? 2 : 1, 0);
     }
 }
 
@@ -52,8 +58,15 @@ bool class_call_method(void *user, instar_component component, const char *name,
                        const struct instar_message *message) {
     method_use use = {
         .tag = handle_tag(component.id), .name = name, .component = component, .message = message};
-    if (!scripts_run(user, call_task, &use)) {
-        behaviour_report_failure(user, component, name, scripts_problem(user));
+    scripts *host = user;
+    double steps_before = scripts_steps_left(host, host->lua);
+    if (!scripts_run(host, call_task, &use)) {
+        behaviour_report_failure(host, component, name, scripts_problem(host));
+        /* A handler spends its sender's steps. If it spends them all, the sender and the other
+         * handlers go on with half, so that even an endless loop of such sendings ends. */
+        if (scripts_steps_left(host, host->lua) < 0) {
+            scripts_reset_budget(host, host->lua, floor(steps_before / 2));
+        }
     }
     return !use.is_missing;
 }

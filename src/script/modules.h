@@ -8,6 +8,7 @@
 void provide_behaviours(scripts *host, lua_State *lua);
 void provide_constructed(scripts *host, lua_State *lua);
 void provide_edges(scripts *host, lua_State *lua);
+void provide_events(scripts *host, lua_State *lua);
 void provide_fields(scripts *host, lua_State *lua);
 void provide_functions(scripts *host, lua_State *lua);
 void provide_host(scripts *host, lua_State *lua);

@@ -55,6 +55,7 @@ static int open_modules(lua_State *lua) {
     provide_behaviours(host, lua);
     provide_constructed(host, lua);
     provide_edges(host, lua);
+    provide_events(host, lua);
     provide_fields(host, lua);
     provide_functions(host, lua);
     provide_host(host, lua);
@@ -156,7 +157,7 @@ void scripts_synchronise(scripts *host, lua_State *lua) {
     }
 }
 
-static double steps_left(const scripts *host, lua_State *lua) {
+double scripts_steps_left(const scripts *host, lua_State *lua) {
     bridge_push(host, lua, BRIDGE_STEPS);
     lua_rawgeti(lua, -1, 1);
     double steps = lua_tonumber(lua, -1);
@@ -190,7 +191,7 @@ bool scripts_run(scripts *host, script_task *task, void *context) {
     lua_State *lua = host->lua;
     int top = lua_gettop(lua);
     uint32_t muted_depth = engine->muted_depth;
-    double outer_steps = steps_left(host, lua);
+    double outer_steps = scripts_steps_left(host, lua);
     bool has_own_budget = host->entries == 0 || isinf(outer_steps);
     if (has_own_budget) {
         scripts_reset_budget(host, lua, (double)host->desc.step_budget);

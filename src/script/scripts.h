@@ -88,6 +88,7 @@ void scripts_recover(const scripts *host, const char *problem);
 void scripts_set_problem(scripts *host, lua_State *lua);
 
 void scripts_synchronise(scripts *host, lua_State *lua);
+double scripts_steps_left(const scripts *host, lua_State *lua);
 void scripts_reset_budget(const scripts *host, lua_State *lua, double steps);
 
 static inline void bridge_push(const scripts *host, lua_State *lua, bridge_part part) {

@@ -4,6 +4,7 @@
 #include "core/collection.h"
 #include "core/engine.h"
 #include "core/loans.h"
+#include "core/observation.h"
 
 #include <math.h>
 
@@ -32,6 +33,7 @@ static void sim_destroy(instar_engine *engine, void *state) {
     }
     ARRAY_FREE(&engine->allocator, &simulation->snapshots);
     ARRAY_FREE(&engine->allocator, &simulation->systems);
+    event_table_free(&engine->allocator, &simulation->events);
     timer_table_free(&engine->allocator, &simulation->timers);
     method_table_free(&engine->allocator, &simulation->methods);
     memory_free(&engine->allocator, simulation);
@@ -74,6 +76,7 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
             time->tick++;
             timers_fire(engine);
             systems_run(engine, INSTAR_PHASE_FIXED_UPDATE, time->tick_seconds);
+            observation_report_changes(engine);
             if (is_watched) {
                 watcher->after(engine, watcher->user);
             }
@@ -81,8 +84,9 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
         }
         systems_run(engine, INSTAR_PHASE_UPDATE, seconds);
         systems_run(engine, INSTAR_PHASE_LATE_UPDATE, seconds);
+        observation_report_changes(engine);
     }
-    collect_if_due(engine);
+    collect_if_due(engine, events_mark);
 }
 
 bool instar_engine_step(instar_engine *engine) {

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "core/errors.h"
+#include "sim/events.h"
 #include "sim/methods.h"
 #include "sim/timers.h"
 
@@ -39,6 +40,7 @@ typedef struct sim {
     ARRAY(instar_snapshot *) snapshots;
     tick_watcher watcher;                         /* zeroed if there is none */
     void (*between_ticks)(instar_engine *engine); /* outside any callback, before and after each */
+    event_table events;
     method_table methods;
     timer_table timers;
 } sim;

@@ -138,6 +138,7 @@ local samples = {
     Color = Color.new(1, 1, 1),
     ColorSequence = ColorSequence.new(Color.new(1, 1, 1)),
     Edge = object:add(Component.find("edge")(GameObject.spawn("target"))),
+    Event = Event.define("sample"),
     Field = Field.f64(0),
     GameObject = object,
     NumberSequence = NumberSequence.new(1),
@@ -176,7 +177,9 @@ local ACCEPTORS = {
         Component.define(options)
     end,
     ComponentOptions = function(options) Component.define(unique(), {}, options) end,
+    EventOptions = function(options) Event.define(unique(), {}, options) end,
     FieldOptions = function(options) Field.f64(0, options) end,
+    Observer = function(observer) Event.observe(Transform, observer) end,
     RelationshipOptions = function(options) Component.define(unique(), {}, { relationship = options }) end,
     SystemDefinition = System.define,
 }

@@ -39,6 +39,8 @@ local format, raise = string.format, sandbox.raise
 ---@field isScripted boolean
 ---@field owner string|false the script that defines it; false if it comes from C or is dormant
 ---@field migrate function|false
+---@field observers function[][] see observers.lua; there from the first observer on
+---@field observedBits integer
 ---@field loops table<integer, function> see dispatch.lua
 
 -- What every class has. A field hides these, so whatever looks before the fields uses `rawget`.

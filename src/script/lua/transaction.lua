@@ -6,6 +6,7 @@
 local behaviours = require("native.behaviours")
 local bindings = require("bindings")
 local container = require("container")
+local events = require("events")
 local journal = require("journal")
 local native = require("native.loading")
 local options = require("options")
@@ -21,6 +22,10 @@ local format, raise = string.format, sandbox.raise
 ---@field definedBy table<Binding, string>
 ---@field dormant integer[] tags
 ---@field systems table<integer|ScriptSystem, ScriptSystem|true> that come or go, as list and set
+---@field events EventDefinition[] those that come or go
+---@field eventOwners table<string, string>
+---@field observers table<string, ScriptObserver[]> the new ones, by script
+---@field observed Binding[] those whose observers may have changed
 ---@field headline string
 ---@field isNews boolean
 
@@ -37,6 +42,10 @@ function transaction.new(sources)
         definedBy = {},
         dormant = {},
         systems = {},
+        events = {},
+        eventOwners = {},
+        observers = {},
+        observed = {},
         headline = "",
         isNews = false,
     }
@@ -52,6 +61,8 @@ local function nearestScriptLine()
     end
     return "?"
 end
+
+transaction.nearestScriptLine = nearestScriptLine
 
 ---The binding that a script may take over under this name, if there is one.
 ---@param change Transaction
@@ -161,6 +172,7 @@ local function prepare(change, fill)
         putUndefinedToSleep(change)
         systems.removeUndefined(change)
     end
+    events.finish(change)
     for _, definition in ipairs(change.definitions) do
         definition.callbacks = bindings.callbackBits(definition.binding.methods)
         warnOfMisspeltCallbacks(definition)

@@ -1,0 +1,62 @@
+/* The events that an engine knows. They are code and not state, so no snapshot holds them. */
+#ifndef INSTAR_SIM_EVENTS_H
+#define INSTAR_SIM_EVENTS_H
+
+#include "core/schema.h"
+
+#include <instar/event.h>
+
+enum {
+    /* Room for "On" before the longest name. */
+    EVENT_METHOD_SIZE = INSTAR_MAX_NAME_BYTES + 3,
+};
+
+typedef struct listener_record {
+    instar_listener handle;
+    instar_listener_desc desc; /* with a name of its own */
+} listener_record;
+
+typedef struct event_type {
+    schema *layout;
+    bool is_defined; /* false once its script has let go of it; it keeps its id for its return */
+    char method[EVENT_METHOD_SIZE];
+    ARRAY(listener_record) listeners; /* in the order that they run */
+} event_type;
+
+/* A zeroed one is empty. */
+typedef struct event_table {
+    ARRAY(event_type) types; /* the one with id 1 comes first */
+    ARRAY(uint32_t) by_name; /* the ids of those that are defined */
+    uint32_t listeners_added;
+
+    /* event_delivery.c */
+    const struct delivery *current;
+    bool has_overrun;
+} event_table;
+
+typedef struct event_change {
+    const char *name;
+    schema *layout;     /* NULL takes the event away */
+    const char *method; /* NULL for the one that follows from the name */
+} event_change;
+
+/* Changing several at once, while the engine is idle. Preparing changes nothing, and on failure
+ * `*failed` is the position of the change to blame. Committing cannot fail, and retains the
+ * schemas. */
+bool events_prepare(instar_engine *engine, const event_change *changes, size_t count,
+                    size_t *failed, reason *why);
+void events_commit(instar_engine *engine, const event_change *changes, size_t count);
+
+/* Fails, as "cannot <action>", unless the event is defined. */
+event_type *event_resolve(instar_engine *engine, instar_event event, const char *action);
+
+/* Runs the handlers. `row` is checked already, and `target` is NULL for everyone. */
+bool event_deliver(instar_engine *engine, instar_event event, const instar_object *target,
+                   const void *row);
+
+/* Marks the strings in the events' defaults, for a collection. */
+void events_mark(instar_engine *engine);
+
+void event_table_free(const instar_allocator *allocator, event_table *events);
+
+#endif
