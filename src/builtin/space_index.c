@@ -143,7 +143,10 @@ static bool update_logged(instar_engine *engine, space_index *space) {
         if (work > engine->objects.records.count) {
             return update_all(engine, space);
         }
-        if (!update_subtree(engine, log->ring[entry & log->mask], false, &work)) {
+        /* A restore that failed may have logged objects of the other world. */
+        uint32_t object = log->ring[entry & log->mask];
+        if (object < engine->objects.records.count &&
+            !update_subtree(engine, object, false, &work)) {
             return false;
         }
     }
