@@ -112,7 +112,8 @@ return read, write
 
 local WRITTEN = format(
     "pool.dirty[rshift(row, %d)] = %d if changes then local at = changes.written "
-        .. "changes.ring[band(at, changes.mask)], changes.written = pool.links[row].owner, at + 1 end return",
+        .. "changes.ring[band(at, changes.mask)] = pool.links[row].owner "
+        .. "changes.written = at + 1 end return",
     storage.constants.DIRTY_BLOCK_SHIFT,
     storage.constants.DIRTY_FOR_ALL
 )

@@ -1,4 +1,4 @@
--- The searches of `World`. The usual call of `near` is here in a form that compiles;
+-- What `World` knows of space. The usual call of `near` is here in a form that compiles;
 -- src/script/space_access.c has everything, and the errors.
 
 local Vector = require("values").Vector
@@ -17,18 +17,25 @@ typedef struct {
 } space_calls;
 ]])
 
----@type any, any
-local calls, hits = ffi.cast("const space_calls *", native.calls), ffi.cast("space_hits *", native.hits)
+---@type any
+local calls = ffi.cast("const space_calls *", native.calls)
+---@type any
+local hits = ffi.cast("space_hits *", native.hits)
 local engine, isLoading, istype, type = storage.engine, storage.isLoading, ffi.istype, type
 local pinnedObjects, proxyAt = proxies.objects.pinned, proxies.at
 local STEPS_TO_SEARCH = native.STEPS_TO_SEARCH
+
+local PLAIN_FUNCTIONS = {
+    "nearest", "overlapBox", "overlapCircle", "overlapping", "overlaps", "teleport",
+}
 
 ---@return userdata[]
 local function near(position, radius, class, surplus)
     local binding = byClass[class]
     local tag = class == nil and 0 or binding and binding.tag
     local isUsual = tag and istype(Vector, position) and type(radius) == "number" and surplus == nil
-    local count = isUsual and not isLoading[0] and calls.search(engine, position.x, position.y, position.z, radius, tag)
+    local count = isUsual and not isLoading[0]
+        and calls.search(engine, position.x, position.y, position.z, radius, tag)
     if not count or count < 0 then
         return (native.near(position, radius, class, surplus))
     end
@@ -41,11 +48,11 @@ local function near(position, radius, class, surplus)
     return found
 end
 
----Adds the searches to `World`.
+---Adds them to `World`.
 ---@param library table
 return function(library)
     library.near = storage.isCompiled and near or native.near
-    for _, name in ipairs({ "nearest", "overlapBox", "overlapCircle", "overlapping", "overlaps", "teleport" }) do
+    for _, name in ipairs(PLAIN_FUNCTIONS) do
         library[name] = native[name]
     end
 end

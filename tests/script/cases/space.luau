@@ -8,7 +8,7 @@ local function place(name: string, x: number, y: number, ...)
     return object
 end
 
-local function shaped(name: string, kind: string, x: number, y: number, width: number, height: number)
+local function shaped(name: string, kind: string, x, y, width, height)
     local object = place(name, x, y, Shape)
     object:get(Shape).kind = kind
     object:get(Shape).size = vector.create(width, height, 0)
@@ -102,7 +102,8 @@ end)
 test("nearest gives an object and its distance, or nil", function()
     local Enemy = defineEnemy()
     expectEqual(World.nearest(ORIGIN), nil)
-    local me, other, rock = place("me", 0, 0, Enemy), place("other", 3, 4, Enemy), place("rock", 1, 0)
+    local me, other = place("me", 0, 0, Enemy), place("other", 3, 4, Enemy)
+    local rock = place("rock", 1, 0)
     expectEqual(World.nearest(ORIGIN), me)
     expectEqual(World.nearest(ORIGIN, nil, nil, me), rock)
     local found, distance = World.nearest(ORIGIN, Enemy, me)
