@@ -113,14 +113,14 @@ static void components_are_declared_with_their_fields_and_descriptions(void **st
                         "    tint = Field.colorSequence(), bag = Field.table({}),\n"
                         "}, { description = 'Walks.' })");
     assert_declares(fixture, INSTAR_EDITOR_LUAU,
-                    PARTS("Walks.\nexport type GameMover = {\n"
+                    PARTS("Walks.\nexport type GameMover = {\n",
                           "    --- (i32, at least 0, at most 9) Life left.\n    hp: number,",
                           "mood: \"calm\" | \"angry\",", "target: GameObject?,", "bag: any,",
                           "tint: ColorSequence,", "mass: { number },",
                           "(name: \"game.mover\") -> Class<GameMover>"),
                     "concealed");
     assert_declares(fixture, INSTAR_EDITOR_LUA,
-                    PARTS("Walks.\n---@class GameMover\n"
+                    PARTS("Walks.\n---@class GameMover\n",
                           "---@field hp number # (i32, at least 0, at most 9) Life left.",
                           "@field mood \"calm\"|\"angry\"", "@field mass number[]",
                           "@overload fun(name: \"host.body\"): HostBody"),

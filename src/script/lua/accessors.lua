@@ -33,6 +33,7 @@ local concat, format = table.concat, string.format
 ---@field min number?
 ---@field max number?
 ---@field members string[]
+---@field valueType string? the kind of sequence
 ---@field refersTo string? the type that a reference is limited to
 
 -- A longer chain would be slow to interpret and to record. Later fields go through C.
