@@ -23,7 +23,7 @@ local concat, format, raise = table.concat, string.format, sandbox.raise
 ---@field done table<string, true>
 ---@field dependents table<string, true> those that run only because they require another
 ---@field running string[] the chain of requires that led here
----@field problem string? the first error, which a `pcall` around `require` cannot hide
+---@field problem string? the first error, which a `pcall` around `require` or a define cannot hide
 
 local DEEPEST_REQUIRE = 100
 
@@ -139,7 +139,14 @@ end
 ---@return any
 local function defineIn(name, script, functionName, make)
     if current then
-        return make(current, current.running[#current.running])
+        -- One that fails may be half made, so the load fails too.
+        local running = current.running[#current.running]
+        local succeeded, made = xpcall(make, sandbox.traceback, current, running)
+        if not succeeded then
+            current.problem = current.problem or made
+            error(made, 0)
+        end
+        return made
     elseif script then
         raise(functionName .. " belongs at a script's top level, and not in a callback")
     end

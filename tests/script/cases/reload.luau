@@ -208,3 +208,14 @@ test("a requirement that a reload adds reaches existing instances", function()
     expectLoad("mover.luau", define("x = 0", nil, "requires = { Shape }"))
     assert(mover.gameObject:get(Shape))
 end)
+
+test("a define that fails halfway fails the load, even under pcall", function()
+    local mover = start(define("x = 0", "function Mover:Update() self.x += 1 end"))
+    for _, name in { "mover", "fresh" } do
+        local source = `pcall(Component.define, "{name}", \{ x = 0 }, \{ container = \{ x = print } })`
+        expectLoadError("mover.luau", source, 'cannot set "x"')
+    end
+    Host.step(1)
+    expectEqual(mover.x, 1)
+    expectEqual(Component.find("fresh"), nil)
+end)
