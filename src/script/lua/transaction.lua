@@ -20,6 +20,7 @@ local format, raise = string.format, sandbox.raise
 ---@field sources table<string, string|false> the scripts that run again, or (false) go
 ---@field definitions Definition[]
 ---@field definedBy table<Binding, string>
+---@field renamed table<string, string> from the old name to the new
 ---@field dormant integer[] tags
 ---@field systems table<integer|ScriptSystem, ScriptSystem|true> that come or go, as list and set
 ---@field events EventDefinition[] those that come or go
@@ -40,6 +41,7 @@ function transaction.new(sources)
         sources = sources,
         definitions = {},
         definedBy = {},
+        renamed = {},
         dormant = {},
         systems = {},
         events = {},
@@ -92,8 +94,14 @@ end
 local function bindingFor(change, definition, script)
     local refusal = format('cannot define "%s"', definition.name)
     local binding = claim(change, definition.name, script, refusal)
+    local newName = change.renamed[definition.name]
+    if newName then -- core would match it by name, and give it the renamed one's instances
+        local advice = "load the rename first, and then use the name again"
+        raise(format('%s: this load renames it to "%s"; %s', refusal, newName, advice))
+    end
     if not binding and definition.was then
         binding = claim(change, definition.was, script, refusal .. " with that `was`")
+        change.renamed[definition.was] = binding and binding.tag and definition.name or nil
     end
     if binding then
         journal.set(bindings.byName, binding.name, false)

@@ -219,3 +219,14 @@ test("a define that fails halfway fails the load, even under pcall", function()
     expectEqual(mover.x, 1)
     expectEqual(Component.find("fresh"), nil)
 end)
+
+test("a load cannot rename a component and give its old name to another", function()
+    local mover = start(define("x = 0"))
+    mover.x = 7
+    local rename = 'Component.define("walker", { x = 0 }, { was = "mover" })\n'
+    expectLoadError("mover.luau", rename .. define("y = 0"), 'renames it to "walker"')
+    expectLoad("mover.luau", rename)
+    expectLoad("mover.luau", rename .. define("y = 0"))
+    expectEqual(mover.gameObject:get(Component.find("walker")).x, 7)
+    expectEqual(mover.gameObject:get(Component.find("mover")), nil)
+end)
