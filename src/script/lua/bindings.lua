@@ -64,6 +64,14 @@ function bindings.callbackBits(methods)
     return bits
 end
 
+---Tells core which callbacks a registered class has now.
+---@param binding Binding
+function bindings.announceCallbacks(binding)
+    if binding.tag then
+        behaviours.setCallbacks(binding.tag, bindings.callbackBits(binding.methods))
+    end
+end
+
 ---@param binding Binding
 ---@param key any
 ---@param value any
@@ -87,8 +95,8 @@ local function setMethod(binding, key, value)
         raise(format("%s of %s must be a function, got %s", key, binding.name, types.typeof(value)))
     end
     journal.set(binding.methods, key, value)
-    if isCallback and binding.tag and not storage.isLoading[0] then
-        behaviours.setCallbacks(binding.tag, bindings.callbackBits(binding.methods))
+    if isCallback then
+        bindings.announceCallbacks(binding)
     end
 end
 

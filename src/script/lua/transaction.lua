@@ -171,10 +171,19 @@ local function putUndefinedToSleep(change)
     end
 end
 
+local function announceAllCallbacks()
+    for _, binding in pairs(bindings.byName) do
+        if binding then
+            bindings.announceCallbacks(binding)
+        end
+    end
+end
+
 ---@param change Transaction
 ---@param fill fun(change: Transaction)
 local function prepare(change, fill)
     journal.open()
+    journal.onUndo(announceAllCallbacks) -- runs last, when the methods are back
     fill(change)
     if next(change.sources) then
         putUndefinedToSleep(change)

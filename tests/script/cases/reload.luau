@@ -230,3 +230,15 @@ test("a load cannot rename a component and give its old name to another", functi
     expectEqual(mover.gameObject:get(Component.find("walker")).x, 7)
     expectEqual(mover.gameObject:get(Component.find("mover")), nil)
 end)
+
+test("a callback that another script puts on a class runs, unless that script fails", function()
+    local mover = start(define("x = 0", "return Mover"))
+    local extension = 'local Mover = require("./mover") function Mover:Update() self.x += 1 end'
+    expectLoadError("more.luau", `{extension} error("halfway")`, "halfway")
+    Host.step(1)
+    expectEqual(Host.logs():find("Update"), nil)
+    expectLoad("more.luau", extension)
+    expectLoadError("mover.luau", define("x = 0", "function Mover:Start() end error('halfway')"))
+    Host.step(2)
+    expectEqual(mover.x, 2)
+end)
