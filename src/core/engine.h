@@ -50,6 +50,7 @@ struct instar_engine {
     uint32_t callback_depth; /* hooks, behaviours and systems that are running */
     uint32_t seal_depth;     /* calls that may change nothing, such as `validate` */
     uint64_t restore_count;
+    void (*after_restore)(instar_engine *engine); /* runs before a handle can be minted again */
     bool is_closing;
 
     /* A script gets a failure as an error that it may catch, so the calls that it makes are not

@@ -139,6 +139,9 @@ static void settle_in(instar_engine *engine, const world_image *image) {
     storage_regroup(engine);
     storage_tidy(engine);
     engine->restore_count++;
+    if (engine->after_restore) {
+        engine->after_restore(engine);
+    }
 }
 
 bool world_image_restore(instar_engine *engine, const world_image *image, reason *why) {

@@ -87,10 +87,22 @@ static int open_modules(lua_State *lua) {
 
 static void scripts_destroy(instar_engine *engine, void *state) {
     scripts *host = state;
+    engine->after_restore = NULL;
     vm_destroy(host->vm);
     table_loans_destroy(host);
     text_buffer_free(&host->problem);
     memory_free(&engine->allocator, host);
+}
+
+static void do_nothing(scripts *host, lua_State *lua, void *context) {
+    (void)host;
+    (void)lua;
+    (void)context;
+}
+
+/* Entering the VM retires the instances of the abandoned future. */
+static void after_restore(instar_engine *engine) {
+    scripts_run(scripts_of(engine), do_nothing, NULL);
 }
 
 static bool start_vm(scripts *host) {
@@ -134,6 +146,7 @@ scripts *scripts_start(instar_engine *engine, const instar_script_desc *desc) {
         return NULL;
     }
     engine->modules[MODULE_SCRIPT] = (engine_module){host, scripts_destroy};
+    engine->after_restore = after_restore;
     return host;
 }
 

@@ -282,8 +282,29 @@ static void require_asks_the_finder_for_a_script_that_is_not_loaded(void **state
     assert_true(instar_script_is_loaded(fixture->engine, "scripts/z/speeds.luau"));
 }
 
+static void an_instance_from_before_a_restore_stays_dead_when_c_adds_first(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    fixture_load_script(fixture, "keeper.luau",
+                        "local Keeper, first = Component.define('keeper', {}), nil\n"
+                        "function Keeper:Awake()\n"
+                        "    assert(not Component.isAlive(first))\n"
+                        "    first = self\n"
+                        "end");
+    instar_type keeper = fixture_type(fixture, "keeper");
+    instar_object object = instar_object_create(engine, instar_engine_active_scene(engine), "a");
+    instar_snapshot *snapshot = instar_snapshot_take(engine);
+    instar_component abandoned = instar_component_add(engine, object, keeper);
+    assert_true(instar_snapshot_restore(engine, snapshot));
+    instar_snapshot_destroy(engine, snapshot);
+
+    assert_int_equal(instar_component_add(engine, object, keeper).id, abandoned.id);
+    assert_int_equal(instar_script_failure_count(engine), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCRIPT_TEST(an_instance_from_before_a_restore_stays_dead_when_c_adds_first),
         SCRIPT_TEST(c_finds_the_schema_with_the_declared_fields),
         SCRIPT_TEST(options_reach_the_schema),
         SCRIPT_TEST(adding_from_c_gives_the_defaults),
