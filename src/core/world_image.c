@@ -154,6 +154,10 @@ bool world_image_restore(instar_engine *engine, const world_image *image, reason
         is_restored =
             components_backfill(engine, changed.items, changed.count) || refuse_out_of_memory(why);
         if (is_restored) {
+            /* A reload revives what an error stopped, also in a snapshot from before it. */
+            for (size_t i = 0; i < changed.count; i++) {
+                lifecycle_revive(changed.items[i]);
+            }
             settle_in(engine, image);
         } else {
             swap_objects(engine, &spare);

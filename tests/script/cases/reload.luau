@@ -242,3 +242,13 @@ test("a callback that another script puts on a class runs, unless that script fa
     Host.step(2)
     expectEqual(mover.x, 2)
 end)
+
+test("an instance that a reload revived keeps running after an older snapshot is restored", function()
+    local mover = start(define("x = 0", "function Mover:Update() error('broken') end"))
+    Host.step(1)
+    local snapshot = Host.snapshot()
+    expectLoad("mover.luau", define("x = 0", "function Mover:Update() self.x += 1 end"))
+    Host.restore(snapshot)
+    Host.step(1)
+    expectEqual(mover.x, 1)
+end)
