@@ -284,9 +284,17 @@ bool table_loans_push(scripts *host, lua_State *lua, component_place place,
 void table_loans_cancel(scripts *host, instar_component component, const instar_field_info *field,
                         size_t element) {
     uint32_t position = find(host->loans, component, field_element_offset(field, element));
-    if (position != NO_INDEX) {
-        host->loans->open.items[position].field = NULL;
+    loan *lent = position != NO_INDEX ? &host->loans->open.items[position] : NULL;
+    if (!lent || !lent->field) {
+        return;
     }
+    /* Encoding is what notes a `ValueType.bind`, which may not depend on an earlier write-back. */
+    if (lent->revision == lent->type->revision) {
+        const any_item *discarded = NULL;
+        reason why;
+        (void)encode_loan(host, host->lua, position, &discarded, &why);
+    }
+    lent->field = NULL;
 }
 
 bool table_loans_was_bound(const scripts *host, lua_State *lua, int index) {

@@ -123,3 +123,9 @@ test("a sequence field migrates as other fields do, and a change of type resets 
     expectLoad("flame", source:format("colorSequence(ColorSequence.new({ 1, 0, 0 }))"))
     expectEqual(changed.size, ColorSequence.new({ 1, 0, 0 }))
 end)
+
+test("a binding outlasts an assignment of the same sequence in the same callback", function()
+    local glow = spawn(Component.define("game.glow", { curve = Field.table(ramp(8)) }))
+    glow.curve = ValueType.bind(glow.curve, "NumberSequence")
+    expectEqual(glow.curve:evaluate(1), 8)
+end)
