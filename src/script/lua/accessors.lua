@@ -233,6 +233,13 @@ function accessors.generate(layout, binding)
             positions[position][name] = index - 1
         end
     end
+    -- A field may share its name with the class's `new` or `init`, and hides it.
+    for _, field in ipairs(layout.fields) do
+        if rawget(binding.methods, field.name) ~= nil then
+            reads[#reads + 1] =
+                format("elseif key == %q then return slowRead(self, key)", field.name)
+        end
+    end
     if layout.isRelationship then
         reads[#reads + 1] = 'elseif key == "target" then return edgeTarget(pool, slot)'
     end

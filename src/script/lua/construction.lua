@@ -7,6 +7,7 @@ local native = require("native.constructed")
 local objects = require("native.objects")
 local options = require("options")
 local sandbox = require("sandbox")
+local tables = require("native.tables")
 local text = require("library.text")
 local typeof = require("library.types").typeof
 
@@ -44,6 +45,9 @@ local function raiseUnknown(binding, verb, key)
         table.insert(known, "target")
     end
     local hint = options.didYouMean(key, known)
+    if hint == "" and #known > 0 then
+        hint = "; it has " .. table.concat(known, ", ")
+    end
     raise(
         format('cannot %s unknown field "%s" of %s%s', verb, text.tostring(key), binding.name, hint)
     )
@@ -117,6 +121,20 @@ local function allocate(binding)
     local value, record = newproxy(prototype), { binding = binding, values = {}, given = {} }
     records[value] = record
     return value, record
+end
+
+---A value as it is now. A table that cannot be stored is refused where the copy is used.
+---@param original Constructed
+---@return userdata
+function construction.copy(original)
+    local value, record = allocate(original.binding)
+    for key in pairs(original.given) do
+        local part = original.values[key]
+        record.values[key] = type(part) == "table" and tables.copy(part, key) or part
+        record.given[key] = true
+    end
+    record.target = original.target
+    return value
 end
 
 ---A nil argument is an omitted one.
@@ -229,8 +247,12 @@ local function adopt(binding, result)
     if records[result] and records[result].binding == binding then
         return result
     end
-    local map =
-        checkFieldMap(binding, result, "what is returned by `new`, unless it is an instance,")
+    if type(result) ~= "table" then
+        local problem = "what is returned by `new` must be a constructed %s or a table of its "
+            .. "fields, got %s"
+        raise(format(problem, binding.name, text.tostring(result)))
+    end
+    local map = checkFieldMap(binding, result, "what is returned by `new`")
     local value, record = allocate(binding)
     if binding.isRelationship then
         setTarget(record, rawget(map, "target"))

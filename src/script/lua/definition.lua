@@ -73,7 +73,7 @@ local function readRequirements(read, place)
             raise(format(problem, place, position, typeof(entry)))
         end
         read.requirements[position] = binding and binding.name
-        read.requiredValues[position] = record and entry or false
+        read.requiredValues[position] = record and construction.copy(record) or false
     end
 end
 

@@ -57,7 +57,7 @@ local function setElementDefaults(spec, list, place)
     spec.count, spec.defaults = #list, table.move(list, 1, #list, 1, {})
 end
 
----A table is an array's elements, unless the kind holds tables.
+---A table is copied as it is now. It is an array's elements, unless the kind holds tables.
 ---@param spec FieldSpec
 ---@param default any
 ---@param place string
@@ -66,7 +66,8 @@ local function setDefault(spec, default, place)
     if type(default) == "table" and spec.kind ~= "any" and spec.kind ~= "value" then
         setElementDefaults(spec, frozen.contents(default), place)
     else
-        spec.default = default
+        -- What cannot be copied is refused when the definition is checked.
+        spec.default = type(default) == "table" and tables.copy(default, "default") or default
     end
 end
 

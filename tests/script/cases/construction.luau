@@ -410,3 +410,33 @@ test("a constructor may destroy the object that it was for", function()
         object:add(Rash)
     end, "the object has been destroyed")
 end)
+
+test("a field named new or init hides the class's function", function()
+    local Odd = Component.define({ name = "odd", fields = { "new", "init" }, init = function() end })
+    local odd = GameObject.spawn("a", Odd(1, 2)):get(Odd)
+    expectEqual(odd.new, 1)
+    expectEqual(odd.init, 2)
+end)
+
+test("a definition takes its defaults and required values as they are at the call", function()
+    expectLoad("loot", [[
+        local contents = { gold = 1 }
+        local Bag = Component.define({ name = "bag", fields = { "size", "contents" }, defaults = { 0, contents } })
+        contents.gold = 2
+        local value = Bag(10, { gold = 10 })
+        Component.define({ name = "poor", requires = { value } })
+        value.size, value.contents.gold = 99, 99
+        Component.define({ name = "rich", requires = { value } })
+    ]])
+    local Bag = Component.find("bag")
+    for name, expected in { bag = "0/1", poor = "10/10", rich = "99/99" } do
+        local bag = GameObject.spawn("a", Component.find(name)):get(Bag)
+        expectEqual(`{bag.size}/{bag.contents.gold}`, expected)
+    end
+end)
+
+alike("an unknown key that resembles no field lists the fields", function(define)
+    expectError(function()
+        define().new({ hp = 1 })
+    end, 'unknown field "hp" of health; it has current, maximum')
+end)
