@@ -102,7 +102,11 @@ static void migrate_task(scripts *host, lua_State *lua, void *context) {
                   instar_migration_get_old);
     lua_pushnumber(lua, instar_migration_old_version(migration));
     scripts_reset_budget(host, lua, (double)host->desc.step_budget);
-    lua_call(lua, 3, 0);
+    lua_call(lua, 3, 1);
+    if (!lua_isnil(lua, -1) && !lua_rawequal(lua, -1, result)) {
+        vm_raise(lua, "what it returns would be ignored; change the table that it gets first, or "
+                      "raise an error to refuse");
+    }
     vm_push_contents(lua, result);
     write_back_all(host, lua, migration, lua_gettop(lua));
 }

@@ -193,6 +193,8 @@ test("a migrate that fails for one instance changes none", function()
         ["error('no way')"] = "no way",
         ["new.y = 300"] = "300",
         ["new.z = 1"] = '"z"',
+        ["return { y = old.x }"] = "would be ignored",
+        ["return false"] = "would be ignored",
         ["GameObject.spawn('sneaky')"] = "spawn",
     }
     for code, part in failures do
