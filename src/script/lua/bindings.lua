@@ -8,6 +8,7 @@ local behaviours = require("native.behaviours")
 local clear = require("table.clear")
 local construction = require("construction")
 local fields = require("native.fields")
+local frozen = require("library.frozen")
 local journal = require("journal")
 local proxies = require("proxies")
 local sandbox = require("sandbox")
@@ -115,6 +116,7 @@ local function newClassMetatable(binding)
             return binding.name
         end,
         __metatable = types.LOCKED,
+        [frozen.RAW_REFUSAL] = "a component class takes no raw writes; assign, as in Class.key = value",
     }
 end
 

@@ -177,3 +177,11 @@ test("a query visits each surviving original match once", function()
     end
     expectEqual(visits, HOT - 1)
 end)
+
+test("a class takes no raw writes, which its instances would not see and no reload undo", function()
+    for _, class in { Transform, Component.define("plain", {}) } do
+        expectError(function() rawset(class, "new", print) end, "no raw writes")
+        expectError(function() table.insert(class, 1) end, "no raw writes")
+        assert(class.new ~= print)
+    end
+end)

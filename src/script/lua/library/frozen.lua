@@ -20,7 +20,10 @@ local METAMETHODS = {
     "__metatable",
 }
 
-local frozen = { ORIGINAL = ORIGINAL }
+-- A metatable with this key refuses raw writes to its table, with the value as the message.
+local RAW_REFUSAL = "raw write refusal"
+
+local frozen = { ORIGINAL = ORIGINAL, RAW_REFUSAL = RAW_REFUSAL }
 
 ---@param t table
 ---@return table
@@ -60,6 +63,8 @@ end
 function frozen.checkWritable(t)
     if isFrozen(t) then
         refuseWrite(t)
+    elseif getmetatable(t) ~= nil and rawget(rawMetatable(t), RAW_REFUSAL) then
+        raise(rawget(rawMetatable(t), RAW_REFUSAL))
     end
 end
 
