@@ -1,67 +1,64 @@
 --!strict
--- Enemies seek their target, each along a curve of its own, so that a wave arrives as a swirl.
+-- Enemies come in three breeds. `Enemy("brute")` makes one with that breed's health.
+
+local Events = require("./events")
+local Pickup = require("./pickup")
+local Sparks = require("./sparks")
 
 type Breed = {
-    health: number, pace: number, damage: number, points: number,
-    size: number, color: Color,
+    health: number,
+    pace: number,
+    damage: number,
+    points: number,
+    size: number,
+    color: Color,
 }
 
+local RED, ORANGE, PURPLE = Color.fromHex("#ff594d"), Color.fromHex("#f91"), Color.fromHex("#b4e")
+
 local BREEDS: { [string]: Breed } = {
-    drone = {
-        health = 1, pace = 1, damage = 1, points = 10,
-        size = 0.8, color = Color.new(1, 0.35, 0.3, 1),
-    },
-    darter = {
-        health = 1, pace = 1.6, damage = 1, points = 20,
-        size = 0.6, color = Color.new(1, 0.6, 0.1, 1),
-    },
-    brute = {
-        health = 5, pace = 0.7, damage = 5, points = 50,
-        size = 1.4, color = Color.new(0.7, 0.3, 0.9, 1),
-    },
+    drone = { health = 1, pace = 1, damage = 1, points = 10, size = 0.8, color = RED },
+    darter = { health = 1, pace = 1.6, damage = 1, points = 20, size = 0.6, color = ORANGE },
+    brute = { health = 5, pace = 0.7, damage = 5, points = 50, size = 1.4, color = PURPLE },
 }
 
 local Enemy = Component.define("arena.enemy", {
     breed = Field.enum({ "drone", "darter", "brute" }, "drone"),
-    target = GameObject,
     health = Field.i32(1, { min = 0 }),
-    speed = Field.f64(3, {
-        min = 0, tuning = true,
-        description = "Units a second, before `pace`.",
+    dropChance = Field.f64(0.015, {
+        min = 0, max = 1, tuning = true,
+        description = "Of leaving a pickup.",
     }),
-    pace = Field.f64(1, {
-        min = 0,
-        description = "What its breed and its wave multiply `speed` by.",
-    }),
-    swerve = Field.f64(0, { min = -1, max = 1, description = "How far it leans to one side." }),
-}, { requires = { Transform, Shape } })
+}, {
+    requires = { Shape },
+    init = function(enemy)
+        enemy.health = BREEDS[enemy.breed].health
+    end,
+})
 
 function Enemy:traits(): Breed
     return BREEDS[self.breed]
 end
 
-function Enemy:become(breed: string)
-    local traits = BREEDS[breed]
-    self.breed = breed
-    self.health = traits.health
-    self.pace = traits.pace
-
-    local shape = self.gameObject:get(Shape)
+function Enemy:Awake()
+    local traits, shape = self:traits(), self.gameObject:get(Shape)
     shape.size = vector.create(traits.size, traits.size, 0)
     shape.color = traits.color
 end
 
-function Enemy:FixedUpdate(dt: number)
-    local target = self.target
-    if not target then
+function Enemy:OnHit(hit)
+    self.health = math.max(self.health - hit.damage, 0)
+    if self.health > 0 then
         return
     end
-    local transform = self.gameObject:get(Transform)
-    local position = transform.position
-    local ahead = target:get(Transform).position - position
-    local heading = ahead + vector.create(-ahead.y, ahead.x, 0) * self.swerve
-    local length = math.max(vector.magnitude(heading), 0.001)
-    transform.position = position + heading * (self.speed * self.pace * dt / length)
+    local traits, position = self:traits(), self.gameObject:get(Transform).position
+    if math.random() < self.dropChance then
+        Pickup.drop(position)
+    end
+    Sparks.burst(position, traits.color)
+    playSound("pop", 0.4)
+    Events.EnemyKilled:broadcast({ points = traits.points })
+    self.gameObject:destroy()
 end
 
 return Enemy

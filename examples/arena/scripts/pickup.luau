@@ -1,27 +1,25 @@
 --!strict
 -- What a fallen enemy sometimes leaves behind. The ship flies over to collect it.
 
+local SECONDS = 8
+local COLORS = { repair = Color.new(0.3, 1, 0.4), overdrive = Color.new(1, 1, 1) }
+
 local Pickup = Component.define("arena.pickup", {
     gift = Field.enum({ "repair", "overdrive" }, "repair"),
-    secondsLeft = 8,
-}, { requires = { Transform, Shape } })
+}, { requires = { Shape("box") } })
 
 function Pickup.drop(position: vector)
-    local object = GameObject.spawn("pickup", Pickup)
-    local isRepair = math.random() < 0.6
-    object:get(Pickup).gift = if isRepair then "repair" else "overdrive"
-    object:get(Transform).position = position
-
-    local shape = object:get(Shape)
-    shape.kind = "box"
-    shape.color = if isRepair then Color.new(0.3, 1, 0.4, 1) else Color.new(1, 1, 1, 1)
+    local gift = if math.random() < 0.6 then "repair" else "overdrive"
+    GameObject.spawn("pickup", Transform(position), Pickup(gift))
 end
 
-function Pickup:FixedUpdate(dt: number)
-    self.secondsLeft -= dt
-    if self.secondsLeft <= 0 then
-        self.gameObject:destroy()
-    end
+function Pickup:Awake()
+    self.gameObject:get(Shape).color = COLORS[self.gift]
+    self:after(SECONDS, "fade")
+end
+
+function Pickup:fade()
+    self.gameObject:destroy()
 end
 
 return Pickup

@@ -3,8 +3,11 @@
 
 local Enemy = require("./enemy")
 local Plane = require("./lib/plane")
+local Seeks = require("./seeks")
+local Ship = require("./ship")
 
 local ARRIVALS_PER_TICK = 8
+local SECONDS_BETWEEN_LOOKS = 0.5
 local STRAGGLERS = 20 -- the next wave does not wait for the last few
 local MOST_ENEMIES = 20_000
 
@@ -17,7 +20,6 @@ local Waves = Component.define("arena.waves", {
         min = 0, max = MOST_ENEMIES, tuning = true,
         description = "More in each wave after.",
     }),
-    ship = GameObject,
     wave = Field.i32(0, { min = 0 }),
     waiting = Field.i32(0, {
         min = 0,
@@ -30,30 +32,36 @@ local function pickBreed(): string
     return if roll < 0.06 then "brute" elseif roll < 0.2 then "darter" else "drone"
 end
 
-function Waves:sendEnemy()
-    local object = GameObject.spawn("enemy", Enemy)
-    object:get(Transform).position = Plane.fromAngle(math.random() * 2 * math.pi) * Plane.RADIUS
-
-    local enemy = object:get(Enemy)
-    enemy:become(pickBreed())
-    enemy.target = self.ship
-    enemy.swerve = math.random() * 2 - 1
-    enemy.pace *= (0.6 + 0.6 * math.random()) * (1 + 0.4 * (self.wave - 1))
+function Waves:Start()
+    self:beginIfClear()
+    self:every(SECONDS_BETWEEN_LOOKS, "beginIfClear")
 end
 
-function Waves:FixedUpdate()
+function Waves:beginIfClear()
     if self.waiting == 0 and World.count(Enemy) <= STRAGGLERS then
         self.waiting = math.min(self.firstSize + self.growth * self.wave, MOST_ENEMIES)
         self.wave += 1
         print(`wave {self.wave}: {self.waiting} enemies`)
+        playSound("alarm")
     end
+end
+
+function Waves:sendEnemy()
+    local enemy = Enemy(pickBreed())
+    local position = Plane.fromAngle(math.random() * 2 * math.pi) * Plane.RADIUS
+    local pace = enemy:traits().pace * (0.6 + 0.6 * math.random()) * (0.6 + 0.4 * self.wave)
+    local seeks = Seeks(World.singleton(Ship).gameObject, pace, math.random() * 2 - 1)
+    GameObject.spawn("enemy", Transform(position), enemy, seeks)
+end
+
+function Waves:FixedUpdate()
     for _ = 1, math.min(self.waiting, ARRIVALS_PER_TICK) do
         self.waiting -= 1
         self:sendEnemy()
     end
 end
 
-function Waves:restart()
+function Waves:OnShipLost()
     for object in World.query(Enemy) do
         object:destroy()
     end

@@ -1,17 +1,13 @@
 --!strict
 -- instar exec examples/arena/tests/rollback_test.luau --project examples/arena
--- A snapshot holds components only, so this fails if a script keeps state in a variable.
+-- A snapshot holds nothing of the VM, so this fails if a script keeps state in a variable.
 
-local Combat = require("../scripts/combat")
 local Score = require("../scripts/score")
 local Ship = require("../scripts/ship")
 local Waves = require("../scripts/waves")
 
-local ship = GameObject.spawn("ship", Ship)
-local game = GameObject.spawn("game", Combat)
-for _, class in { Combat, Score, Waves } do
-    game:get(class).ship = ship
-end
+GameObject.spawn("ship", Ship)
+local game = GameObject.spawn("game", Score, Waves)
 
 Host.step(360)
 local snapshot = Host.snapshot()
