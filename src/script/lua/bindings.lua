@@ -116,7 +116,7 @@ local function newClassMetatable(binding)
             return binding.name
         end,
         __metatable = types.LOCKED,
-        [frozen.RAW_REFUSAL] = "a component class takes no raw writes; assign, as in Class.key = value",
+        [frozen.RAW_REFUSAL] = "a class takes no raw writes; assign, as in Class.key = value",
     }
 end
 
