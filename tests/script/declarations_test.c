@@ -111,12 +111,13 @@ static void components_are_declared_with_their_fields_and_descriptions(void **st
                         "    hp = Field.i32(1, { min = 0, max = 9, description = 'Life left.' }),\n"
                         "    mood = Field.enum({ 'calm', 'angry' }), target = GameObject,\n"
                         "    tint = Field.colorSequence(), bag = Field.table({}),\n"
+                        "    place = Field.component(Transform),\n"
                         "}, { description = 'Walks.' })");
     assert_declares(fixture, INSTAR_EDITOR_LUAU,
                     PARTS("Walks.\nexport type GameMover = {\n",
                           "    --- (i32, at least 0, at most 9) Life left.\n    hp: number,",
                           "mood: \"calm\" | \"angry\",", "target: GameObject?,", "bag: any,",
-                          "tint: ColorSequence,", "mass: { number },",
+                          "tint: ColorSequence,", "place: Transform?,", "mass: { number },",
                           "(name: \"game.mover\") -> Class<GameMover>"),
                     "concealed");
     assert_declares(fixture, INSTAR_EDITOR_LUA,

@@ -12,6 +12,11 @@ local sequences = require("native.sequences")
 
 local format, insert = string.format, table.insert
 
+---What editors call each registered thing, by its own name.
+---@class TypeNames
+---@field sequences table<string, string>
+---@field components table<string, string>
+
 local KINDS = {
     bool = "boolean", string = "string", uuid = "string?", object = "GameObject?",
     vec2 = "vector", vec3 = "vector", vec4 = "Vector4", quat = "Quaternion", color = "Color",
@@ -91,18 +96,19 @@ local function enumType(members)
 end
 
 ---@param field FieldLayout
----@param sequenceTypes table<string, string>
+---@param typeNames TypeNames
 ---@return string
-local function elementType(field, sequenceTypes)
-    return field.kind == "enum" and enumType(field.members)
-        or KINDS[field.kind] or sequenceTypes[field.valueType] or "any"
+local function elementType(field, typeNames)
+    local target = field.kind == "component" and typeNames.components[field.refersTo]
+    return target and target .. "?" or field.kind == "enum" and enumType(field.members)
+        or KINDS[field.kind] or typeNames.sequences[field.valueType] or "any"
 end
 
 ---@param field FieldLayout
----@param sequenceTypes table<string, string>
+---@param typeNames TypeNames
 ---@return Member
-local function declareField(field, sequenceTypes)
-    local element = elementType(field, sequenceTypes)
+local function declareField(field, typeNames)
+    local element = elementType(field, typeNames)
     local facts = { field.kind .. (field.count > 0 and "[" .. field.count .. "]" or "") }
     facts[#facts + 1] = field.min and format("at least %.7g", field.min)
     facts[#facts + 1] = field.max and format("at most %.7g", field.max)
@@ -112,13 +118,12 @@ local function declareField(field, sequenceTypes)
 end
 
 ---@param tag integer
----@param taken table<string, integer>
----@param sequenceTypes table<string, string>
+---@param typeNames TypeNames
 ---@return Declaration
-local function declareComponent(tag, taken, sequenceTypes)
+local function declareComponent(tag, typeNames)
     local layout, members = schemas.describe(tag), {}
     for position, field in ipairs(layout.fields) do
-        members[position] = declareField(field, sequenceTypes)
+        members[position] = declareField(field, typeNames)
     end
     insert(members, { "gameObject", "GameObject", "The object that it is on." })
     if layout.isRelationship then
@@ -139,7 +144,7 @@ local function declareComponent(tag, taken, sequenceTypes)
         end
     end
     return {
-        component = claimTypeName(layout.name, taken),
+        component = typeNames.components[layout.name],
         name = layout.name,
         literal = quote(layout.name),
         doc = oneLine(format('The component "%s". %s', layout.name, layout.description)),
@@ -165,13 +170,13 @@ local function declareSequence(kind, name)
 end
 
 ---@param values HostValue[]
----@param sequenceTypes table<string, string>
+---@param typeNames TypeNames
 ---@param isNamed boolean
 ---@return string
-local function listValues(values, sequenceTypes, isNamed)
+local function listValues(values, typeNames, isNamed)
     local parts = {}
     for position, value in ipairs(values) do
-        local kind = elementType(value, sequenceTypes)
+        local kind = elementType(value, typeNames)
         -- A bracket in an enum's member would end the list.
         kind = string.find(kind, "[()]") and "string" or kind
         if value.isOptional and not string.find(kind, "%?$") then
@@ -185,8 +190,8 @@ end
 
 ---@param declarations Declaration[]
 ---@param globals Member[]
----@param sequenceTypes table<string, string>
-local function declareHostFunctions(declarations, globals, sequenceTypes)
+---@param typeNames TypeNames
+local function declareHostFunctions(declarations, globals, typeNames)
     local libraries = {}
     for _, name in ipairs(options.sortedKeys(hostFunctions.known)) do
         local described, library = hostFunctions.known[name], string.match(name, "^(.*)%.")
@@ -195,8 +200,8 @@ local function declareHostFunctions(declarations, globals, sequenceTypes)
             insert(declarations, libraries[library])
         end
         if described then
-            local signature = listValues(described.arguments, sequenceTypes, true)
-                .. " -> " .. listValues(described.results, sequenceTypes, false)
+            local signature = listValues(described.arguments, typeNames, true)
+                .. " -> " .. listValues(described.results, typeNames, false)
             local doc = oneLine("(host) " .. described.description)
             local members = library and libraries[library].members or globals
             insert(members, { string.match(name, "[^.]*$"), signature, doc })
@@ -209,20 +214,25 @@ local registered = {}
 ---@param declarations Declaration[] those that every engine has, which this adds to
 ---@param tags integer[] of the components that scripts can see
 function registered.addTo(declarations, tags)
-    local taken, globals, sequenceTypes = { Class = 1, ClassOrValue = 1 }, {}, {}
+    local taken, globals = { Class = 1, ClassOrValue = 1 }, {}
+    local typeNames = { sequences = {}, components = {} }
     for _, declaration in ipairs(declarations) do
         taken[declaration.type or declaration.record or declaration.global] = 1
         globals[declaration.global or ""] = true
     end
     for _, kind in ipairs(sequences.kinds()) do
-        sequenceTypes[kind] = claimTypeName(kind, taken)
-        local sequence, library = declareSequence(kind, sequenceTypes[kind])
+        typeNames.sequences[kind] = claimTypeName(kind, taken)
+        local sequence, library = declareSequence(kind, typeNames.sequences[kind])
         insert(declarations, sequence)
         declarations[#declarations + 1] = not globals[kind] and library or nil
     end
+    for _, tag in ipairs(tags) do
+        local name = schemas.describe(tag).name
+        typeNames.components[name] = claimTypeName(name, taken)
+    end
     local classes = {}
     for _, tag in ipairs(tags) do
-        local component = declareComponent(tag, taken, sequenceTypes)
+        local component = declareComponent(tag, typeNames)
         classes[component.name] = component
         insert(declarations, component)
     end
@@ -230,7 +240,7 @@ function registered.addTo(declarations, tags)
     for position, name in ipairs(api.builtInClasses) do
         builtIn[position] = { name, "Class<" .. classes[name].component .. ">", classes[name].doc }
     end
-    declareHostFunctions(declarations, builtIn, sequenceTypes)
+    declareHostFunctions(declarations, builtIn, typeNames)
     insert(declarations, { global = "_G", doc = "Registered globals.", members = builtIn })
 end
 
