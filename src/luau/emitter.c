@@ -42,8 +42,8 @@ void luau_emit_finish(luau_emitter *emitter) {
 
 /* Debug hooks do not fire in compiled code, so counting steps is part of the program. */
 void emit_budget_check(luau_emitter *emitter) {
-    emit(emitter, " " HIDDEN "steps[1]=" HIDDEN "steps[1]-1 "
-                  "if " HIDDEN "steps[1]<0 then " HIDDEN ".overrun() end ");
+    emit(emitter, " " HIDDEN "steps.left=" HIDDEN "steps.left-1 "
+                  "if " HIDDEN "steps.left<0 then " HIDDEN ".overrun() end ");
 }
 
 void emit_reach_line(luau_emitter *emitter, uint32_t line) {

@@ -112,7 +112,7 @@ static void interpret_all(scripts *host, lua_State *lua, const invocation *due, 
         }
         instar_component component = pool_handle_at(components, (uint32_t)row);
         lua_pushnumber(lua, (double)host->desc.step_budget);
-        lua_rawseti(lua, steps, 1);
+        lua_setfield(lua, steps, "left");
         lua_pushvalue(lua, function);
         proxy_push_pinned(host, lua, function - 1, component.id);
         lua_pushnumber(lua, due->seconds);

@@ -172,7 +172,7 @@ void scripts_synchronise(scripts *host, lua_State *lua) {
 
 double scripts_steps_left(const scripts *host, lua_State *lua) {
     bridge_push(host, lua, BRIDGE_STEPS);
-    lua_rawgeti(lua, -1, 1);
+    lua_getfield(lua, -1, "left");
     double steps = lua_tonumber(lua, -1);
     lua_pop(lua, 2);
     return steps;
@@ -181,7 +181,7 @@ double scripts_steps_left(const scripts *host, lua_State *lua) {
 void scripts_reset_budget(const scripts *host, lua_State *lua, double steps) {
     bridge_push(host, lua, BRIDGE_STEPS);
     lua_pushnumber(lua, steps);
-    lua_rawseti(lua, -2, 1);
+    lua_setfield(lua, -2, "left");
     lua_pop(lua, 1);
 }
 

@@ -8,7 +8,7 @@ local extra = {}
 
 -- test(title, body): runs the body with a full budget, and names it if it fails.
 function extra.test(title, body)
-    budget.steps[1] = budget.limit
+    budget.steps.left = budget.limit
     local succeeded, problem = xpcall(body, sandbox.traceback)
     if not succeeded then
         error(title .. ": " .. problem, 0)
@@ -32,7 +32,7 @@ function extra.fails(part, action, ...)
     return problem
 end
 
-budget.steps[1] = budget.limit
+budget.steps.left = budget.limit
 local main, problem = sandbox.compile(name, source, sandbox.newGlobals(extra))
 if not main then
     error(problem, 0)

@@ -1,4 +1,4 @@
--- The step budget. Translated code counts `steps[1]` down at each loop turn and call.
+-- The step budget. Translated code counts `steps.left` down at each loop turn and call.
 --
 -- An overrun leaves the count below zero, so every later check fails too, until the engine starts
 -- the next callback by storing `limit` again. Whatever catches errors for a script looks at the
@@ -12,7 +12,8 @@ local floor = math.floor
 -- Copying or comparing this many bytes costs a step.
 local BYTES_PER_STEP = 256
 
-local steps = { host.stepBudget }
+-- A named field: the compiler must assume that any store to an array changes another array.
+local steps = { left = host.stepBudget }
 local budget = { steps = steps, limit = host.stepBudget }
 
 local OVERRUN = string.format(
@@ -38,8 +39,8 @@ end
 ---@param count number
 local function charge(count)
     if count >= 1 then
-        local left = steps[1] - count
-        steps[1] = left
+        local left = steps.left - count
+        steps.left = left
         if left < 0 then
             raise(OVERRUN)
         end

@@ -40,7 +40,7 @@ local function makeLoop(parts)
         for row = 0, tonumber(pool.rowCount) - 1 do
             local instance = runningAt(row)
             if instance then
-                steps[1] = limit
+                steps.left = limit
                 local succeeded, problem = xpcall(callback, traceback, instance, seconds)
                 if not succeeded then
                     fail(instance, which, problem)

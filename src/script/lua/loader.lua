@@ -212,7 +212,7 @@ end
 local function runAll(load)
     for _, name in ipairs(options.sortedKeys(load.sources)) do
         if not load.done[name] then
-            budget.steps[1] = budget.limit
+            budget.steps.left = budget.limit
             runScript(load, name)
         end
     end

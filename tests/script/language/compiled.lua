@@ -27,7 +27,7 @@ end
 local FEW_KILOBYTES = 16
 
 for _, body in ipairs(BODIES) do
-    budget.steps[1] = budget.limit
+    budget.steps.left = budget.limit
     jit.flush()
     local run = assert(sandbox.compile("hot.luau", TEMPLATE:format(body), sandbox.newGlobals()))()
     local compiledLoop = false

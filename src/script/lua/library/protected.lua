@@ -17,7 +17,7 @@ local OUT_OF_MEMORY = "not enough memory"
 local function finish(succeeded, ...)
     if not succeeded then
         local problem = select(1, ...)
-        if steps[1] < 0 then
+        if steps.left < 0 then
             budget.passOn(problem)
         elseif problem == OUT_OF_MEMORY then
             collectgarbage()
@@ -36,7 +36,7 @@ local guardedHandlers = setmetatable({}, { __mode = "kv" })
 local function guardHandler(handler)
     local function guarded(problem)
         problem = locate(problem)
-        if steps[1] < 0 then
+        if steps.left < 0 then
             return problem
         end
         local succeeded, result = pcall(handler, problem)
