@@ -69,6 +69,8 @@ static void nothing_outlasts_the_budget(void **state) {
     }
 }
 
+#define TRACEBACK "\nstack traceback:\n"
+
 static void assert_error(const char *name, const char *source, const char *expected) {
     for (int no_jit = 0; no_jit < 2; no_jit++) {
         vm_fixture fixture;
@@ -85,26 +87,27 @@ static void a_traceback_has_only_the_scripts_frames(void **state) {
                  "local function fail() math.clamp('x') end\n"
                  "local function before() fail() end\n"
                  "table.sort({1, 2}, before)",
-                 "a.luau:1: bad argument #1 to 'clamp' (number expected, got string)\n"
+                 "a.luau:1: bad argument #1 to 'clamp' (number expected, got string)" TRACEBACK
                  "a.luau:1 function fail\na.luau:2\na.luau:3");
 }
 
 static void a_vm_error_inside_the_library_names_the_script(void **state) {
     (void)state;
-    assert_error("a.luau", "\nrawset({}, nil, 1)", "a.luau:2: table index is nil\na.luau:2");
+    assert_error("a.luau", "\nrawset({}, nil, 1)",
+                 "a.luau:2: table index is nil" TRACEBACK "a.luau:2");
     assert_error("a.luau", "\n\ncoroutine.wrap(function()\ntable.sort({{}, {}})\nend)()",
-                 "a.luau:4: attempt to compare two table values\na.luau:5");
+                 "a.luau:4: attempt to compare two table values" TRACEBACK "a.luau:5");
 }
 
 static void a_long_path_is_not_cut(void **state) {
     (void)state;
     assert_error(LONG_FOLDER "a.luau", "local x = {} + 1",
                  LONG_FOLDER
-                 "a.luau:1: attempt to perform arithmetic on a table value\n" LONG_FOLDER
+                 "a.luau:1: attempt to perform arithmetic on a table value" TRACEBACK LONG_FOLDER
                  "a.luau:1");
     assert_error(LONG_FOLDER "a.luau",
                  "error(select(2, pcall(function()\nassert(false, 'no') end)), 0)",
-                 LONG_FOLDER "a.luau:2: no\n" LONG_FOLDER "a.luau:1");
+                 LONG_FOLDER "a.luau:2: no" TRACEBACK LONG_FOLDER "a.luau:1");
 }
 
 static void error_levels_skip_our_frames(void **state) {
@@ -112,17 +115,18 @@ static void error_levels_skip_our_frames(void **state) {
     assert_error("a.luau",
                  "local t = setmetatable({}, {__len = function() error('mine', 2) end})\n"
                  "local n = #t",
-                 "a.luau:2: mine\na.luau:1\na.luau:2");
-    assert_error("a.luau", "error(select(2, pcall(error, 'bare')), 0)", "bare\na.luau:1");
+                 "a.luau:2: mine" TRACEBACK "a.luau:1\na.luau:2");
+    assert_error("a.luau", "error(select(2, pcall(error, 'bare')), 0)",
+                 "bare" TRACEBACK "a.luau:1");
 }
 
 static void an_error_of_any_type_becomes_text(void **state) {
     (void)state;
-    assert_error("a.luau", "error()", "a.luau:1: nil\na.luau:1");
+    assert_error("a.luau", "error()", "a.luau:1: nil" TRACEBACK "a.luau:1");
     assert_error("a.luau", "error(setmetatable({}, {__tostring = function() return 'mine' end}))",
-                 "a.luau:1: mine\na.luau:1");
+                 "a.luau:1: mine" TRACEBACK "a.luau:1");
     assert_error("a.luau", "error(setmetatable({}, {__tostring = error}))",
-                 "a.luau:1: an error value whose __tostring failed\na.luau:1");
+                 "a.luau:1: an error value whose __tostring failed" TRACEBACK "a.luau:1");
 }
 
 static void debug_traceback_shows_handlers_and_other_threads(void **state) {
@@ -131,11 +135,11 @@ static void debug_traceback_shows_handlers_and_other_threads(void **state) {
                  "local function wait() coroutine.yield() end\n"
                  "local thread = coroutine.create(function() wait() end) coroutine.resume(thread)\n"
                  "error(debug.traceback(thread, 'waiting'), 0)",
-                 "waiting\na.luau:1 function wait\na.luau:2\n\na.luau:3");
+                 "waiting\na.luau:1 function wait\na.luau:2\n" TRACEBACK "a.luau:3");
     assert_error("a.luau",
                  "local function fail() error('no') end\n"
                  "error(select(2, xpcall(fail, debug.traceback)), 0)",
-                 "a.luau:1: no\na.luau:1\na.luau:2\n\na.luau:2");
+                 "a.luau:1: no\na.luau:1\na.luau:2\n" TRACEBACK "a.luau:2");
 }
 
 static void a_deep_traceback_is_cut_short(void **state) {
@@ -144,7 +148,8 @@ static void a_deep_traceback_is_cut_short(void **state) {
         vm_fixture fixture;
         assert_true(vm_fixture_open(&fixture, (vm_desc){.no_jit = no_jit}));
         assert_false(vm_fixture_run(&fixture, "a.luau", "local function f() f() end f()"));
-        assert_contains(text_buffer_text(&fixture.error), "a.luau:1: stack overflow\na.luau:1");
+        assert_contains(text_buffer_text(&fixture.error),
+                        "a.luau:1: stack overflow" TRACEBACK "a.luau:1");
         assert_contains(text_buffer_text(&fixture.error), "a.luau:1 function f\n...");
         vm_fixture_close(&fixture);
     }

@@ -240,7 +240,12 @@ static int traceback(lua_State *lua) {
     } else {
         describe_error_value(lua);
     }
-    append_frames(lua, lua, 0);
+    lua_Debug frame;
+    if (find_script_frame(lua, &frame)) {
+        lua_pushliteral(lua, "\nstack traceback:");
+        lua_concat(lua, 2);
+        append_frames(lua, lua, 0);
+    }
     return 1;
 }
 
