@@ -40,7 +40,8 @@ void emit_values(luau_emitter *emitter, const expression *list, unsigned wanted)
     }
 }
 
-/* Equal vectors are one key in Luau, so a key that might be a vector is looked at first. */
+/* Equal vectors are one key in Luau, so a key that might be a vector is looked at first. So is one
+ * that might be NaN. */
 void emit_key(luau_emitter *emitter, const expression *key) {
     expression_kind kind = expression_ungrouped(key)->kind;
     if (kind == EXPRESSION_STRING || kind == EXPRESSION_INTERPOLATION ||
@@ -85,6 +86,15 @@ static void emit_written_fields(luau_emitter *emitter, const expression *table) 
     emit(emitter, "))");
 }
 
+/* Debian 12's LuaJIT crashes on `select(f(), ...)` if a trace starts between the two calls. Passing
+ * the index through a Lua function puts it in the trace. `select` may go by any name. */
+static bool may_be_computed_index(const expression *call, const expression *argument) {
+    const expression *rest = argument->next;
+    expression_kind kind = expression_ungrouped(argument)->kind;
+    return argument == call->right && rest && rest->kind == EXPRESSION_VARARGS && !rest->next &&
+           kind != EXPRESSION_LOCAL && kind != EXPRESSION_NUMBER && kind != EXPRESSION_STRING;
+}
+
 /* LuaJIT refuses a line break before the parenthesis, and gives the call that parenthesis's line.
  */
 static void emit_call(luau_emitter *emitter, const expression *call) {
@@ -94,6 +104,10 @@ static void emit_call(luau_emitter *emitter, const expression *call) {
     for (const expression *argument = call->right; argument; argument = argument->next) {
         if (fields && argument == call->right->next) {
             emit_written_fields(emitter, fields);
+        } else if (may_be_computed_index(call, argument)) {
+            emit(emitter, HIDDEN "results((");
+            emit_expression(emitter, argument);
+            emit(emitter, "))");
         } else {
             emit_item(emitter, argument);
         }
@@ -126,10 +140,12 @@ static void emit_pair(luau_emitter *emitter, const expression *pair) {
     emit_expression(emitter, pair->right);
 }
 
+/* src/script/lua/jit_faults.lua says why a table's origin is hidden. */
 static void emit_table(luau_emitter *emitter, const expression *table) {
-    emit(emitter, "{");
+    bool may_be_compiled = emitter->open_bodies > 0;
+    emit(emitter, may_be_compiled ? "(" HIDDEN ".hideOrigin{" : "{");
     emit_expressions(emitter, table->right);
-    emit(emitter, "}");
+    emit(emitter, may_be_compiled ? "})" : "}");
 }
 
 static void emit_by_kind(luau_emitter *emitter, const expression *node) {

@@ -10,8 +10,14 @@ enum {
     MAX_INFERENCE_DEPTH = 8,
 };
 
-static bool is_arithmetic(token_kind operation) {
-    return operation >= TOKEN_PLUS && operation <= TOKEN_CARET;
+/* Arithmetic that makes no NaN of finite numbers. */
+static bool is_safe_arithmetic(const expression *node) {
+    if (node->operation == TOKEN_SLASH || node->operation == TOKEN_DOUBLE_SLASH ||
+        node->operation == TOKEN_PERCENT) {
+        return node->right->kind == EXPRESSION_NUMBER && node->right->number != 0;
+    }
+    return node->operation == TOKEN_PLUS || node->operation == TOKEN_MINUS ||
+           node->operation == TOKEN_STAR;
 }
 
 static bool is_number_within(const expression *node, unsigned depth) {
@@ -24,14 +30,14 @@ static bool is_number_within(const expression *node, unsigned depth) {
                (node->operation == TOKEN_MINUS && is_number_within(node->left, depth - 1));
     }
     if (node->kind == EXPRESSION_BINARY) {
-        return is_arithmetic(node->operation) && is_number_within(node->left, depth - 1) &&
+        return is_safe_arithmetic(node) && is_number_within(node->left, depth - 1) &&
                is_number_within(node->right, depth - 1);
     }
     return node->kind == EXPRESSION_NUMBER ||
            (node->kind == EXPRESSION_LOCAL && node->local->is_number);
 }
 
-/* False where that cannot be told from a short look. */
+/* Whether it is a number other than NaN. False where that cannot be told from a short look. */
 bool expression_is_number(const expression *node) {
     return is_number_within(node, MAX_INFERENCE_DEPTH);
 }

@@ -32,7 +32,9 @@ void emit_function(luau_emitter *emitter, const function_body *function) {
     }
     emit(emitter, ")");
     emit_budget_check(emitter);
+    emitter->open_bodies++;
     emit_block(emitter, function->body);
+    emitter->open_bodies--;
     emit_reach_line(emitter, function->end_line);
     emit(emitter, "end");
 }
@@ -56,6 +58,7 @@ static void emit_loop_body(luau_emitter *emitter, const statement *list) {
 
 static void emit_do_loop(luau_emitter *emitter, const statement *node, const char *opening,
                          const char *closing) {
+    emitter->open_bodies++;
     emit(emitter, node->kind == STATEMENT_WHILE ? "while" : "for ");
     emit_names(emitter, node->variables);
     emit(emitter, opening);
@@ -67,13 +70,16 @@ static void emit_do_loop(luau_emitter *emitter, const statement *node, const cha
     emit(emitter, closing);
     emit_loop_body(emitter, node->body);
     emit(emitter, "end");
+    emitter->open_bodies--;
 }
 
 static void emit_repeat(luau_emitter *emitter, const statement *node) {
+    emitter->open_bodies++;
     emit(emitter, "repeat");
     emit_loop_body(emitter, node->body);
     emit(emitter, "until ");
     emit_expression(emitter, node->values);
+    emitter->open_bodies--;
 }
 
 static void emit_if(luau_emitter *emitter, const statement *node) {

@@ -20,6 +20,7 @@ typedef struct luau_emitter {
     text_buffer *lua;
     uint32_t line;
     uint32_t depth;
+    uint32_t open_bodies;  /* of functions and loops: code outside them all runs only once */
     bool shares_top_level; /* the file's top-level locals live in a table, to save upvalues */
 } luau_emitter;
 

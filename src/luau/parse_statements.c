@@ -171,8 +171,9 @@ static void parse_compound_assignment(luau_parser *parser, statement *node, expr
     node->operation = parser->token.operation;
     parser_advance(parser);
     node->values = parse_expression(parser);
-    parser_check_target(parser, target,
-                        node->operation != TOKEN_CONCAT && node->values->kind == EXPRESSION_NUMBER);
+    bool keeps_number = node->operation != TOKEN_CONCAT && node->operation != TOKEN_CARET &&
+                        node->values->kind == EXPRESSION_NUMBER && node->values->number != 0;
+    parser_check_target(parser, target, keeps_number);
 }
 
 static void parse_export(luau_parser *parser) {

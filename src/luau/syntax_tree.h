@@ -20,7 +20,7 @@ typedef struct variable {
     uint32_t skipped_by;  /* the line of a `continue` that jumps over its declaration */
     bool is_const;
     bool is_shareable; /* the first of its name at the top level of the file */
-    bool is_number;    /* it is known never to hold anything else */
+    bool is_number;    /* it is known never to hold anything else, nor NaN */
 } variable;
 
 typedef struct function_body {

@@ -17,6 +17,7 @@ local pow = require("library.math").pow
 local Vector = types.Vector
 
 local operators = {
+    hideOrigin = require("jit_faults").hideOrigin,
     iterate = require("library.iteration").iterate,
     key = require("value_keys").key,
     length = require("library.table").length,

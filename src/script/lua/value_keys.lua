@@ -57,6 +57,8 @@ end
 local function key(value)
     if type(value) == "cdata" then
         return soleCopy(value)
+    elseif value ~= value then
+        return 0 / 0 -- leaves compiled code, which in Debian 12's LuaJIT would store this key
     end
     return value
 end

@@ -2,6 +2,7 @@
 
 local budget = require("budget")
 local frozen = require("library.frozen")
+local hideOrigin = require("jit_faults").hideOrigin
 local iteration = require("library.iteration")
 local raise = require("native.errors").raise
 local rawLength = require("library.raw_length")
@@ -143,7 +144,7 @@ function library.concat(t, separator, first, last)
 end
 
 function library.pack(...)
-    return { n = select("#", ...), ... }
+    return hideOrigin({ n = select("#", ...), ... })
 end
 
 function library.unpack(t, first, last)
