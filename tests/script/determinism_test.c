@@ -18,7 +18,7 @@ static void handles_are_visited_in_their_declared_order(void **state) {
 
 static void compiled_code_avoids_the_faults_of_luajit(void **state) {
     (void)state;
-    vm_assert_file_passes("tests/script/determinism/compiler_faults.luau");
+    vm_assert_file_passes_eagerly("tests/script/determinism/compiler_faults.luau");
 }
 
 static void no_module_or_translation_cuts_varargs_to_a_fixed_number(void **state) {

@@ -92,22 +92,50 @@ bool vm_fixture_run(vm_fixture *fixture, const char *name, const char *source) {
     return status == LUA_OK;
 }
 
-void vm_assert_file_passes(const char *path) {
+/* What is compiled then no longer depends on addresses, by which LuaJIT shares its counters. */
+static void compile_at_once(lua_State *lua) {
+    vm_require(lua, "jit.opt");
+    lua_getfield(lua, -1, "start");
+    lua_pushliteral(lua, "hotloop=1");
+    lua_call(lua, 1, 0);
+    lua_pop(lua, 1);
+}
+
+static void assert_passes(const char *path, bool also_eagerly) {
+    enum {
+        JIT_OFF,
+        JIT_ON,
+        JIT_EAGER,
+        MODE_COUNT
+    };
+    static const char *const mode_names[] = {"off", "on", "compiling at once"};
     text_buffer source = read_source(path);
-    vm_fixture fixtures[2];
-    for (size_t i = 0; i < 2; i++) {
-        bool no_jit = i == 1;
-        assert_true(vm_fixture_open(&fixtures[i], (vm_desc){.no_jit = no_jit}));
-        if (!vm_fixture_run(&fixtures[i], path, text_buffer_text(&source))) {
-            fail_msg("with the JIT %s: %s", no_jit ? "off" : "on",
-                     text_buffer_text(&fixtures[i].error));
+    vm_fixture fixtures[MODE_COUNT];
+    size_t modes = also_eagerly ? MODE_COUNT : JIT_EAGER;
+    for (size_t mode = 0; mode < modes; mode++) {
+        vm_fixture *fixture = &fixtures[mode];
+        assert_true(vm_fixture_open(fixture, (vm_desc){.no_jit = mode == JIT_OFF}));
+        if (mode == JIT_EAGER) {
+            compile_at_once(vm_state(fixture->vm));
         }
+        if (!vm_fixture_run(fixture, path, text_buffer_text(&source))) {
+            fail_msg("with the JIT %s: %s", mode_names[mode], text_buffer_text(&fixture->error));
+        }
+        assert_string_equal(text_buffer_text(&fixture->printed),
+                            text_buffer_text(&fixtures[JIT_OFF].printed));
     }
-    assert_string_equal(text_buffer_text(&fixtures[0].printed),
-                        text_buffer_text(&fixtures[1].printed));
-    vm_fixture_close(&fixtures[0]);
-    vm_fixture_close(&fixtures[1]);
+    for (size_t mode = 0; mode < modes; mode++) {
+        vm_fixture_close(&fixtures[mode]);
+    }
     text_buffer_free(&source);
+}
+
+void vm_assert_file_passes(const char *path) {
+    assert_passes(path, false);
+}
+
+void vm_assert_file_passes_eagerly(const char *path) {
+    assert_passes(path, true);
 }
 
 static void push_embedded_sources(lua_State *lua) {

@@ -25,6 +25,9 @@ bool vm_fixture_run(vm_fixture *fixture, const char *name, const char *source);
  * with it off. Fails the test on an error, or if the two print different text. */
 void vm_assert_file_passes(const char *path);
 
+/* The same, and a third time with every loop compiled on its first turn. */
+void vm_assert_file_passes_eagerly(const char *path);
+
 /* Runs a Lua file as an internal module would run, outside the sandbox. Fails the test on an error.
  * Its argument is the text of each internal module, by path. */
 void vm_assert_internal_file_passes(const char *path);

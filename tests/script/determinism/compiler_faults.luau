@@ -29,7 +29,7 @@ end)
 -- In the next three, the only turn that the compiler can start on is the one with the first table.
 
 test("a table from the turn before has its own types", function()
-    for _ = 1, HOT * 10 do
+    for _ = 1, HOT do
         local previous, seen = { valid = false }, 0
         for turn = 1, 3 do
             if turn > 1 then
@@ -42,7 +42,7 @@ test("a table from the turn before has its own types", function()
 end)
 
 test("a table from the turn before has its own keys", function()
-    for _ = 1, HOT * 10 do
+    for _ = 1, HOT do
         local previous, sum = { old = 1 }, 0
         for turn = 1, 3 do
             if turn > 1 then
@@ -66,7 +66,7 @@ test("an array from the turn before has its own bounds", function()
         end
         return sum
     end
-    for _ = 1, HOT * 10 do
+    for _ = 1, HOT do
         equal(sumOf(3), 11)
     end
 end)
