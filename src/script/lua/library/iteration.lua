@@ -12,6 +12,7 @@ local raise = require("native.errors").raise
 local types = require("library.types")
 
 local floor, getmetatable, next, rawget, type = math.floor, getmetatable, next, rawget, type
+local tobit = bit.tobit
 local before, contents, isIndex = keyOrder.before, frozen.contents, keyOrder.isIndex
 
 -- Looking through this many keys costs a step.
@@ -156,15 +157,12 @@ local function nextOnRoute(t, key)
 end
 
 local function step(t, key)
-    if key == nil then
-        local value = rawget(t, 1)
+    -- tobit lets the compiler keep the index as an integer. A larger one is found on a route.
+    local index = key == nil and 0 or type(key) == "number" and tobit(key)
+    if key == nil or index == key and index > 0 then
+        local value = rawget(t, index + 1)
         if value ~= nil then
-            return 1, value
-        end
-    elseif isIndex(key) then
-        local value = rawget(t, key + 1)
-        if value ~= nil then
-            return key + 1, value
+            return index + 1, value
         end
     end
     return nextOnRoute(t, key)
