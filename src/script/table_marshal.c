@@ -28,9 +28,9 @@ typedef struct decoder {
 /* A loop that copies a large table over and over has to run out of steps too. */
 static void charge(const scripts *host, lua_State *lua, const any_item *item) {
     bridge_push(host, lua, BRIDGE_STEPS);
-    lua_rawgeti(lua, -1, 1);
+    lua_getfield(lua, -1, "left");
     lua_pushnumber(lua, lua_tonumber(lua, -1) - (double)any_size(item) / BYTES_IN_A_STEP);
-    lua_rawseti(lua, -3, 1);
+    lua_setfield(lua, -3, "left");
     lua_pop(lua, 2);
 }
 
