@@ -158,7 +158,7 @@ end
 
 local function step(t, key)
     -- tobit lets the compiler keep the index as an integer. A larger one is found on a route.
-    local index = key == nil and 0 or type(key) == "number" and tobit(key)
+    local index = type(key) == "number" and tobit(key) or 0
     if key == nil or index == key and index > 0 then
         local value = rawget(t, index + 1)
         if value ~= nil then
