@@ -104,12 +104,25 @@ bool number_less(const instar_value *first, const instar_value *second) {
     return first->as.number < second->as.number;
 }
 
+/* A constant size turns each memcpy into a move. */
+static void copy_number(void *to, const void *from, size_t size) {
+    if (size == sizeof(uint64_t)) {
+        memcpy(to, from, sizeof(uint64_t));
+    } else if (size == sizeof(uint32_t)) {
+        memcpy(to, from, sizeof(uint32_t));
+    } else if (size == sizeof(uint16_t)) {
+        memcpy(to, from, sizeof(uint16_t));
+    } else {
+        memcpy(to, from, sizeof(uint8_t));
+    }
+}
+
 instar_value number_load(instar_kind kind, const void *bytes) {
     const kind_traits *traits = kind_traits_of(kind);
     bool is_signed = traits->family == FAMILY_SIGNED;
     instar_value number = {.kind = kind};
     stored_number stored = {.u64 = 0};
-    memcpy(&stored, bytes, traits->size);
+    copy_number(&stored, bytes, traits->size);
     if (kind == INSTAR_F32) {
         number.as.number = stored.f32;
     } else if (traits->size == 1) {
@@ -136,7 +149,7 @@ void number_store(const instar_value *number, void *bytes) {
     } else if (size == 4) {
         stored.u32 = (uint32_t)number->as.unsigned_integer;
     }
-    memcpy(bytes, &stored, size);
+    copy_number(bytes, &stored, size);
 }
 
 const char *number_describe(const instar_value *number, char text[NUMBER_TEXT_SIZE]) {
