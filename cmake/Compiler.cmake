@@ -9,6 +9,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
                       -Wstrict-prototypes -Wmissing-prototypes)
   # A fused multiply-add rounds differently, and a replay must give the same bits.
   add_compile_options(-ffp-contract=off)
+  # Without the JIT, a field access is mostly calls into the shared LuaJIT.
+  add_compile_options(-fno-plt)
   if(INSTAR_WERROR)
     add_compile_options(-Werror)
   endif()

@@ -13,6 +13,7 @@
 #include "script/table_loans.h"
 #include "script/transform_access.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,8 +22,18 @@ enum {
     KEY = 2,
     VALUE = 3,
     UPVALUE_BINDING = 2,
-    UPVALUE_FIELDS = 3, /* name to instar_field_info; filled on demand, emptied at a replacement */
+    UPVALUE_FIELDS = 3, /* name to known_field; filled on demand, emptied at a replacement */
 };
+
+/* Enough about a field to read or write a bare number or boolean at once. Without the JIT, those
+ * are most of what a script does. */
+typedef struct known_field {
+    const instar_field_info *field;
+    pool *components;
+    size_t offset;
+    instar_kind read_as, written_as; /* INSTAR_NONE where there is more to do */
+    double min, max;
+} known_field;
 
 /* One field of one instance, while a script reads or writes it. */
 typedef struct access {
@@ -46,14 +57,39 @@ static access begin(lua_State *lua, const char *verb) {
     return use;
 }
 
-static inline access begin_metamethod(lua_State *lua, const char *verb) {
-    access use = begin(lua, verb);
+static known_field describe_field(const access *use) {
+    const instar_field_info *field = use->field;
+    const schema *layout = use->type->schema;
+    bool is_closed = (field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT;
+    bool is_single = field->count == 0;
+    return (known_field){
+        .field = field,
+        .components = &use->type->pool,
+        .offset = field->offset,
+        .read_as = is_single ? field->kind : INSTAR_NONE,
+        .written_as = is_single && !is_closed && !layout->validate ? field->kind : INSTAR_NONE,
+        .min = field->min.kind == INSTAR_F64 ? field->min.as.number : -DBL_MAX,
+        .max = field->max.kind == INSTAR_F64 ? field->max.as.number : DBL_MAX,
+    };
+}
+
+static inline const known_field *look_up_key(lua_State *lua) {
     lua_pushvalue(lua, KEY);
     lua_rawget(lua, lua_upvalueindex(UPVALUE_FIELDS));
-    use.field = lua_touserdata(lua, -1);
-    if (!use.field && (use.field = find_field(&use)) != NULL) {
+    return lua_touserdata(lua, -1);
+}
+
+static inline uint32_t row_of_self(lua_State *lua, const known_field *known) {
+    return pool_row_of_handle(known->components,
+                              *(const instar_component *)lua_touserdata(lua, SELF));
+}
+
+static access begin_metamethod(lua_State *lua, const char *verb, const known_field *known) {
+    access use = begin(lua, verb);
+    use.field = known ? known->field : find_field(&use);
+    if (use.field && !known) {
         lua_pushvalue(lua, KEY);
-        lua_pushlightuserdata(lua, (void *)use.field);
+        *(known_field *)lua_newuserdata(lua, sizeof *known) = describe_field(&use);
         lua_rawset(lua, lua_upvalueindex(UPVALUE_FIELDS));
     }
     return use;
@@ -116,10 +152,6 @@ static int raise_unknown(const access *use) {
 static int read_element(const access *use, size_t element) {
     const char *row = rows_at(&use->type->pool.rows, find_place(use).row);
     const char *bytes = row + field_element_offset(use->field, element);
-    if (use->field->kind == INSTAR_F64) {
-        lua_pushnumber(use->lua, *(const double *)(const void *)bytes);
-        return 1;
-    }
     instar_value value = field_decode(use->host->engine, use->field, bytes);
     reason why;
     bool is_pushed =
@@ -163,12 +195,28 @@ static int read_other(const access *use) {
     return marshal_push(use->host, lua, &value, &why);
 }
 
-static int instance_index(lua_State *lua) {
-    access use = begin_metamethod(lua, "read");
+static int read_anything(lua_State *lua, const known_field *known) {
+    access use = begin_metamethod(lua, "read", known);
     if (!use.field) {
         return read_other(&use);
     }
     return use.field->count > 0 ? push_array_view(&use) : read_element(&use, 0);
+}
+
+static int instance_index(lua_State *lua) {
+    const known_field *known = look_up_key(lua);
+    bool is_bare = known && (known->read_as == INSTAR_F64 || known->read_as == INSTAR_BOOL);
+    uint32_t row = is_bare ? row_of_self(lua, known) : NO_INDEX;
+    if (row == NO_INDEX) {
+        return read_anything(lua, known);
+    }
+    const void *bytes = rows_at(&known->components->rows, row) + known->offset;
+    if (known->read_as == INSTAR_F64) {
+        lua_pushnumber(lua, *(const double *)bytes);
+    } else {
+        lua_pushboolean(lua, *(const unsigned char *)bytes);
+    }
+    return 1;
 }
 
 static void check_writable(const access *use) {
@@ -240,30 +288,26 @@ static int write_other(const access *use) {
     return is_written ? 0 : raise_refusal(use, &why);
 }
 
-static bool is_unbounded_double(const access *use) {
-    return use->field->kind == INSTAR_F64 && use->field->min.kind == INSTAR_NONE &&
-           use->field->max.kind == INSTAR_NONE && !use->type->schema->validate;
-}
-
-static int instance_newindex(lua_State *lua) {
-    access use = begin_metamethod(lua, "write");
+static int write_anything(lua_State *lua, const known_field *known) {
+    access use = begin_metamethod(lua, "write", known);
     if (!use.field) {
         return write_other(&use);
     }
     check_writable(&use);
-    if (use.field->count > 0) {
-        return write_array(&use);
-    }
-    /* The commonest write, spared the general path for the sake of hosts without the JIT. */
-    if (is_unbounded_double(&use) && lua_type(lua, VALUE) == LUA_TNUMBER) {
+    return use.field->count > 0 ? write_array(&use) : write_element(&use, 0, VALUE);
+}
+
+static int instance_newindex(lua_State *lua) {
+    const known_field *known = look_up_key(lua);
+    if (known && known->written_as == INSTAR_F64 && lua_type(lua, VALUE) == LUA_TNUMBER) {
         double number = lua_tonumber(lua, VALUE);
-        if (isfinite(number)) {
-            memcpy(pool_write(&use.type->pool, find_place(&use).row) + use.field->offset, &number,
-                   sizeof number);
+        uint32_t row = row_of_self(lua, known);
+        if (row != NO_INDEX && number >= known->min && number <= known->max) {
+            memcpy(pool_write(known->components, row) + known->offset, &number, sizeof number);
             return 0;
         }
     }
-    return write_element(&use, 0, VALUE);
+    return write_anything(lua, known);
 }
 
 /* metamethods(binding): its `__index` and `__newindex`. */

@@ -24,7 +24,7 @@ local format, raise = string.format, sandbox.raise
 ---@field class table
 ---@field classMetatable table
 ---@field methods table<any, any>
----@field fields table<string, lightuserdata> the C metamethods' own
+---@field fields table<string, userdata> the C metamethods' own
 ---@field fieldNames table<string, true>
 ---@field fieldOrder string[]
 ---@field isOrdered boolean whether that order was written, and can be constructed by
