@@ -22,15 +22,14 @@ void *definition_allocate(lua_State *lua, int keep, size_t count, size_t size) {
     return block;
 }
 
-/* These read from the table on top, whose entries have had their types checked in Lua. */
-static const char *get_text(lua_State *lua, const char *key) {
+const char *definition_text(lua_State *lua, const char *key) {
     lua_getfield(lua, -1, key);
     const char *text = lua_tostring(lua, -1);
     lua_pop(lua, 1);
     return text;
 }
 
-static uint32_t get_count(lua_State *lua, const char *key) {
+uint32_t definition_count(lua_State *lua, const char *key) {
     lua_getfield(lua, -1, key);
     uint32_t count = (uint32_t)lua_tonumber(lua, -1);
     lua_pop(lua, 1);
@@ -99,7 +98,8 @@ static void read_members(const reader *read, instar_field_desc *field) {
     instar_enum_member *members = open_list(read, "members", sizeof *members, &field->member_count);
     for (size_t i = 0; i < field->member_count; i++) {
         lua_rawgeti(lua, -1, (int)i + 1);
-        members[i] = (instar_enum_member){get_text(lua, "name"), get_text(lua, "was")};
+        members[i] =
+            (instar_enum_member){definition_text(lua, "name"), definition_text(lua, "was")};
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);
@@ -109,19 +109,19 @@ static void read_members(const reader *read, instar_field_desc *field) {
 static instar_field_desc read_field(const reader *read) {
     lua_State *lua = read->lua;
     instar_field_desc field = {
-        .name = get_text(lua, "name"),
-        .kind = kind_named(get_text(lua, "kind")),
-        .count = get_count(lua, "count"),
+        .name = definition_text(lua, "name"),
+        .kind = kind_named(definition_text(lua, "kind")),
+        .count = definition_count(lua, "count"),
         .flags = get_flag(lua, "replicated", INSTAR_FIELD_REPLICATED) |
                  get_flag(lua, "readonly", INSTAR_FIELD_READONLY) |
                  get_flag(lua, "convert", INSTAR_FIELD_CONVERT) |
                  get_flag(lua, "tuning", INSTAR_FIELD_TUNING),
-        .description = get_text(lua, "description"),
-        .was = get_text(lua, "was"),
+        .description = definition_text(lua, "description"),
+        .was = definition_text(lua, "was"),
         .min = get_limit(lua, "min"),
         .max = get_limit(lua, "max"),
-        .value_type = get_text(lua, "valueType"),
-        .refers_to = get_text(lua, "refersTo"),
+        .value_type = definition_text(lua, "valueType"),
+        .refers_to = definition_text(lua, "refersTo"),
     };
     read_members(read, &field);
     read_defaults(read, &field);
@@ -172,14 +172,14 @@ static void read_required_values(const reader *read, instar_schema_desc *desc) {
 instar_schema_desc definition_read(scripts *host, lua_State *lua, int index, int keep) {
     lua_pushvalue(lua, index);
     instar_schema_desc desc = {
-        .name = get_text(lua, "name"),
-        .description = get_text(lua, "description"),
+        .name = definition_text(lua, "name"),
+        .description = definition_text(lua, "description"),
         .flags = get_flag(lua, "required", INSTAR_SCHEMA_REQUIRED) |
                  get_flag(lua, "relationship", INSTAR_SCHEMA_RELATIONSHIP) |
                  get_flag(lua, "exclusive", INSTAR_SCHEMA_EXCLUSIVE) |
                  get_flag(lua, "cascade", INSTAR_SCHEMA_CASCADE),
-        .was = get_text(lua, "was"),
-        .version = get_count(lua, "version"),
+        .was = definition_text(lua, "was"),
+        .version = definition_count(lua, "version"),
         .migrate_to_defaults = true,
         .migrate = get_flag(lua, "migrate", 1) ? definition_migrate : NULL,
         .user = host,

@@ -77,8 +77,9 @@ static void check_keys(lua_State *lua, const instar_schema_info *info, int given
     }
 }
 
-/* The row's memory is left on the stack. */
-static const char *read_payload(scripts *host, lua_State *lua, const schema *layout, int index) {
+/* A row that is too large for `small` is left on the stack. */
+static const char *read_payload(scripts *host, lua_State *lua, const schema *layout, int index,
+                                small_payload *small) {
     const instar_schema_info *info = &layout->info;
     if (lua_isnil(lua, index)) {
         return info->defaults;
@@ -90,7 +91,8 @@ static const char *read_payload(scripts *host, lua_State *lua, const schema *lay
     vm_push_contents(lua, index);
     int given = lua_gettop(lua);
     check_keys(lua, info, given);
-    char *row = constructed_push_row(host, lua, layout);
+    char *row = info->size <= sizeof *small ? memcpy(small, info->defaults, info->size)
+                                            : constructed_push_row(host, lua, layout);
     for (size_t i = 0; i < info->field_count; i++) {
         lua_pushstring(lua, info->fields[i].name);
         lua_rawget(lua, given);
@@ -111,7 +113,8 @@ static int deliver(scripts *host, lua_State *lua, const instar_object *target) {
         vm_raise(lua, "cannot send \"%s\": no script defines it any more", name);
     }
     const schema *layout = event_resolve(host->engine, event, "send an event")->layout;
-    const char *row = read_payload(host, lua, layout, lua_gettop(lua));
+    small_payload small;
+    const char *row = read_payload(host, lua, layout, lua_gettop(lua), &small);
     native_charge(lua, STEPS_TO_SEND);
     host->lua = lua;
     return event_deliver(host->engine, event, target, row) ? 0

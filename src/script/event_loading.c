@@ -4,27 +4,12 @@
 #include "script/definitions.h"
 #include "script/observer_calls.h"
 
-/* These read from the table on top, which keeps what they return alive. */
-static const char *entry_text(lua_State *lua, const char *key) {
-    lua_getfield(lua, -1, key);
-    const char *text = lua_tostring(lua, -1);
-    lua_pop(lua, 1);
-    return text;
-}
-
-static uint32_t entry_number(lua_State *lua, const char *key) {
-    lua_getfield(lua, -1, key);
-    uint32_t number = (uint32_t)lua_tointeger(lua, -1);
-    lua_pop(lua, 1);
-    return number;
-}
-
 static event_change read_change(lua_State *lua) {
     lua_getfield(lua, -1, "schema");
     schema *const *pending = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
-    return (event_change){entry_text(lua, "name"), pending ? *pending : NULL,
-                          entry_text(lua, "method")};
+    return (event_change){definition_text(lua, "name"), pending ? *pending : NULL,
+                          definition_text(lua, "method")};
 }
 
 /* A class that is new has no rows, and needs no room. */
@@ -32,7 +17,7 @@ static void reserve_observed(const scripts *host, lua_State *lua, int bindings) 
     instar_engine *engine = host->engine;
     for (size_t i = 0; i < lua_objlen(lua, bindings); i++) {
         lua_rawgeti(lua, bindings, (int)i + 1);
-        component_type *type = registry_type(&engine->types, entry_number(lua, "tag"));
+        component_type *type = registry_type(&engine->types, definition_count(lua, "tag"));
         if (type && !observation_reserve(&engine->allocator, &type->pool)) {
             vm_raise(lua, "cannot observe %s: out of memory", type_name(type));
         }
@@ -55,8 +40,8 @@ event_load event_load_prepare(scripts *host, lua_State *lua, int transaction, in
     reason why;
     if (!events_prepare(host->engine, load.changes, load.count, &failed, &why)) {
         lua_rawgeti(lua, events, (int)failed + 1);
-        lua_pushfstring(lua, "%s: cannot define the event \"%s\": %s", entry_text(lua, "place"),
-                        load.changes[failed].name, why.text);
+        lua_pushfstring(lua, "%s: cannot define the event \"%s\": %s",
+                        definition_text(lua, "place"), load.changes[failed].name, why.text);
         lua_error(lua);
     }
     reserve_observed(host, lua, load.observed);
@@ -68,8 +53,8 @@ void event_load_commit(scripts *host, lua_State *lua, const event_load *load) {
     events_commit(engine, load->changes, load->count);
     for (size_t i = 0; i < lua_objlen(lua, load->observed); i++) {
         lua_rawgeti(lua, load->observed, (int)i + 1);
-        component_type *type = registry_type(&engine->types, entry_number(lua, "tag"));
-        type->observers.scripted = entry_number(lua, "observedBits");
+        component_type *type = registry_type(&engine->types, definition_count(lua, "tag"));
+        type->observers.scripted = definition_count(lua, "observedBits");
         type->observers.call_scripts = observers_call_scripts;
         observation_update(engine, type);
         lua_pop(lua, 1);

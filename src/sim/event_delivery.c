@@ -3,10 +3,6 @@
 #include "core/relationship.h"
 #include "sim/sim.h"
 
-enum {
-    LARGEST_PAYLOAD_ON_STACK = 256,
-};
-
 /* One event on its way. They nest as the calls do. */
 typedef struct delivery {
     instar_message message;
@@ -170,12 +166,12 @@ static bool send(instar_engine *engine, instar_event event, const instar_object 
         return false;
     }
     const instar_schema_info *info = &type->layout->info;
-    _Alignas(max_align_t) char small[LARGEST_PAYLOAD_ON_STACK];
+    small_payload small;
     char *large = NULL;
     if (info->size > sizeof small && !(large = memory_allocate(&engine->allocator, info->size))) {
         return engine_out_of_memory(engine, action);
     }
-    char *row = large ? large : small;
+    char *row = large ? large : small.bytes;
     bool is_sent =
         fill_payload(engine, info, row, values, count) && event_deliver(engine, event, target, row);
     memory_free(&engine->allocator, large);

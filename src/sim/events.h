@@ -9,7 +9,13 @@
 enum {
     /* Room for "On" before the longest name. */
     EVENT_METHOD_SIZE = INSTAR_MAX_NAME_BYTES + 3,
+    SMALL_PAYLOAD_BYTES = 256,
 };
+
+/* Spares most sendings an allocation. */
+typedef struct small_payload {
+    _Alignas(max_align_t) char bytes[SMALL_PAYLOAD_BYTES];
+} small_payload;
 
 typedef struct listener_record {
     instar_listener handle;

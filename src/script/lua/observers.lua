@@ -1,5 +1,5 @@
--- The scripts' observers. Each binding lists the functions for its class, by script and then as they
--- were written, and src/script/observer_calls.c runs them.
+-- The scripts' observers. Each binding lists the functions for its class, by script and then as
+-- they were written, and src/script/observer_calls.c runs them.
 
 local bindings = require("bindings")
 local journal = require("journal")

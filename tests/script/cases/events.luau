@@ -66,6 +66,14 @@ test("vectors, arrays, text and tables arrive as copies", function()
     expectEqual(bag.gold, 9)
 end)
 
+test("a large payload arrives whole", function()
+    local Scan = Event.define("scan", { rays = Field.f64(0, { count = 500 }) })
+    Component.define("radar", {}).OnScan = function(_, scan) print(#scan.rays, scan.rays[500]) end
+    spawn("radar")
+    Scan:broadcast({ rays = table.create(500, 7) })
+    expectEqual(loggedWords(), "500 7 ")
+end)
+
 test("a payload can be passed on, and kept in a table field", function()
     local Hit = loadHit()
     local victim = spawn("health")
