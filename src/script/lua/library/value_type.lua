@@ -41,6 +41,8 @@ function valueType.otherOperands(operation, a, b)
     end
     return (method(a, b))
 end
+-- Compiled, a stack overflow in a recursion through here can get past the nearest pcall.
+jit.off(valueType.otherOperands)
 
 ---The operand of * or / as a factor, if it is a number.
 ---@param value any
