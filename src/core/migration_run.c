@@ -70,13 +70,9 @@ static bool carry_number(const instar_field_info *limits, instar_kind from_kind,
     if (fit == FIT_NOT_FINITE) {
         return false;
     }
-    bool is_below = limits->min.kind != INSTAR_NONE && number_less(&number, &limits->min);
-    bool is_above = limits->max.kind != INSTAR_NONE && number_less(&limits->max, &number);
-    if (is_below || is_above) {
-        number = is_below ? limits->min : limits->max;
-    }
+    bool was_within = number_clamp(&number, &limits->min, &limits->max);
     number_store(&number, to);
-    return fit == FIT_EXACT && !is_below && !is_above;
+    return fit == FIT_EXACT && was_within;
 }
 
 static bool carry_member(const field_move *move, const char *from, char *to) {

@@ -117,6 +117,15 @@ static void copy_number(void *to, const void *from, size_t size) {
     }
 }
 
+bool number_clamp(instar_value *number, const instar_value *min, const instar_value *max) {
+    bool is_below = min->kind != INSTAR_NONE && number_less(number, min);
+    bool is_above = max->kind != INSTAR_NONE && number_less(max, number);
+    if (is_below || is_above) {
+        *number = is_below ? *min : *max;
+    }
+    return !is_below && !is_above;
+}
+
 instar_value number_load(instar_kind kind, const void *bytes) {
     const kind_traits *traits = kind_traits_of(kind);
     bool is_signed = traits->family == FAMILY_SIGNED;

@@ -20,6 +20,9 @@ number_fit number_convert(const instar_value *number, instar_kind kind, instar_v
 /* Both are of one family. */
 bool number_less(const instar_value *first, const instar_value *second);
 
+/* Moves the number within the limits, which are of its kind or none. False if it was outside. */
+bool number_clamp(instar_value *number, const instar_value *min, const instar_value *max);
+
 instar_value number_load(instar_kind kind, const void *bytes);
 void number_store(const instar_value *number, void *bytes);
 

@@ -2,6 +2,7 @@
 
 #include "core/field.h"
 #include "core/kind.h"
+#include "core/number.h"
 
 #include <string.h>
 
@@ -104,6 +105,9 @@ static void carry_field(instar_engine *engine, const preset *values, const insta
     for (size_t i = 0; to && i < field_element_count(from) && i < field_element_count(to); i++) {
         instar_value value =
             field_decode(engine, from, values->row + field_element_offset(from, i));
+        if (from->kind == to->kind && kind_is_number(to->kind)) {
+            number_clamp(&value, &to->min, &to->max);
+        }
         reason ignored;
         field_encode(engine, to, &value, row + field_element_offset(to, i), &ignored);
     }

@@ -12,8 +12,8 @@ bool presets_build(instar_engine *engine, schema *owner, const instar_schema_des
 /* NULL if `owner` gives the type no values. */
 const preset *preset_find(const schema *owner, const component_type *required);
 
-/* Writes the values over a row of defaults. If the type has been replaced since, they go by name,
- * and one that no longer fits is left out. It cannot fail. */
+/* Writes the values over a row of defaults. If the type has been replaced since, they go by name, a
+ * number is clamped, and what else no longer fits is left out. It cannot fail. */
 void preset_apply(instar_engine *engine, const schema *owner, const component_type *required,
                   void *row);
 

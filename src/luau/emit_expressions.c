@@ -133,11 +133,35 @@ static void emit_index(luau_emitter *emitter, const expression *node) {
     emit(emitter, "]");
 }
 
+/* Whether the item stands for exactly one value. A call of `find` does, nil included. */
+static bool is_one_value(const expression *item) {
+    bool may_spread =
+        item->kind == EXPRESSION_VARARGS ||
+        (item->kind == EXPRESSION_CALL && !is_named(item->left, EXPRESSION_FIELD, "find"));
+    return item->kind != EXPRESSION_PAIR && (item->next || !may_spread);
+}
+
+/* A list forgets a nil at its end, which in `requires = { Shap }` is a misspelt class. */
+static void emit_pair_value(luau_emitter *emitter, const expression *pair) {
+    if (!is_named(pair->left, EXPRESSION_STRING, "requires") ||
+        pair->right->kind != EXPRESSION_TABLE) {
+        emit_expression(emitter, pair->right);
+        return;
+    }
+    emit(emitter, "(" HIDDEN ".noteLength(\"");
+    for (const expression *item = pair->right->right; item; item = item->next) {
+        emit(emitter, is_one_value(item) ? "." : "");
+    }
+    emit(emitter, "\",");
+    emit_expression(emitter, pair->right);
+    emit(emitter, "))");
+}
+
 static void emit_pair(luau_emitter *emitter, const expression *pair) {
     emit(emitter, "[");
     emit_key(emitter, pair->left);
     emit(emitter, "]=");
-    emit_expression(emitter, pair->right);
+    emit_pair_value(emitter, pair);
 }
 
 /* src/script/lua/jit_faults.lua says why a table's origin is hidden. */

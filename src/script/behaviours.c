@@ -41,10 +41,41 @@ uint32_t behaviour_count_failure(scripts *host, uint32_t tag, const char *proble
     return tally_failure(host, tag, problem);
 }
 
+typedef struct method_of_type {
+    uint32_t tag;
+    const char *method;
+} method_of_type;
+
+static void place_overflow(scripts *host, lua_State *lua, void *context) {
+    const method_of_type *failed = context;
+    binding_push(host, lua, failed->tag);
+    lua_getfield(lua, -1, "methods");
+    lua_getfield(lua, -1, failed->method);
+    lua_Debug function;
+    if (lua_isfunction(lua, -1) && lua_getinfo(lua, ">S", &function) && function.source[0] == '@') {
+        lua_pushfstring(lua, "%s:%d: stack overflow", function.source + 1, function.linedefined);
+        scripts_set_problem(host, lua);
+    }
+}
+
+/* When compiled code overflows the stack, LuaJIT may skip the handler that adds the position. The
+ * method's own is the nearest that is left. */
+static const char *with_position(scripts *host, uint32_t tag, const char *method,
+                                 const char *problem) {
+    static const char bare[] = "stack overflow";
+    if (strcmp(problem, bare) != 0) {
+        return problem;
+    }
+    text_buffer_clear(&host->problem);
+    bool is_placed = scripts_run(host, place_overflow, &(method_of_type){tag, method});
+    return is_placed && host->problem.length > 0 ? scripts_problem(host) : bare;
+}
+
 void behaviour_report_failure(scripts *host, instar_component component, const char *method,
                               const char *problem) {
     instar_engine *engine = host->engine;
     const component_type *type = registry_type(&engine->types, handle_tag(component.id));
+    problem = with_position(host, type->tag, method, problem);
     component_place place = component_lookup(engine, component);
     uint32_t count = behaviour_count_failure(host, type->tag, problem);
     lifecycle_fail(engine, component);

@@ -128,7 +128,7 @@ static void put_behaviours_in_force(const change_set *set) {
     memset(set->host->failures, 0, sizeof set->host->failures);
 }
 
-/* Tells each binding its tag. The keys exist already, so nothing is allocated. */
+/* Tells each binding its tag. There is room for each already, so nothing is allocated. */
 static void hand_out_tags(const change_set *set, lua_State *lua, int definitions) {
     bridge_push(set->host, lua, BRIDGE_BY_TAG);
     for (size_t i = 0; i < set->count; i++) {
@@ -138,15 +138,6 @@ static void hand_out_tags(const change_set *set, lua_State *lua, int definitions
         lua_setfield(lua, -2, "tag");
         lua_rawseti(lua, -3, (int)set->changes[i].type->tag);
         lua_pop(lua, 1);
-    }
-    lua_pop(lua, 1);
-}
-
-static void reserve_tags(const change_set *set, lua_State *lua) {
-    bridge_push(set->host, lua, BRIDGE_BY_TAG);
-    for (size_t i = 1; i <= set->count; i++) {
-        lua_pushboolean(lua, false);
-        lua_rawseti(lua, -2, (int)(set->host->engine->types.by_tag.count + i));
     }
     lua_pop(lua, 1);
 }
@@ -194,7 +185,6 @@ static int commit(lua_State *lua) {
     change_set set = read_change_set(host, lua, DEFINITIONS, DORMANT, KEEP);
     set.headline = lua_tostring(lua, HEADLINE);
     set.is_news = lua_toboolean(lua, IS_NEWS);
-    reserve_tags(&set, lua);
     event_load events = event_load_prepare(host, lua, TRANSACTION, KEEP);
     system_changes systems = system_changes_read(lua, TRANSACTION, KEEP);
     size_t failed = set.count;

@@ -265,4 +265,6 @@ void provide_proxies(scripts *host, lua_State *lua) {
     scripts_provide(host, lua, "native.proxies", functions);
     lua_pushinteger(lua, PROXY_MARK);
     lua_setfield(lua, -2, "MARK");
+    lua_pushinteger(lua, SPARE_BATCH);
+    lua_setfield(lua, -2, "SPARE_BATCH");
 }

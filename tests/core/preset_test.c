@@ -79,6 +79,15 @@ static void values_follow_a_replacement_and_outlive_collection(void **state) {
     assert_string_equal(get_on(fixture, "x", "label").as.text.data, "the boss");
 }
 
+static void a_value_is_clamped_to_limits_that_came_later(void **state) {
+    engine_fixture *fixture = *state;
+    define_health(fixture);
+    instar_type boss = define_boss(fixture);
+    DEFINE(fixture, .name = "health", FIELDS({"hp", INSTAR_I32, .max = instar_value_integer(10)}));
+    fixture_spawn(fixture, "x", boss);
+    assert_int_equal(get_on(fixture, "x", "hp").as.integer, 10);
+}
+
 static void wrong_values_are_refused_at_registration(void **state) {
     static const struct {
         const char *type, *field, *message;
@@ -105,6 +114,7 @@ int main(void) {
         ENGINE_TEST(the_nearest_requirement_gives_the_values),
         ENGINE_TEST(a_scene_file_gets_the_values_too),
         ENGINE_TEST(values_follow_a_replacement_and_outlive_collection),
+        ENGINE_TEST(a_value_is_clamped_to_limits_that_came_later),
         ENGINE_TEST(wrong_values_are_refused_at_registration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

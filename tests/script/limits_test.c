@@ -35,6 +35,9 @@ static void assert_only_the_guilty_stops(engine_fixture *fixture, const char *mi
     fixture_step(fixture, 2);
     assert_contains(fixture->log, "Update of worker on \"guilty\"");
     assert_contains(fixture->log, message);
+    if (strcmp(message, "memory") != 0) {
+        assert_contains(fixture->log, "until a reload: worker.luau:");
+    }
     fixture_clear_log(fixture);
     fixture_step(fixture, 2);
     assert_string_equal(fixture->log, "");

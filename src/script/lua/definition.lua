@@ -4,6 +4,7 @@ local bindings = require("bindings")
 local construction = require("construction")
 local fieldList = require("field_list")
 local frozen = require("library.frozen")
+local operators = require("operators")
 local options = require("options")
 local raise = require("sandbox").raise
 local schemas = require("native.schemas")
@@ -63,7 +64,7 @@ local function readRequirements(read, place)
     local list = frozen.contents(given)
     options.checkList(list, place .. ": `requires`")
     read.requirements, read.requiredValues = {}, {}
-    for position = 1, table.maxn(list) do
+    for position = 1, math.max(table.maxn(list), operators.writtenLength(given)) do
         local entry = rawget(list, position)
         local record = construction.records[entry]
         local binding = record and record.binding or bindings.byClass[entry]

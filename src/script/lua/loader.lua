@@ -223,9 +223,8 @@ local loader = {}
 ---@param sources table<string, string|false>
 ---@return string? problem
 function loader.load(sources)
-    local load, names =
-        transaction.new(sources), --[[@as Load]]
-        options.sortedKeys(sources)
+    local load = transaction.new(sources) --[[@as Load]]
+    local names = options.sortedKeys(sources)
     load.done, load.running = {}, {}
     for _, name in ipairs(names) do
         load.isNews = load.isNews or scripts[name] and true or false

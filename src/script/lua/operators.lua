@@ -225,4 +225,22 @@ function operators.writtenFields(fields)
     return writtenKeys[fields]
 end
 
+---@type table<table, integer>
+local writtenLengths = setmetatable({}, { __mode = "k" })
+
+---@param tally string a character for each item
+---@param list table
+---@return table list
+function operators.noteLength(tally, list)
+    writtenLengths[list] = #tally
+    return list
+end
+
+---How many items were written in a list after `requires =`, nils included. Zero for any other.
+---@param list table
+---@return integer
+function operators.writtenLength(list)
+    return writtenLengths[list] or 0
+end
+
 return operators

@@ -4,6 +4,7 @@
 -- whose own trace goes on after such a call can never be inlined again.
 
 local native = require("native.proxies")
+local newTable = require("table.new")
 local sandbox = require("sandbox")
 local storage = require("storage")
 
@@ -22,8 +23,9 @@ local LAST_GENERATION, WritableHandle = 2 ^ GENERATION_BITS - 1, ffi.typeof("int
 
 local proxies = {}
 
+-- LuaJIT can lose the integer keys of a table that fails to grow, so this and `spares` never do.
 ---@type table<integer, Binding|ProxySet|false>
-local byTag = {}
+local byTag = newTable(TAG_OBJECT, 0)
 proxies.byTag = byTag
 
 ---@param proxy userdata
@@ -42,7 +44,7 @@ function proxies.newSet(typeName)
         metatable = metatable,
         cache = setmetatable({}, { __mode = "v" }),
         pinned = {},
-        spares = {},
+        spares = newTable(native.SPARE_BATCH, 0),
         spareCount = 0,
     }
 end

@@ -440,3 +440,11 @@ alike("an unknown key that resembles no field lists the fields", function(define
         define().new({ hp = 1 })
     end, 'unknown field "hp" of health; it has current, maximum')
 end)
+
+test("a nil in requires is an error, also at the end", function()
+    for _, list in { "Transform, Shap", "Transform, Component.find('later')" } do
+        local source = `Component.define("a", \{}, \{ requires = \{ {list} } })`
+        expectLoadError("a", source, "entry 2 of `requires`", "got nil")
+    end
+    expectLoad("a", "Component.define('a', {}, { requires = { Shape, table.unpack({}) } })")
+end)
