@@ -3,6 +3,7 @@
 
 #include "core/collection.h"
 #include "core/engine.h"
+#include "core/lifecycle.h"
 #include "core/loans.h"
 #include "core/observation.h"
 
@@ -59,6 +60,14 @@ bool sim_attach(instar_engine *engine, const instar_engine_desc *desc) {
     return true;
 }
 
+/* Between two ticks of one frame: what would have happened if a frame had ended there, apart from
+ * its updates. Otherwise a slow frame would play differently from the same ticks stepped singly. */
+static void pass_frame_end(instar_engine *engine) {
+    lifecycle_start(engine); /* as before Update */
+    lifecycle_start(engine); /* as before LateUpdate */
+    observation_report_changes(engine);
+}
+
 static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
     instar_time *time = &sim_of(engine)->state.time;
     loans_recall(engine);
@@ -67,6 +76,9 @@ static void run_frame(instar_engine *engine, uint32_t ticks, double seconds) {
         time->frame++;
         time->frame_seconds = seconds;
         for (uint32_t i = 0; i < ticks; i++) {
+            if (i > 0) {
+                pass_frame_end(engine);
+            }
             sim_of(engine)->between_ticks(engine);
             const tick_watcher *watcher = &sim_of(engine)->watcher;
             bool is_watched = watcher->before && i + 1 == ticks;

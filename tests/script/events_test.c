@@ -157,6 +157,37 @@ static void reload_out_of_memory_changes_all_or_nothing(void **state) {
     }
 }
 
+static uint64_t checksum_after_frames_of(double ticks, bool has_jit) {
+    engine_fixture *fixture = fixture_create_scripted((instar_script_desc){.no_jit = !has_jit});
+    fixture_load_script(fixture, "game.luau",
+                        "local Gun = Component.define('gun', { shots = 0 })\n"
+                        "local Shot = Component.define('shot', { flown = 0 })\n"
+                        "function Gun:FixedUpdate() GameObject.spawn('shot', Shot) end\n"
+                        "function Shot:Start() self:after(2 / 60, 'Land') end\n"
+                        "function Shot:Land() self.flown = Time.tick end\n"
+                        "Event.observe(Shot, { changed = function()\n"
+                        "    World.singleton(Gun).shots += 1\n"
+                        "end })\n"
+                        "Event.observe(Gun, { changed = function(gun)\n"
+                        "    GameObject.spawn(`seen {gun.shots} in {Time.tick}`)\n"
+                        "end })");
+    fixture_spawn(fixture, NULL, fixture_type(fixture, "gun"));
+    while (instar_engine_time(fixture->engine).tick < 12) {
+        assert_true(instar_engine_advance(fixture->engine, ticks / 60));
+    }
+    assert_int_equal(instar_script_failure_count(fixture->engine), 0);
+    uint64_t checksum = instar_engine_checksum(fixture->engine);
+    fixture_destroy(fixture);
+    return checksum;
+}
+
+static void ticks_play_the_same_however_frames_group_them(void **state) {
+    bool has_jit = fixture_has_jit(*state);
+    uint64_t singly = checksum_after_frames_of(1, has_jit);
+    assert_int_equal(checksum_after_frames_of(3, has_jit), singly);
+    assert_int_equal(checksum_after_frames_of(0.5, has_jit), singly);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRIPT_TEST(listeners_and_classes_go_by_order_and_name),
@@ -166,6 +197,7 @@ int main(void) {
         SCRIPT_TEST(timers_cross_between_c_and_scripts),
         SCRIPT_TEST(endless_handler_stops_neither_its_sender_nor_the_next),
         SCRIPT_TEST(reload_out_of_memory_changes_all_or_nothing),
+        SCRIPT_TEST(ticks_play_the_same_however_frames_group_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
