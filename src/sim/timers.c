@@ -205,11 +205,22 @@ bool timers_reserve_restore(instar_engine *engine, const timer_image *image) {
     return timer_queue_reserve(&engine->allocator, &timers_of(engine)->queue, image->timers.count);
 }
 
+/* The reload that a timer was waiting for may have come since the snapshot. */
+static timer resumed_if_able(const instar_engine *engine, timer saved) {
+    if (saved.due == HELD) {
+        component_place place = component_lookup(engine, saved.component);
+        if (place.type && method_can_run(engine, place, saved.method)) {
+            saved.due = instar_engine_time(engine).tick + 1;
+        }
+    }
+    return saved;
+}
+
 void timers_restore(instar_engine *engine, const timer_image *image) {
     timer_table *timers = timers_of(engine);
     timer_queue_clear(&timers->queue);
     for (size_t i = 0; i < image->timers.count; i++) {
-        timer_queue_insert(&timers->queue, image->timers.items[i]);
+        timer_queue_insert(&timers->queue, resumed_if_able(engine, image->timers.items[i]));
     }
     timers->last_id = image->last_id;
     timers->kept_by_sweep = image->timers.count;
