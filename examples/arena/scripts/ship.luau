@@ -83,7 +83,8 @@ function Ship:fire(position: vector, aim: number)
 end
 
 function Ship:aim(transform, dt: number)
-    self.charge = math.min(self.charge, 1) + self.fireRate * dt * (if self.inOverdrive then 2 else 1)
+    local boost = if self.inOverdrive then 2 else 1
+    self.charge = math.min(self.charge, 1) + self.fireRate * dt * boost
     local position = transform.position
     local enemy = World.nearest(position, GUN_RANGE, Enemy)
     if enemy then
