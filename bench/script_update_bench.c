@@ -10,6 +10,9 @@
 
 enum {
     FRAMES = 40, /* the first is not timed */
+    /* Compiled frames are so short that one busy moment on the machine covers all of those. With
+     * these more, both sides are watched for about as long. */
+    MORE_COMPILED_FRAMES = 1000,
     TEXT_SIZE = 1024,
 };
 
@@ -53,6 +56,10 @@ static bench_outcome run_instar(int classes, bool no_jit, const char *update) {
         instar_value x;
         bench_require(instar_component_get(engine, movers[i], "x", &x), "reading the result");
         result.sum += x.as.number;
+    }
+    if (!no_jit) {
+        bench_time(&side, 1, MORE_COMPILED_FRAMES);
+        result.best_seconds = side.best < result.best_seconds ? side.best : result.best_seconds;
     }
     free(movers);
     instar_engine_destroy(engine);
