@@ -13,6 +13,8 @@ local rawMetatable, type = debug.getmetatable, type
 local Handle, objects = storage.Handle, storage.objects
 local byClass, proxyAt = bindings.byClass, proxies.at
 
+local proxyToRead = proxies.toRead
+
 local PAGE_SHIFT = storage.constants.OWNER_PAGE_SHIFT
 local PAGE_MASK = 2 ^ PAGE_SHIFT - 1
 local SLOT_MASK = 2 ^ storage.constants.SLOT_BITS - 1
@@ -80,7 +82,7 @@ local function get(object, class, target)
         local row = pool.ownerPages[page][band(index, PAGE_MASK)]
         if row >= 0 then
             local slot = band(pool.links[row].slotAndState, SLOT_MASK)
-            return (proxyAt(binding.pinned, slot, pool.slots[slot].stamp))
+            return (proxyToRead(binding.pinned, slot, pool.slots[slot].stamp))
         end
     end
     return nil

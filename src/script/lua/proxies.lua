@@ -93,12 +93,25 @@ local function proxyAt(pinned, slot, stamp)
 end
 proxies.at = proxyAt
 
+---The same for a proxy that is about to be read. Storing the slot that it holds already lets the
+---compiler use that number in place of loading it, which shortens a long chain of loads.
+---@param pinned (userdata|false)[]
+---@param slot integer
+---@param stamp integer
+---@return userdata
+local function proxyToRead(pinned, slot, stamp)
+    local proxy = proxyAt(pinned, slot, stamp)
+    cast(WritableHandle, proxy)[0] = slot
+    return proxy
+end
+proxies.toRead = proxyToRead
+
 local pinnedObjects = proxies.objects.pinned
 
 ---@param index integer of a live object
 ---@return userdata
 function proxies.objectAt(index)
-    return (proxyAt(pinnedObjects, index, objects.records[index].stamp))
+    return (proxyToRead(pinnedObjects, index, objects.records[index].stamp))
 end
 
 ---What a stored reference to an object reads as.
