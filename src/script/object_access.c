@@ -211,6 +211,11 @@ static property check_property(scripts *host, lua_State *lua, instar_object obje
         }
         return which;
     }
+    lua_pushvalue(lua, 2);
+    lua_rawget(lua, lua_upvalueindex(UPVALUE_METHODS));
+    if (!lua_isnil(lua, -1)) {
+        vm_raise(lua, "cannot %s \"%s\": it is a method of every object", verb, search.typed.data);
+    }
     for (size_t i = 0; i < COUNT_OF(property_names); i++) {
         suggestion_offer(&search, property_names[i]);
     }

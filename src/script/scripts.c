@@ -248,6 +248,9 @@ void scripts_provide(scripts *host, lua_State *lua, const char *module, const lu
 
 scripts *scripts_enter_scene(lua_State *lua, const char *function) {
     scripts *host = scripts_enter(lua);
+    if (host->is_loading && host->engine->seal_depth > 0) {
+        vm_raise(lua, "`migrate` may not call %s; change the scene from OnReload", function);
+    }
     if (host->is_loading) {
         vm_raise(lua,
                  "a script's top level may not call %s, since it runs again at each reload; touch "

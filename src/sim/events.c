@@ -59,6 +59,10 @@ typedef struct claim {
 
 static bool check_claim(const claim *claims, size_t position, reason *why) {
     const char *method = claims[position].method;
+    if (strcmp(method, "new") == 0 || strcmp(method, "init") == 0) {
+        return refuse(why, INSTAR_ERROR_REFUSED,
+                      "its handlers would be named %s, which is a class's constructor", method);
+    }
     for (size_t i = 0; i < CALLBACK_COUNT; i++) {
         if (strcmp(method, callback_names[i]) == 0) {
             return refuse(why, INSTAR_ERROR_REFUSED,

@@ -84,6 +84,9 @@ end
 ---@return Definition read, string place
 local function readEitherForm(first, fields, given)
     local isLong = type(first) == "table"
+    if isLong and type(rawget(frozen.contents(first), "define")) == "function" then
+        raise("call Component.define with a dot, and not a colon")
+    end
     local name = isLong and rawget(frozen.contents(first), "name") or not isLong and first or nil
     options.check(name, expect.text, "Component.define: the name")
     local place = format('cannot define "%s"', name)

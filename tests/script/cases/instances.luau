@@ -185,3 +185,19 @@ test("a class takes no raw writes, which its instances would not see and no relo
         assert(class.new ~= print)
     end
 end)
+
+test("common slips are named", function()
+    expectError(function()
+        Component:define("a", {})
+    end, "with a dot")
+    expectError(function()
+        GameObject.spawn("a").get = 1
+    end, "a method of every object")
+    expectError(function()
+        Event.define("a", {}, { method = "new" })
+    end, "a class's constructor")
+    expectLoad("b", "Component.define('b', {})")
+    GameObject.spawn("b", Component.find("b"))
+    local migrates = "{ version = 1, migrate = function() GameObject.spawn('x') end }"
+    expectLoadError("b", `Component.define('b', \{}, {migrates})`, "`migrate` may not call")
+end)
