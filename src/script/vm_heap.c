@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "script/vm_layout.h"
 
+#include <luajit.h>
+
 #include <string.h>
 
 /* Values of the collector's step multiplier. */
@@ -13,6 +15,7 @@ enum {
 
 enum {
     RESERVE_SIZE = 256 * 1024, /* several times what the setup allocates in all */
+    SPARE_SIZE = 64 * 1024,
     HEADROOM_SHARE = 16,
     GRACE_STEP = 32 * 1024,
 };
@@ -26,6 +29,19 @@ bool vm_heap_init(vm_heap *heap, const instar_allocator *allocator, size_t cap) 
 void vm_heap_free(vm_heap *heap) {
     memory_free(heap->allocator, heap->reserve);
     heap->reserve = NULL;
+    while (heap->spare_count > 0) {
+        memory_free(heap->allocator, heap->spares[--heap->spare_count]);
+    }
+}
+
+static void stock_spares(vm_heap *heap) {
+    while (heap->spare_count < VM_SPARE_BLOCKS) {
+        void *spare = memory_allocate(heap->allocator, SPARE_SIZE);
+        if (!spare) {
+            return;
+        }
+        heap->spares[heap->spare_count++] = spare;
+    }
 }
 
 bool vm_heap_end_setup(vm_heap *heap, lua_State *lua) {
@@ -130,13 +146,36 @@ static void *reallocate_in_setup(vm_heap *heap, void *block, size_t old_size, si
     return resized;
 }
 
+static void *rescue_recording(vm_heap *heap, void *block, size_t old_size, size_t size) {
+    if (!vm_layout_is_recording(heap->lua) || size > SPARE_SIZE || heap->spare_count == 0) {
+        return NULL;
+    }
+    void *spare = heap->spares[--heap->spare_count];
+    if (block) {
+        memcpy(spare, block, old_size);
+        memory_free(heap->allocator, block);
+    }
+    heap->used += size - old_size;
+    /* Setting any mode abandons the trace, once this instruction has been recorded. */
+    luaJIT_setmode(heap->lua, 0, LUAJIT_MODE_ENGINE | LUAJIT_MODE_ON);
+    return spare;
+}
+
 void *vm_heap_reallocate(void *user, void *block, size_t old_size, size_t size) {
     vm_heap *heap = user;
     if (heap->reserve) {
         return reallocate_in_setup(heap, block, old_size, size);
     }
     void *resized = reallocate_within_cap(heap, block, old_size, size);
-    if (!resized && size > 0 && heap->has_stale_stack_fault && heap->lua) {
+    if (size == 0 || !heap->has_stale_stack_fault || !heap->lua) {
+        return resized;
+    }
+    if (resized) {
+        stock_spares(heap);
+        return resized;
+    }
+    resized = rescue_recording(heap, block, old_size, size);
+    if (!resized) {
         vm_layout_avoid_stale_stack_fault(heap->lua);
     }
     return resized;

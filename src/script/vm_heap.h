@@ -8,13 +8,20 @@
  * for getting from a refusal to the next collection.
  *
  * LuaJIT also crashes or leaks if an allocation fails while it sets itself up. So a heap starts
- * with a reserve that is large enough for that, and hides failures until vm_heap_end_setup. */
+ * with a reserve that is large enough for that, and hides failures until vm_heap_end_setup.
+ *
+ * It also crashes if one fails at certain points while it records a trace. Such an allocation gets
+ * a spare block, and the trace is abandoned. */
 #ifndef INSTAR_SCRIPT_VM_HEAP_H
 #define INSTAR_SCRIPT_VM_HEAP_H
 
 #include <instar/base.h>
 
 #include <lua.h>
+
+enum {
+    VM_SPARE_BLOCKS = 4, /* as many as recording one instruction may allocate */
+};
 
 typedef struct vm_heap {
     const instar_allocator *allocator;
@@ -27,6 +34,8 @@ typedef struct vm_heap {
     bool has_stale_stack_fault;
     char *reserve; /* NULL once a setup has succeeded */
     size_t reserve_used;
+    void *spares[VM_SPARE_BLOCKS];
+    size_t spare_count;
 } vm_heap;
 
 /* False if out of memory. Free the heap in either case, after its state has been closed. */

@@ -16,9 +16,14 @@ enum {
     THREAD_TOP = 0x28,
 
     /* Offsets in global_State. */
+    GLOBALS_ACTIVITY = 0xB8,
     GLOBALS_RUNNING_THREAD = 0x170,
     GLOBALS_TRACE_BASE = 0x178, /* null unless compiled code is running */
     GLOBALS_FFI_STATE = 0x180,
+
+    /* Values of that activity. */
+    ACTIVITY_C = -2,
+    ACTIVITY_RECORDING = -5,
 
     /* An offset in GCtab. */
     TABLE_ARRAY_SIZE = 0x30,
@@ -28,6 +33,16 @@ static char *pointer_at(const void *structure, size_t offset) {
     char *pointer = NULL;
     memcpy(&pointer, (const char *)structure + offset, sizeof pointer);
     return pointer;
+}
+
+static int32_t activity(lua_State *lua) {
+    int32_t value = 0;
+    memcpy(&value, pointer_at(lua, THREAD_GLOBALS) + GLOBALS_ACTIVITY, sizeof value);
+    return value;
+}
+
+bool vm_layout_is_recording(lua_State *lua) {
+    return activity(lua) == ACTIVITY_RECORDING;
 }
 
 bool vm_layout_has_stale_stack_fault(lua_State *lua) {
@@ -43,7 +58,8 @@ bool vm_layout_has_stale_stack_fault(lua_State *lua) {
     }
     const char *globals = pointer_at(lua, THREAD_GLOBALS);
     return pointer_at(globals, GLOBALS_RUNNING_THREAD) == (char *)lua &&
-           !pointer_at(globals, GLOBALS_TRACE_BASE) && pointer_at(globals, GLOBALS_FFI_STATE);
+           activity(lua) == ACTIVITY_C && !pointer_at(globals, GLOBALS_TRACE_BASE) &&
+           pointer_at(globals, GLOBALS_FFI_STATE);
 }
 
 void vm_layout_avoid_stale_stack_fault(lua_State *lua) {
