@@ -44,20 +44,19 @@ static void failed_system_counts_as_a_script_failure(void **state) {
 
 static void reload_of_systems_is_all_or_nothing_without_memory(void **state) {
     engine_fixture *fixture = *state;
-    fixture_load_script(fixture, "s.luau", SYSTEM("a", "0") SYSTEM("b", "0"));
-    size_t nth = 1;
-    for (;; nth++) {
+    size_t refusals = 0;
+    /* The VM gets over some failures, so a load that succeeds is not the end. */
+    for (size_t nth = 1, has_failed = true; has_failed; nth++) {
+        fixture_load_script(fixture, "s.luau", SYSTEM("a", "0") SYSTEM("b", "0"));
         counting_allocator_fail_nth(&fixture->memory, nth);
         bool is_loaded = fixture_try_script(fixture, "s.luau",
                                             SYSTEM("a", "1") SYSTEM("c", "0")
                                                 SYSTEM("d", "0") "Component.define('new', {})");
-        counting_allocator_recover(&fixture->memory);
+        has_failed = counting_allocator_recover(&fixture->memory);
         expect_frame(fixture, is_loaded ? "c0\nd0\na1\n" : "a0\nb0\n");
-        if (is_loaded) {
-            break;
-        }
+        refusals += !is_loaded;
     }
-    assert_true(nth > 20);
+    assert_true(refusals > 20);
 }
 
 #define WORLD                                                                                      \

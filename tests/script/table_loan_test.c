@@ -172,7 +172,8 @@ static void a_host_type_is_a_field_like_the_others(void **state) {
         "expectEqual(GameObject.find('walker'):get(Walker).route, route)");
 }
 
-static void without_memory_a_table_is_written_back_whole_or_not_at_all(void **state) {
+/* Returns how often it was the write-back that failed. */
+static size_t fail_each_allocation_of_a_frame(void **state) {
     static const char source[] =
         "local Holder = Component.define('game.holder', {\n"
         "    bag = Field.table({ gold = 0, inner = { gold = 0, fade = NumberSequence.new(1) } }),\n"
@@ -201,6 +202,19 @@ static void without_memory_a_table_is_written_back_whole_or_not_at_all(void **st
         assert_true(gold_in(engine, bag) > 0 || strstr(fixture->log, "memory"));
         refusals += strstr(fixture->log, "cannot write back") != NULL;
         fixture_destroy(fixture);
+    }
+    return refusals;
+}
+
+/* What the compiler allocates differs from run to run, so one sweep may step over the write-back.
+ */
+static void without_memory_a_table_is_written_back_whole_or_not_at_all(void **state) {
+    enum {
+        MOST_SWEEPS = 20
+    };
+    size_t refusals = 0;
+    for (int sweep = 0; sweep < MOST_SWEEPS && refusals == 0; sweep++) {
+        refusals = fail_each_allocation_of_a_frame(state);
     }
     assert_true(refusals > 0);
 }
