@@ -30,6 +30,7 @@ enum {
 typedef struct known_field {
     const instar_field_info *field;
     pool *components;
+    const bool *is_loading;
     size_t offset;
     instar_kind read_as, written_as; /* INSTAR_NONE where there is more to do */
     double min, max;
@@ -65,6 +66,7 @@ static known_field describe_field(const access *use) {
     return (known_field){
         .field = field,
         .components = &use->type->pool,
+        .is_loading = &use->host->is_loading,
         .offset = field->offset,
         .read_as = is_single ? field->kind : INSTAR_NONE,
         .written_as = is_single && !is_closed && !layout->validate ? field->kind : INSTAR_NONE,
@@ -219,8 +221,17 @@ static int instance_index(lua_State *lua) {
     return 1;
 }
 
+static void check_not_loading(const access *use) {
+    if (use->host->is_loading) {
+        raise_refusal(
+            use, &(reason){INSTAR_ERROR_BUSY,
+                           "a script that is loading may not change the scene; do it in OnReload"});
+    }
+}
+
 static void check_writable(const access *use) {
     reason why;
+    check_not_loading(use);
     if ((use->field->flags & INSTAR_FIELD_READONLY) &&
         use->type->schema->origin != SCHEMA_FROM_SCRIPT) {
         refuse(&why, INSTAR_ERROR_REFUSED, "the field is read-only");
@@ -279,6 +290,7 @@ static int write_other(const access *use) {
         return raise_unknown(use);
     }
     uint32_t owner = component_link(find_place(use))->owner;
+    check_not_loading(use);
     reason why;
     bool is_written =
         property == WORLD_NOTHING
@@ -299,7 +311,8 @@ static int write_anything(lua_State *lua, const known_field *known) {
 
 static int instance_newindex(lua_State *lua) {
     const known_field *known = look_up_key(lua);
-    if (known && known->written_as == INSTAR_F64 && lua_type(lua, VALUE) == LUA_TNUMBER) {
+    if (known && known->written_as == INSTAR_F64 && !*known->is_loading &&
+        lua_type(lua, VALUE) == LUA_TNUMBER) {
         double number = lua_tonumber(lua, VALUE);
         uint32_t row = row_of_self(lua, known);
         if (row != NO_INDEX && number >= known->min && number <= known->max) {

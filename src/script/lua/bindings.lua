@@ -206,6 +206,28 @@ function bindings.poolOf(binding)
     return binding.pool
 end
 
+---Calls `run` with every write going through C, which refuses it during a load. The generated
+---accessors are spared that check.
+---@param run function
+---@param argument any
+---@return string? problem
+function bindings.withWritesInC(run, argument)
+    local generated = {}
+    for _, binding in pairs(bindings.byClass) do
+        if binding then
+            generated[binding] = binding.metatable.__newindex
+        end
+    end
+    for binding in pairs(generated) do
+        binding.metatable.__newindex = binding.write
+    end
+    local _, problem = pcall(run, argument)
+    for binding, write in pairs(generated) do
+        binding.metatable.__newindex = write
+    end
+    return problem
+end
+
 ---Runs after each registration, before any script code.
 function bindings.refresh()
     local hasReplacement = false

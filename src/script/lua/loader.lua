@@ -1,6 +1,7 @@
 -- Running scripts, and `require`. A script that is loaded again takes those that require it along.
 
 local api = require("api")
+local bindings = require("bindings")
 local budget = require("budget")
 local compiler = require("compiler")
 local definition = require("definition")
@@ -238,7 +239,7 @@ function loader.load(sources)
     end
     return transaction.run(load, function()
         current = load
-        local _, problem = pcall(runAll, load)
+        local _, problem = pcall(bindings.withWritesInC, runAll, load)
         current = nil
         raiseIf(problem)
     end)

@@ -254,3 +254,20 @@ test("an instance that a reload revived keeps running after an older snapshot is
     Host.step(1)
     expectEqual(mover.x, 1)
 end)
+
+test("a top level cannot write to an instance that a module has kept", function()
+    expectLoad("kept", [[
+        local Kept, module = Component.define("kept", { n = 1, hp = Field.i32(1) }), {}
+        function Kept:Awake() module.instance = self end
+        return module
+    ]])
+    local object = GameObject.spawn("a", Component.find("kept"))
+    local instance = object:get(Component.find("kept"))
+    instance.n = 2
+    for _, field in { "n", "hp" } do
+        expectLoadError("meddler", `require("./kept").instance.{field} = 5`, "may not change the scene")
+    end
+    expectEqual(`{instance.n} {instance.hp}`, "2 1")
+    instance.n = 3
+    expectEqual(instance.n, 3)
+end)
