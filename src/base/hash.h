@@ -6,6 +6,10 @@
 
 uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed);
 
+static inline uint64_t hash_uuid(instar_uuid id) {
+    return hash_bytes(&id, sizeof id, 0);
+}
+
 /* Scrambles a number; no two inputs give the same output. These are SplitMix64's constants. */
 static inline uint64_t hash_mix(uint64_t value) {
     value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9U;

@@ -63,13 +63,9 @@ uint32_t object_table_next_index(const object_table *table) {
     return table->first_free != NO_INDEX ? table->first_free : (uint32_t)table->records.count;
 }
 
-static uint64_t hash_id(const instar_uuid *id) {
-    return hash_bytes(id, sizeof *id, 0);
-}
-
 static void index_id(const instar_allocator *allocator, object_table *table, uint32_t index) {
     if (hash_index_reserve(allocator, &table->by_id, table->by_id.count + 1)) {
-        hash_index_insert(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+        hash_index_insert(&table->by_id, hash_uuid(table->ids.items[index]), index + 1);
     } else {
         hash_index_free(allocator, &table->by_id);
     }
@@ -97,7 +93,7 @@ uint32_t object_table_claim(const instar_allocator *allocator, object_table *tab
 
 static void free_record(object_table *table, uint32_t index, uint32_t stamp) {
     if (table->by_id.capacity > 0) {
-        hash_index_remove(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+        hash_index_remove(&table->by_id, hash_uuid(table->ids.items[index]), index + 1);
     }
     *object_at(table, index) = (object_record){.stamp = stamp, .next_sibling = table->first_free};
     if (stamp_is_reusable(stamp)) {
@@ -146,7 +142,7 @@ static bool build_id_index(const instar_allocator *allocator, object_table *tabl
     }
     for (uint32_t index = 0; index < table->records.count; index++) {
         if (stamp_tag(object_at(table, index)->stamp) != TAG_FREE) {
-            hash_index_insert(&table->by_id, hash_id(&table->ids.items[index]), index + 1);
+            hash_index_insert(&table->by_id, hash_uuid(table->ids.items[index]), index + 1);
         }
     }
     return true;
@@ -163,7 +159,7 @@ uint32_t object_table_find(const instar_allocator *allocator, object_table *tabl
         return NO_INDEX;
     }
     if (table->by_id.capacity > 0 || build_id_index(allocator, table)) {
-        hash_probe probe = hash_index_probe(&table->by_id, hash_id(&id));
+        hash_probe probe = hash_index_probe(&table->by_id, hash_uuid(id));
         for (uint32_t found; (found = hash_index_next(&table->by_id, &probe)) != 0;) {
             if (matches(table, found - 1, id, tag)) {
                 return found - 1;

@@ -128,10 +128,6 @@ instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, con
     return (instar_component){handle_make(slot, stamp)};
 }
 
-static uint64_t hash_id(const instar_uuid *id) {
-    return hash_bytes(id, sizeof *id, 0);
-}
-
 bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count) {
     hash_index *index = &components->slots_by_own_id;
     return hash_index_reserve(allocator, index, index->count + count) &&
@@ -141,7 +137,7 @@ bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, s
 
 void pool_set_own_id(pool *components, uint32_t slot, instar_uuid id) {
     components->own_ids.items[slot] = id;
-    hash_index_insert(&components->slots_by_own_id, hash_id(&id), slot + 1);
+    hash_index_insert(&components->slots_by_own_id, hash_uuid(id), slot + 1);
 }
 
 const instar_uuid *pool_own_id(const pool *components, uint32_t slot) {
@@ -155,7 +151,7 @@ uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id) {
     if (components->slots_by_own_id.count == 0) {
         return NO_INDEX;
     }
-    hash_probe probe = hash_index_probe(&components->slots_by_own_id, hash_id(&id));
+    hash_probe probe = hash_index_probe(&components->slots_by_own_id, hash_uuid(id));
     for (uint32_t found; (found = hash_index_next(&components->slots_by_own_id, &probe)) != 0;) {
         if (instar_uuid_equal(components->own_ids.items[found - 1], id)) {
             return found - 1;
@@ -169,7 +165,7 @@ void pool_kill(pool *components, uint32_t row) {
     uint32_t slot = link->slot;
     const instar_uuid *own_id = pool_own_id(components, slot);
     if (own_id) {
-        hash_index_remove(&components->slots_by_own_id, hash_id(own_id), slot + 1);
+        hash_index_remove(&components->slots_by_own_id, hash_uuid(*own_id), slot + 1);
         components->own_ids.items[slot] = (instar_uuid){{0}};
     }
     if (components->has_edges) {

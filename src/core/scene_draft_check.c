@@ -14,10 +14,6 @@ typedef struct draft_check {
     draft_problem *problem;
 } draft_check;
 
-static uint64_t hash_id(instar_uuid id) {
-    return hash_bytes(&id, sizeof id, 0);
-}
-
 static bool refuse_id(const draft_check *check, const char *before, instar_uuid id,
                       const char *after) {
     char text[INSTAR_UUID_TEXT_SIZE];
@@ -26,7 +22,7 @@ static bool refuse_id(const draft_check *check, const char *before, instar_uuid 
 }
 
 uint32_t scene_draft_find_object(const scene_draft *draft, instar_uuid id) {
-    hash_probe probe = hash_index_probe(&draft->objects_by_id, hash_id(id));
+    hash_probe probe = hash_index_probe(&draft->objects_by_id, hash_uuid(id));
     for (uint32_t found; (found = hash_index_next(&draft->objects_by_id, &probe)) != 0;) {
         if (instar_uuid_equal(draft->objects.items[found - 1].id, id)) {
             return found - 1;
@@ -70,7 +66,7 @@ static bool check_object_ids(const draft_check *check) {
             return refuse_id(check, "duplicate id", id,
                              "(an object in another loaded scene has it)");
         }
-        hash_index_insert(&draft->objects_by_id, hash_id(id), i + 1);
+        hash_index_insert(&draft->objects_by_id, hash_uuid(id), i + 1);
     }
     return true;
 }
@@ -148,7 +144,7 @@ static bool find_own_ids(scene_draft *draft) {
 
 static const draft_component *find_component(const scene_draft *draft, const hash_index *by_id,
                                              instar_uuid id) {
-    hash_probe probe = hash_index_probe(by_id, hash_id(id));
+    hash_probe probe = hash_index_probe(by_id, hash_uuid(id));
     for (uint32_t found; (found = hash_index_next(by_id, &probe)) != 0;) {
         if (instar_uuid_equal(component_id(draft, &draft->components.items[found - 1]), id)) {
             return &draft->components.items[found - 1];
@@ -184,7 +180,7 @@ static bool check_component_ids(const draft_check *check) {
             is_sound = refuse_id(check, "duplicate id", id,
                                  "(another component has it; leave it out to get a new one)");
         }
-        hash_index_insert(&seen, hash_id(id), i + 1);
+        hash_index_insert(&seen, hash_uuid(id), i + 1);
     }
     hash_index_free(&draft->engine->allocator, &seen);
     return is_sound;
@@ -201,7 +197,7 @@ static bool check_edge(const draft_check *check, hash_index *seen, uint32_t posi
                       "it is a relationship, and needs a \"target\" with an object's id");
     }
     uint64_t hash = hash_combine(handle_make(part->object, part->tag),
-                                 is_exclusive ? 0 : hash_id(edge->target));
+                                 is_exclusive ? 0 : hash_uuid(edge->target));
     hash_probe probe = hash_index_probe(seen, hash);
     for (uint32_t found; (found = hash_index_next(seen, &probe)) != 0;) {
         const draft_edge *other = &draft->edges.items[found - 1];
@@ -277,7 +273,8 @@ static bool index_components(const scene_draft *draft, hash_index *by_id) {
         return false;
     }
     for (uint32_t i = 0; i < draft->components.count; i++) {
-        hash_index_insert(by_id, hash_id(component_id(draft, &draft->components.items[i])), i + 1);
+        hash_index_insert(by_id, hash_uuid(component_id(draft, &draft->components.items[i])),
+                          i + 1);
     }
     return true;
 }

@@ -48,6 +48,12 @@ schema *schema_create(instar_engine *engine, const instar_schema_desc *desc, sch
 schema *schema_retain(schema *shared);
 void schema_release(const instar_allocator *allocator, schema *shared);
 
+/* A script may write its own components' read-only fields, and not those that come from C. */
+static inline bool field_is_closed_to_scripts(const schema *layout,
+                                              const instar_field_info *field) {
+    return (field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT;
+}
+
 /* Runs `validate`, if there is one, with the engine sealed. */
 bool schema_validate(instar_engine *engine, const schema *layout, const void *row, reason *why);
 

@@ -93,9 +93,8 @@ static void encode_element(const instar_field_info *field, size_t element,
 
 /* Pushes the memory of a row of defaults. */
 static row_builder push_row(scripts *host, lua_State *lua, const schema *layout) {
-    char *row = lua_newuserdata(lua, layout->info.size + layout->info.align);
-    row += align_up((uintptr_t)row, layout->info.align) - (uintptr_t)row;
-    return (row_builder){host, lua, layout, memcpy(row, layout->info.defaults, layout->info.size)};
+    char *row = marshal_push_row_copy(lua, &layout->info, layout->info.defaults);
+    return (row_builder){host, lua, layout, row};
 }
 
 char *constructed_push_row(scripts *host, lua_State *lua, const schema *layout) {
@@ -131,7 +130,7 @@ static int store(lua_State *lua) {
     scripts *host = scripts_enter(lua);
     const schema *layout = schema_of_binding(host, lua, 1);
     const instar_field_info *field = check_field(lua, layout, 2);
-    if ((field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT) {
+    if (field_is_closed_to_scripts(layout, field)) {
         vm_raise(lua, "cannot write %s.%s: the field is read-only", layout->info.name, field->name);
     }
     row_builder builder = push_row(host, lua, layout);

@@ -258,7 +258,7 @@ static void set_limit(lua_State *lua, const char *key, const instar_value *limit
 }
 
 void definition_push_field(lua_State *lua, const schema *layout, const instar_field_info *field) {
-    bool is_closed = (field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT;
+    bool is_closed = field_is_closed_to_scripts(layout, field);
     lua_newtable(lua);
     set_text(lua, "name", field->name);
     set_text(lua, "kind", instar_kind_name(field->kind));

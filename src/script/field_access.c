@@ -61,7 +61,7 @@ static access begin(lua_State *lua, const char *verb) {
 static known_field describe_field(const access *use) {
     const instar_field_info *field = use->field;
     const schema *layout = use->type->schema;
-    bool is_closed = (field->flags & INSTAR_FIELD_READONLY) && layout->origin != SCHEMA_FROM_SCRIPT;
+    bool is_closed = field_is_closed_to_scripts(layout, field);
     bool is_single = field->count == 0;
     return (known_field){
         .field = field,
@@ -232,8 +232,7 @@ static void check_not_loading(const access *use) {
 static void check_writable(const access *use) {
     reason why;
     check_not_loading(use);
-    if ((use->field->flags & INSTAR_FIELD_READONLY) &&
-        use->type->schema->origin != SCHEMA_FROM_SCRIPT) {
+    if (field_is_closed_to_scripts(use->type->schema, use->field)) {
         refuse(&why, INSTAR_ERROR_REFUSED, "the field is read-only");
         raise_refusal(use, &why);
     }
@@ -257,9 +256,8 @@ static int write_array(const access *use) {
     lua_State *lua = use->lua;
     const schema *layout = use->type->schema;
     reason why;
-    char *spare = lua_newuserdata(lua, layout->info.size + layout->info.align);
-    spare += align_up((uintptr_t)spare, layout->info.align) - (uintptr_t)spare;
-    memcpy(spare, rows_at(&use->type->pool.rows, find_place(use).row), layout->info.size);
+    const char *row = rows_at(&use->type->pool.rows, find_place(use).row);
+    char *spare = marshal_push_row_copy(lua, &layout->info, row);
     bool is_sound = marshal_list(use->host, lua, VALUE, use->field->count, &why);
     for (size_t i = 0; is_sound && i < use->field->count; i++) {
         instar_value value;

@@ -21,6 +21,12 @@ const char *marshal_type_name(scripts *host, lua_State *lua, int index) {
     return lua_tostring(lua, -1);
 }
 
+char *marshal_push_row_copy(lua_State *lua, const instar_schema_info *info, const void *row) {
+    char *copy = lua_newuserdata(lua, info->size + info->align);
+    copy += align_up((uintptr_t)copy, info->align) - (uintptr_t)copy;
+    return memcpy(copy, row, info->size);
+}
+
 instar_text marshal_text(lua_State *lua, int index) {
     instar_text text = {0};
     if (lua_type(lua, index) == LUA_TSTRING) {

@@ -19,6 +19,9 @@ bool marshal_push(scripts *host, lua_State *lua, const instar_value *value, reas
 /* Pushes the elements of the table or array at `index` as a plain list. There must be `count`. */
 bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason *why);
 
+/* Pushes a block that holds an aligned copy of a row, and returns the copy. */
+char *marshal_push_row_copy(lua_State *lua, const instar_schema_info *info, const void *row);
+
 /* What `typeof` gives for the value at `index`. The text is left on the stack. */
 const char *marshal_type_name(scripts *host, lua_State *lua, int index);
 

@@ -82,8 +82,7 @@ static bool write_loan(scripts *host, lua_State *lua, size_t position, reason *w
         return true;
     }
     component_place place = place_of(lent);
-    if ((lent->field->flags & INSTAR_FIELD_READONLY) &&
-        place.type->schema->origin != SCHEMA_FROM_SCRIPT) {
+    if (field_is_closed_to_scripts(place.type->schema, lent->field)) {
         return refuse(why, INSTAR_ERROR_REFUSED, "the field is read-only");
     }
     if (!component_write(engine, place, lent->field, lent->element, &value, why)) {
