@@ -93,6 +93,34 @@ static size_t parse_flag(const command *chosen, char *const *words, arguments *g
     return store(flag, NULL, given, output) ? 1 : 0;
 }
 
+static bool store_operand(const command *chosen, const char *word, arguments *given,
+                          console *output) {
+    if (!given->operand) {
+        given->operand = word;
+    } else if (!chosen->second_operand_name) {
+        console_log(output, INSTAR_LOG_ERROR, "`instar %s` takes one %s, but got \"%s\" and \"%s\"",
+                    chosen->name, chosen->operand_name, given->operand, word);
+        return false;
+    } else if (given->second_operand) {
+        console_log(output, INSTAR_LOG_ERROR, "`instar %s` takes %s and %s, but also got \"%s\"",
+                    chosen->name, chosen->operand_name, chosen->second_operand_name, word);
+        return false;
+    } else {
+        given->second_operand = word;
+    }
+    return true;
+}
+
+static bool check_operand(const command *chosen, const char *value, const char *name,
+                          const char *meaning, console *output) {
+    bool is_missing = name && (!value || value[0] == '\0');
+    if (is_missing) {
+        console_log(output, INSTAR_LOG_ERROR, "`instar %s` needs %s, %s", chosen->name, name,
+                    meaning);
+    }
+    return !is_missing;
+}
+
 bool arguments_parse(const command *chosen, char *const *words, arguments *given, console *output) {
     bool are_flags_over = false;
     for (size_t taken = 1; *words && taken > 0; words += taken) {
@@ -101,22 +129,13 @@ bool arguments_parse(const command *chosen, char *const *words, arguments *given
             are_flags_over = true;
         } else if (!are_flags_over && (*words)[0] == '-') {
             taken = parse_flag(chosen, words, given, output);
-        } else if (given->operand) {
-            console_log(output, INSTAR_LOG_ERROR,
-                        "`instar %s` takes one %s, but got \"%s\" and \"%s\"", chosen->name,
-                        chosen->operand_name, given->operand, *words);
+        } else if (!store_operand(chosen, *words, given, output)) {
             taken = 0;
-        } else {
-            given->operand = *words;
         }
     }
-    if (*words) {
-        return false;
-    }
-    if (!given->operand || given->operand[0] == '\0') {
-        console_log(output, INSTAR_LOG_ERROR, "`instar %s` needs %s, %s", chosen->name,
-                    chosen->operand_name, chosen->operand_meaning);
-        return false;
-    }
-    return true;
+    return !*words &&
+           check_operand(chosen, given->operand, chosen->operand_name, chosen->operand_meaning,
+                         output) &&
+           check_operand(chosen, given->second_operand, chosen->second_operand_name,
+                         chosen->second_operand_meaning, output);
 }

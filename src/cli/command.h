@@ -18,9 +18,11 @@ typedef struct optional_number {
 /* Everything that a command line can say. What it does not say is zero. */
 typedef struct arguments {
     const char *operand;
-    const char *project, *save, *scene;
-    optional_number seed, ticks;
-    bool no_jit;
+    const char *second_operand;
+    const char *project, *record, *resume, *save, *scene;
+    const char *connect, *key_file, *listen;
+    optional_number inspect, port, seed, ticks;
+    bool dry_run, no_jit, strict;
 } arguments;
 
 typedef enum flag_kind {
@@ -40,7 +42,8 @@ typedef struct command_flag {
 typedef struct command {
     const char *name;
     const char *operand_name, *operand_meaning;
-    const char *summary; /* for the list of commands */
+    const char *second_operand_name, *second_operand_meaning; /* NULL if it takes one */
+    const char *summary;                                      /* for the list of commands */
     const char *details;
     const command_flag *flags;
     size_t flag_count;
@@ -63,6 +66,13 @@ typedef struct command {
 extern const command new_command;
 extern const command run_command;
 extern const command exec_command;
+extern const command check_command;
+extern const command migrate_command;
 extern const command types_command;
+extern const command replay_command;
+extern const command synctest_command;
+extern const command mcp_command;
+extern const command serve_command;
+extern const command join_command;
 
 #endif
