@@ -20,8 +20,8 @@ run: all
 	if [ -t 1 ]; then exec build/instar run examples/arena; \
 	else exec build/instar run examples/arena --ticks 600; fi
 
-test:
-	tools/install-packages.sh build test
+test: node_modules
+	tools/install-packages.sh build test web
 	$(call check,test)
 	$(call check,sanitize)
 
@@ -29,17 +29,19 @@ test-minimal:
 	tools/install-packages.sh build test clang
 	$(call check,minimal)
 
-lint:
+lint: node_modules
 	tools/install-packages.sh build test bench clang lint
+	tools/install-entt.sh
 	cmake --preset lint >/dev/null
 	JOBS=$(JOBS) tools/lint.sh $(ONLY)
 
 format:
 	tools/install-packages.sh lint
-	find include src tests bench fuzz -name '*.[ch]' -exec clang-format -i {} +
+	find include src tests bench fuzz \( -name '*.[ch]' -o -name '*.cpp' \) -exec clang-format -i {} +
 
 bench:
 	tools/install-packages.sh build bench
+	tools/install-entt.sh
 	$(call build,bench)
 	build/instar_bench --json build/bench.json $(ONLY)
 
@@ -52,6 +54,11 @@ fuzz:
 install: all
 	prefix='$(PREFIX)'; case $$prefix in '~'/*) prefix=$$HOME$${prefix#?};; esac; \
 	cmake --install build --prefix "$$prefix"
+
+node_modules: package-lock.json
+	tools/install-packages.sh web
+	npm ci --no-audit --no-fund
+	touch node_modules
 
 clean:
 	rm -rf build

@@ -1,7 +1,12 @@
 # bench/*.c is the program instar_bench, which calls bench_NAME for each bench/NAME_bench.c.
+# A bench/*.cpp holds EnTT's side of a comparison.
 # Lua 5.4 cannot be linked beside LuaJIT, so each bench/peers/NAME.c is a program of its own.
 
-instar_glob(bench_sources bench/*.c)
+enable_language(CXX)
+find_path(ENTT_INCLUDE_DIR entt/entt.hpp HINTS "${PROJECT_SOURCE_DIR}/build/tools/entt/include"
+          REQUIRED)
+
+instar_glob(bench_sources bench/*.c bench/*.cpp)
 set(peer_sources ${bench_sources})
 list(FILTER bench_sources EXCLUDE REGEX "^bench/peers/")
 list(FILTER peer_sources INCLUDE REGEX "^bench/peers/")
@@ -20,6 +25,8 @@ add_executable(instar_bench ${bench_sources})
 target_include_directories(instar_bench PRIVATE bench "${PROJECT_BINARY_DIR}/generated")
 target_compile_definitions(instar_bench PRIVATE ${bench_definitions}
                            "BENCH_PEERS=\"${peer_folder}\"")
+target_include_directories(instar_bench SYSTEM PRIVATE "${ENTT_INCLUDE_DIR}")
+set_target_properties(instar_bench PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_link_libraries(instar_bench PRIVATE instar_internal)
 
 pkg_check_modules(PEER_LUA REQUIRED IMPORTED_TARGET lua5.4)

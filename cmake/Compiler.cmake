@@ -6,7 +6,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wswitch-enum -Wvla
-                      -Wstrict-prototypes -Wmissing-prototypes)
+                      "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
   # A fused multiply-add rounds differently, and a replay must give the same bits.
   add_compile_options(-ffp-contract=off)
   # Without the JIT, a field access is mostly calls into the shared LuaJIT.

@@ -41,6 +41,16 @@ if(TARGET instar_tool)
   set_tests_properties(language_server_test PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
 endif()
 
+# Each tests/web/NAME.test.js drives the tool from Node: in Chromium, or as an MCP client.
+instar_glob(web_tests tests/web/*.test.js)
+foreach(test IN LISTS web_tests)
+  get_filename_component(name "${test}" NAME_WE)
+  add_test(NAME web_${name}_test COMMAND node --test "${test}"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(web_${name}_test PROPERTIES TIMEOUT ${test_seconds} PROCESSORS 2 ENVIRONMENT
+                       "INSTAR_TOOL=$<TARGET_FILE:instar_tool>;SOURCE_ROOT=${PROJECT_SOURCE_DIR}")
+endforeach()
+
 # The manual's example, built as a host builds it.
 add_executable(embedding_example examples/embedding/main.c)
 target_link_libraries(embedding_example PRIVATE instar::instar)

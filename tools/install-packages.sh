@@ -19,8 +19,8 @@ library() {
     need "$1" pkg-config --exists "$2"
 }
 
-has_c_headers() {
-    echo '#include <stdio.h>' | "${CC:-cc}" -E -
+has_header() {
+    echo "#include <$1>" | "${CC:-cc}" -E -
 }
 
 has_libfuzzer() {
@@ -31,7 +31,7 @@ for group in "$@"; do
     case $group in
     build)
         program gcc "${CC:-cc}"
-        need libc6-dev has_c_headers
+        need libc6-dev has_header stdio.h
         program cmake
         program ninja-build ninja
         program pkg-config
@@ -39,12 +39,26 @@ for group in "$@"; do
         library libyajl-dev yajl
         library libxxhash-dev libxxhash
         library libcglm-dev cglm
+        library libzstd-dev libzstd
+        library libenet-dev libenet
+        library libsodium-dev libsodium
+        library libmicrohttpd-dev libmicrohttpd
+        library libpng-dev libpng
         ;;
     test)
         library libcmocka-dev cmocka
         program g++ c++
+        need libchipmunk-dev has_header chipmunk/chipmunk.h
         ;;
-    bench) library liblua5.4-dev lua5.4 ;;
+    web)
+        program nodejs node
+        program npm
+        program chromium
+        ;;
+    bench)
+        library liblua5.4-dev lua5.4
+        program g++ c++
+        ;;
     clang) program clang ;;
     fuzz) need libclang-rt-dev has_libfuzzer ;;
     lint)
@@ -54,7 +68,7 @@ for group in "$@"; do
         program shellcheck
         ;;
     *)
-        echo "usage: $0 build|test|bench|clang|fuzz|lint..." >&2
+        echo "usage: $0 build|test|web|bench|clang|fuzz|lint..." >&2
         exit 2
         ;;
     esac

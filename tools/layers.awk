@@ -3,8 +3,10 @@
 
 BEGIN {
     below["cli"] = "inspector mcp net"
-    below["inspector"] = "edit json"
-    below["mcp"] = "edit json"
+    below["inspector"] = "mcp http tools"
+    below["mcp"] = "http tools"
+    below["tools"] = "edit json"
+    below["http"] = "base"
     below["edit"] = "script files builtin"
     below["net"] = "builtin sim core"
     below["script"] = "luau files builtin sim"
@@ -17,6 +19,9 @@ BEGIN {
     below["base"] = ""
 
     home["^(luajit[^/]*/)?(lua|lualib|lauxlib|luajit)\\.h$"] = "src/script/"
+    home["^enet/|^sodium"] = "src/net/"
+    home["^microhttpd"] = "src/http/"
+    home["^png\\.h$"] = "src/tools/"
     home["^yajl/"] = "src/json/"
     home["^(sys/.*|(unistd|fcntl|dirent|poll|pthread|termios|windows)\\.h)$"] = "src/base/platform_"
 }

@@ -5,7 +5,7 @@ set -u
 cd "$(dirname "$0")/.." || exit 1
 
 [ $# -gt 0 ] || set -- .
-files=$(find "$@" \( -path './build*' -o -name .git \) -prune -o -type f -print) || exit 1
+files=$(find "$@" \( -path './build*' -o -name .git -o -name node_modules \) -prune -o -type f -print) || exit 1
 files=$(echo "$files" | sed 's|^\./||' | sort)
 failed=""
 
@@ -38,7 +38,7 @@ check_lua_types() {
         --logpath="$PWD/build/lint/lua-log" --metapath="$PWD/build/lint/lua-meta"
 }
 
-lint clang-format '\.[ch]$' clang-format --dry-run -Werror
+lint clang-format '\.([ch]|cpp)$' clang-format --dry-run -Werror
 lint layers '^src/.*\.[ch]$' awk -f tools/layers.awk
 lint shellcheck '\.sh$|^\.ci/run$' shellcheck
 lint luacheck '\.lua$' luacheck --quiet
@@ -46,8 +46,13 @@ if matching '^src/script/lua/' >/dev/null; then
     echo "== lua-language-server"
     check_lua_types || failed="$failed lua-language-server"
 fi
+lint eslint '\.m?js$' npx eslint --max-warnings 0
+if matching '^src/inspector/page/.*\.js$' >/dev/null; then
+    echo "== tsc"
+    npx tsc || failed="$failed tsc"
+fi
 # The option spares a line for each file that counts the warnings in system headers.
-lint clang-tidy '\.c$' -n 1 -P "${JOBS:-1}" clang-tidy --quiet -p build/lint \
+lint clang-tidy '\.(c|cpp)$' -n 1 -P "${JOBS:-1}" clang-tidy --quiet -p build/lint \
     --extra-arg=-fno-caret-diagnostics
 
 if [ -n "$failed" ]; then

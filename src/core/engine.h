@@ -22,7 +22,11 @@ typedef enum module_name {
     MODULE_SPACE,
     MODULE_PARTICLES,
     MODULE_SCENES,
+    MODULE_PREFABS,
     MODULE_SCRIPT,
+    MODULE_HISTORY,
+    MODULE_RECORDER,
+    MODULE_NET,
     MODULE_COUNT,
 } module_name;
 
