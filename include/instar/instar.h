@@ -11,6 +11,7 @@
 #include <instar/engine.h>
 #include <instar/event.h>
 #include <instar/function.h>
+#include <instar/input.h>
 #include <instar/object.h>
 #include <instar/observer.h>
 #include <instar/particles.h>

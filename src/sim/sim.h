@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "core/errors.h"
 #include "sim/events.h"
+#include "sim/frames.h"
 #include "sim/methods.h"
 #include "sim/timers.h"
 
@@ -25,13 +26,6 @@ typedef struct system_record {
     instar_system_desc desc; /* with a name of its own */
 } system_record;
 
-/* Runs on either side of a frame's last tick, and may not change what is simulated. */
-typedef struct tick_watcher {
-    void (*before)(instar_engine *engine, void *user);
-    void (*after)(instar_engine *engine, void *user);
-    void *user;
-} tick_watcher;
-
 typedef struct sim {
     sim_state state;
     uint32_t max_ticks_per_frame;
@@ -43,6 +37,8 @@ typedef struct sim {
     event_table events;
     method_table methods;
     timer_table timers;
+    frame_table frames;
+    input_table input;
 } sim;
 
 bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);
