@@ -1,21 +1,17 @@
 #include "edit/settings.h"
 
 #include "base/number_text.h"
-#include "base/suggestion.h"
 #include "core/errors.h"
 #include "edit/paths.h"
-#include "json/json_reader.h"
+#include "edit/settings_input.h"
+#include "edit/settings_object.h"
+#include "sim/sim.h"
 
 enum {
     MAX_SETTINGS_BYTES = 1 << 20,
     MIN_MEMORY_CAP = 1 << 20, /* a smaller number was surely meant as megabytes */
     MAX_TICKS_PER_SECOND = 10000,
 };
-
-typedef struct setting_key {
-    const char *name;
-    bool (*read)(json_reader *reader, const json_token *value, project_settings *settings);
-} setting_key;
 
 static bool read_whole_number(const json_token *value, uint64_t minimum, uint64_t *number) {
     bool is_negative = false;
@@ -24,13 +20,14 @@ static bool read_whole_number(const json_token *value, uint64_t minimum, uint64_
            !is_negative && *number >= minimum;
 }
 
-static bool read_seed(json_reader *reader, const json_token *value, project_settings *settings) {
+static bool read_seed(json_reader *reader, const json_token *value, void *target) {
+    project_settings *settings = target;
     return read_whole_number(value, 0, &settings->engine.seed) ||
            json_fail_expected(reader, value, "a whole number from 0 to 2^64 - 1 for \"seed\"");
 }
 
-static bool read_tick_rate(json_reader *reader, const json_token *value,
-                           project_settings *settings) {
+static bool read_tick_rate(json_reader *reader, const json_token *value, void *target) {
+    project_settings *settings = target;
     double *rate = &settings->engine.ticks_per_second;
     return (value->kind == JSON_NUMBER &&
             number_parse_double(value->text.data, value->text.length, rate) && *rate >= 1 &&
@@ -38,7 +35,8 @@ static bool read_tick_rate(json_reader *reader, const json_token *value,
            json_fail_expected(reader, value, "a number from 1 to 10000 for \"ticksPerSecond\"");
 }
 
-static bool read_scene(json_reader *reader, const json_token *value, project_settings *settings) {
+static bool read_scene(json_reader *reader, const json_token *value, void *target) {
+    project_settings *settings = target;
     instar_text path = value->text;
     if (value->kind != JSON_STRING || path.length == 0 || path.length >= sizeof settings->scene ||
         path.data[0] == '/' || memchr(path.data, '\0', path.length)) {
@@ -53,14 +51,14 @@ static bool read_scene(json_reader *reader, const json_token *value, project_set
     return true;
 }
 
-static bool read_step_budget(json_reader *reader, const json_token *value,
-                             project_settings *settings) {
+static bool read_step_budget(json_reader *reader, const json_token *value, void *target) {
+    project_settings *settings = target;
     return read_whole_number(value, 1, &settings->script.step_budget) ||
            json_fail_expected(reader, value, "a whole number above 0 for \"stepBudget\"");
 }
 
-static bool read_memory_cap(json_reader *reader, const json_token *value,
-                            project_settings *settings) {
+static bool read_memory_cap(json_reader *reader, const json_token *value, void *target) {
+    project_settings *settings = target;
     uint64_t bytes = 0;
     if (!read_whole_number(value, MIN_MEMORY_CAP, &bytes)) {
         return json_fail_expected(reader, value,
@@ -70,33 +68,14 @@ static bool read_memory_cap(json_reader *reader, const json_token *value,
     return true;
 }
 
-static const setting_key keys[] = {
-    {"seed", read_seed},
-    {"ticksPerSecond", read_tick_rate},
-    {"scene", read_scene},
-    {"stepBudget", read_step_budget},
-    {"memoryCap", read_memory_cap},
-};
-
-static bool fail_unknown_key(json_reader *reader, const json_token *key) {
-    char excerpt[JSON_EXCERPT_SIZE];
-    json_excerpt(key->text, excerpt);
-    suggestion search = {.typed = key->text};
-    text_buffer names = {.allocator = json_reader_allocator(reader)};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        suggestion_offer(&search, keys[i].name);
-        text_append_format(&names, "%s%s", i > 0 ? ", " : "", keys[i].name);
-    }
-    if (search.best) {
-        json_fail(reader, key->offset, "\"%s\" is not a setting; did you mean \"%s\"?", excerpt,
-                  search.best);
-    } else {
-        json_fail(reader, key->offset, "\"%s\" is not a setting; the settings are %s", excerpt,
-                  text_buffer_text(&names));
-    }
-    text_buffer_free(&names);
-    return false;
+static bool read_input(json_reader *reader, const json_token *value, void *target) {
+    return settings_read_input(reader, value, &((project_settings *)target)->input);
 }
+
+static const setting_key keys[] = {
+    {"seed", read_seed},   {"ticksPerSecond", read_tick_rate}, {"scene", read_scene},
+    {"input", read_input}, {"stepBudget", read_step_budget},   {"memoryCap", read_memory_cap},
+};
 
 static bool read_document(json_reader *reader, project_settings *settings) {
     json_token token;
@@ -106,27 +85,8 @@ static bool read_document(json_reader *reader, project_settings *settings) {
     if (token.kind != JSON_OBJECT) {
         return json_fail_expected(reader, &token, "an object of settings, such as {\"seed\": 1}");
     }
-    bool is_seen[COUNT_OF(keys)] = {false};
-    while (json_next(reader, &token)) {
-        if (token.kind == JSON_CLOSE) {
-            return json_next(reader, &token); /* which refuses anything after the object */
-        }
-        size_t i = 0;
-        while (i < COUNT_OF(keys) && !json_text_is(token.text, keys[i].name)) {
-            i++;
-        }
-        if (i == COUNT_OF(keys)) {
-            return fail_unknown_key(reader, &token);
-        }
-        if (is_seen[i]) {
-            return json_fail_duplicate(reader, &token);
-        }
-        is_seen[i] = true;
-        if (!json_next(reader, &token) || !keys[i].read(reader, &token, settings)) {
-            return false;
-        }
-    }
-    return false;
+    return settings_read_object(reader, keys, COUNT_OF(keys), settings) &&
+           json_next(reader, &token); /* which refuses anything after the object */
 }
 
 static bool read_text(const char *path, const text_buffer *text, project_settings *settings,
@@ -164,6 +124,13 @@ bool settings_read(const char *folder, project_settings *settings, text_buffer *
     }
     text_buffer_free(&text);
     return is_read;
+}
+
+bool settings_define_input(instar_engine *engine, const project_settings *settings) {
+    reason why;
+    return input_names_add_all(&sim_of(engine)->input.names, &settings->input, &why) ||
+           engine_fail(engine, why.code, "cannot define the input of " SETTINGS_FILE ": %s",
+                       why.text);
 }
 
 bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,

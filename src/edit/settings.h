@@ -3,6 +3,7 @@
 #define INSTAR_EDIT_SETTINGS_H
 
 #include "base/platform.h"
+#include "sim/input_names.h"
 
 #include <instar/project.h>
 
@@ -13,9 +14,12 @@ typedef struct project_settings {
     instar_engine_desc engine;
     instar_script_desc script;
     char scene[PLATFORM_PATH_SIZE]; /* relative to the project */
+    input_names input;
 } project_settings;
 
 /* After a failure `problem` holds the whole message, or has failed for lack of memory. */
 bool settings_read(const char *folder, project_settings *settings, text_buffer *problem);
+
+bool settings_define_input(instar_engine *engine, const project_settings *settings);
 
 #endif

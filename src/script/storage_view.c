@@ -59,5 +59,6 @@ void provide_storage(scripts *host, lua_State *lua) {
     set_pointer(lua, "inactiveCount", &host->engine->objects.inactive_count);
     set_pointer(lua, "time", &sim_of(host->engine)->state.time);
     set_pointer(lua, "isLoading", &host->is_loading);
+    set_pointer(lua, "isResimulating", &host->engine->functions.is_resimulating);
     set_pointer(lua, "calls", &calls);
 }

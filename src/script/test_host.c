@@ -1,9 +1,11 @@
 /* Running a test script, and the `Host` through which it drives the engine. */
 #include "base/platform.h"
+#include "script/input_access.h"
 #include "script/loading.h"
 #include "script/marshal.h"
 #include "script/modules.h"
 
+#include <instar/input.h>
 #include <instar/object.h>
 #include <instar/scene_file.h>
 #include <instar/sim.h>
@@ -82,6 +84,14 @@ static int step(lua_State *lua) {
         }
     }
     return 0;
+}
+
+static int input(lua_State *lua) {
+    scripts *host = enter_host(lua, "give input");
+    uint32_t player = input_check_player(host, lua, 2, "Host.input");
+    bool is_given = lua_isnoneornil(lua, 1) ? instar_input_leave(host->engine, player)
+                                            : input_report_table(host, lua, 1, player);
+    return is_given ? 0 : scripts_raise_last_error(host, lua);
 }
 
 static int push_text(lua_State *lua) {
@@ -175,7 +185,7 @@ void provide_host(scripts *host, lua_State *lua) {
     static const luaL_Reg functions[] = {
         {"load", load},         {"step", step},       {"save", save},         {"open", open_scene},
         {"snapshot", snapshot}, {"restore", restore}, {"checksum", checksum}, {"logs", logs},
-        {"clock", read_clock},  {NULL, NULL},
+        {"clock", read_clock},  {"input", input},     {NULL, NULL},
     };
     scripts_provide(host, lua, "native.test_host", functions);
     luaL_newmetatable(lua, SNAPSHOT_TYPE);

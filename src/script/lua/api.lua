@@ -10,6 +10,7 @@ local valueTypes = require("value_types")
 local shared = {
     Field = require("field").library,
     GameObject = require("game_object").library,
+    Input = sandbox.readOnly(require("native.input"), "Input"),
     Scene = sandbox.readOnly(require("native.scenes"), "Scene"),
     Time = require("time").library,
     ValueType = valueTypes.library,

@@ -50,6 +50,7 @@ local storage = {
     inactiveCount = ffi.cast("const int32_t *", native.inactiveCount),
     time = ffi.cast("const instar_time *", native.time),
     isLoading = ffi.cast("const bool *", native.isLoading),
+    isResimulating = ffi.cast("const bool *", native.isResimulating),
     calls = ffi.cast("const storage_calls *", native.calls),
     ---Whether script code is compiled. Interpreted, the FFI is far slower than C functions.
     isCompiled = (jit.status()),

@@ -2,11 +2,12 @@
 
 local options = require("options")
 local sandbox = require("sandbox")
+local storage = require("storage")
 local text = require("library.text")
 
-local clock, tonumber = require("storage").time, tonumber
+local clock, tonumber = storage.time, tonumber
 
-local KEYS = { "tick", "frame", "time", "fixedDeltaTime", "deltaTime" }
+local KEYS = { "tick", "frame", "time", "fixedDeltaTime", "deltaTime", "isResimulating" }
 
 local function read(_, key)
     if key == "tick" then
@@ -19,6 +20,8 @@ local function read(_, key)
         return clock.tickSeconds
     elseif key == "deltaTime" then
         return clock.frameSeconds
+    elseif key == "isResimulating" then
+        return storage.isResimulating[0]
     end
     sandbox.raise(
         string.format('Time has no "%s"%s', text.tostring(key), options.didYouMean(key, KEYS))

@@ -24,7 +24,14 @@ local registered = require("editor.registered")
 ---@field inLuau boolean? Luau's checker has it built in
 ---@field inLua string? the names of further members, which both checkers have built in
 
-local PARTS = { "standard_api", "value_api", "component_api", "world_api", "event_api" }
+local PARTS = {
+    "standard_api",
+    "value_api",
+    "component_api",
+    "world_api",
+    "event_api",
+    "input_api",
+}
 
 -- In the order of instar_editor_format.
 local GENERATORS = { "editor.luau", "editor.luau_documentation", "editor.lua_language_server" }

@@ -190,6 +190,11 @@ return {
             { "time", "number", "Seconds of simulated time." },
             { "fixedDeltaTime", "number", "The length of a tick, in seconds." },
             { "deltaTime", "number", "The length of the latest frame, in seconds." },
+            {
+                "isResimulating",
+                "boolean",
+                "Whether this tick has run before. Let it decide what is shown, never the state.",
+            },
         },
     },
     { type = "Snapshot", doc = "The whole world at one moment.", members = {} },
@@ -203,6 +208,11 @@ return {
                 "Loads or reloads a script.",
             },
             { "step", "(frames: number?) -> ()", "Runs frames of one tick each." },
+            {
+                "input",
+                "(values: { [string]: any }?, player: number?) -> ()",
+                "Sets buttons and axes by name, for the ticks to come. With nil, the player leaves.",
+            },
             { "save", "() -> string", "The scene as text." },
             { "open", "(text: string) -> (boolean, string?)", "Replaces the scene." },
             { "snapshot", "() -> Snapshot", "Keeps the present moment." },
