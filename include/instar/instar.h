@@ -6,8 +6,10 @@
 #include <instar/base.h>
 #include <instar/builtin.h>
 #include <instar/component.h>
+#include <instar/definitions.h>
 #include <instar/drawing.h>
-#include <instar/editors.h>
+#include <instar/edit.h>
+#include <instar/editor.h>
 #include <instar/engine.h>
 #include <instar/event.h>
 #include <instar/function.h>

@@ -5,15 +5,15 @@
 #include "cli/game.h"
 #include "edit/paths.h"
 
-#include <instar/editors.h>
+#include <instar/definitions.h>
 #include <instar/scene_file.h>
 
 extern const embedded_file editor_settings[];
 
 static const char *const definition_paths[] = {
-    [INSTAR_EDITOR_LUAU] = "types/instar.d.luau",
-    [INSTAR_EDITOR_LUAU_DOCUMENTATION] = "types/instar.docs.json",
-    [INSTAR_EDITOR_LUA] = "types/instar.lua",
+    [INSTAR_DEFINITIONS_LUAU] = "types/instar.d.luau",
+    [INSTAR_DEFINITIONS_LUAU_DOCUMENTATION] = "types/instar.docs.json",
+    [INSTAR_DEFINITIONS_LUA] = "types/instar.lua",
 };
 
 static bool write_file(const char *project, const char *name, const char *text, console *output) {
@@ -42,7 +42,7 @@ static bool write_definitions(const game *opened, const char *project, console *
     }
     bool is_written = true;
     for (size_t format = 0; is_written && format < COUNT_OF(definition_paths); format++) {
-        char *text = instar_editor_definitions(opened->engine, (instar_editor_format)format);
+        char *text = instar_definitions_text(opened->engine, (instar_definitions_format)format);
         is_written = text && write_file(project, definition_paths[format], text, output);
         instar_text_free(opened->engine, text);
     }

@@ -2,10 +2,10 @@
 #include "base/memory.h"
 #include "script/scripts.h"
 
-#include <instar/editors.h>
+#include <instar/definitions.h>
 
 typedef struct request {
-    instar_editor_format format;
+    instar_definitions_format format;
     char *text;
 } request;
 
@@ -28,14 +28,14 @@ static void generate(scripts *host, lua_State *lua, void *context) {
     wanted->text = memory_duplicate_text(&host->engine->allocator, text, length);
 }
 
-char *instar_editor_definitions(instar_engine *engine, instar_editor_format format) {
+char *instar_definitions_text(instar_engine *engine, instar_definitions_format format) {
     static const char action[] = "write definitions for editors";
     scripts *host = engine_check_idle(engine, action) ? scripts_start(engine, NULL) : NULL;
     request wanted = {.format = format};
     if (!host) {
         return NULL;
     }
-    if ((unsigned)format > INSTAR_EDITOR_LUA) {
+    if ((unsigned)format > INSTAR_DEFINITIONS_LUA) {
         engine_fail(engine, INSTAR_ERROR_ARGUMENT, "cannot %s: there is no format %d", action,
                     (int)format);
     } else if (!scripts_run(host, generate, &wanted)) {

@@ -34,6 +34,9 @@ typedef struct sim {
     ARRAY(instar_snapshot *) snapshots;
     tick_watcher watcher;                         /* zeroed if there is none */
     void (*between_ticks)(instar_engine *engine); /* outside any callback, before and after each */
+    /* Hears how long each class and system ran; NULL while nobody asks. */
+    void (*note_time)(void *user, const char *name, bool is_class, double seconds);
+    void *note_time_user;
     event_table events;
     method_table methods;
     timer_table timers;

@@ -28,8 +28,8 @@ static void append_tree(text_buffer *text, const char *path) {
     folder_listing_free(text->allocator, &names);
 }
 
-static char *generate(engine_fixture *fixture, instar_editor_format format) {
-    char *text = instar_editor_definitions(fixture->engine, format);
+static char *generate(engine_fixture *fixture, instar_definitions_format format) {
+    char *text = instar_definitions_text(fixture->engine, format);
     if (!text) {
         fail_msg("%s", instar_last_error(fixture->engine));
     }
@@ -71,7 +71,7 @@ static void all_that_scripts_reach_is_declared_and_the_reverse(void **state) {
     append_tree(&inputs, SOURCE_ROOT "/src/script");
     append_tree(&inputs, SOURCE_ROOT "/src/builtin");
     for (int is_luau = 0; is_luau <= 1; is_luau++) {
-        char *text = generate(fixture, is_luau ? INSTAR_EDITOR_LUAU : INSTAR_EDITOR_LUA);
+        char *text = generate(fixture, is_luau ? INSTAR_DEFINITIONS_LUAU : INSTAR_DEFINITIONS_LUA);
         text_append_format(&inputs, "]=====], %s = [=====[%s", is_luau ? "luau" : "lua", text);
         instar_text_free(fixture->engine, text);
     }
@@ -88,7 +88,7 @@ static void all_that_scripts_reach_is_declared_and_the_reverse(void **state) {
     }
 }
 
-static void assert_declares(engine_fixture *fixture, instar_editor_format format,
+static void assert_declares(engine_fixture *fixture, instar_definitions_format format,
                             const char *const *parts, const char *absent) {
     char *text = generate(fixture, format);
     for (const char *const *part = parts; *part; part++) {
@@ -113,20 +113,20 @@ static void components_are_declared_with_their_fields_and_descriptions(void **st
                         "    tint = Field.colorSequence(), bag = Field.table({}),\n"
                         "    place = Field.component(Transform),\n"
                         "}, { description = 'Walks.' })");
-    assert_declares(fixture, INSTAR_EDITOR_LUAU,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUAU,
                     PARTS("Walks.\nexport type GameMover = {\n",
                           "    --- (i32, at least 0, at most 9) Life left.\n    hp: number,",
                           "mood: \"calm\" | \"angry\",", "target: GameObject?,", "bag: any,",
                           "tint: ColorSequence,", "place: Transform?,", "mass: { number },",
                           "(name: \"game.mover\") -> Class<GameMover>"),
                     "concealed");
-    assert_declares(fixture, INSTAR_EDITOR_LUA,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUA,
                     PARTS("Walks.\n---@class GameMover\n",
                           "---@field hp number # (i32, at least 0, at most 9) Life left.",
                           "@field mood \"calm\"|\"angry\"", "@field mass number[]",
                           "@overload fun(name: \"host.body\"): HostBody"),
                     "concealed");
-    assert_declares(fixture, INSTAR_EDITOR_LUAU_DOCUMENTATION,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUAU_DOCUMENTATION,
                     PARTS("\"@instar/globaltype/GameMover.hp\": { \"documentation\": \"(i32,",
                           "\"@instar/global/World.query\"", "\"@instar/global/Transform\""),
                     "concealed");
@@ -135,12 +135,12 @@ static void components_are_declared_with_their_fields_and_descriptions(void **st
 static void host_functions_are_declared_with_their_arguments(void **state) {
     engine_fixture *fixture = *state;
     register_functions(fixture);
-    assert_declares(fixture, INSTAR_EDITOR_LUAU,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUAU,
                     PARTS("declare beep: () -> ()",
                           "Casts a ray.\n"
                           "    cast: (hit: GameObject?, end_: vector?) -> (GameObject?),"),
                     "\na ray");
-    assert_declares(fixture, INSTAR_EDITOR_LUA,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUA,
                     PARTS("function beep() end", "---@param end_? vector\n---@return GameObject?\n"
                                                  "function Physics.cast(hit, end_) end"),
                     "\na ray");
@@ -159,26 +159,26 @@ static void users_text_stays_text(void **state) {
         "for _, name in { 'game.object', 'game_object', '3d', 't', 'é' } do\n"
         "    Component.define(name, {})\n"
         "end");
-    assert_declares(fixture, INSTAR_EDITOR_LUAU,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUAU,
                     PARTS("[\"end\"]: number", "quoted: string", "plain: \"a | (b\" | \"c}?\"",
                           "type GameObject_2 =", "type GameObject_3 =", "type Component3d =",
                           "type ComponentT =", "type Component_2 ="),
                     "\nsmuggled");
-    assert_declares(fixture, INSTAR_EDITOR_LUA,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUA,
                     PARTS("@field public private number", "@field plain \"a | (b\"|\"c}?\""),
                     "\nsmuggled");
-    assert_declares(fixture, INSTAR_EDITOR_LUAU_DOCUMENTATION,
+    assert_declares(fixture, INSTAR_DEFINITIONS_LUAU_DOCUMENTATION,
                     PARTS("a smuggled() \\\"\\\\ ]]\" }"), "\nsmuggled");
 }
 
 static void unknown_format_and_lack_of_memory_are_refused(void **state) {
     engine_fixture *fixture = *state;
-    assert_refused(fixture, instar_editor_definitions(fixture->engine, INSTAR_EDITOR_LUA + 1),
+    assert_refused(fixture, instar_definitions_text(fixture->engine, INSTAR_DEFINITIONS_LUA + 1),
                    INSTAR_ERROR_ARGUMENT, "no format");
-    char *expected = generate(fixture, INSTAR_EDITOR_LUA);
+    char *expected = generate(fixture, INSTAR_DEFINITIONS_LUA);
     for (size_t nth = 1; nth < 10000; nth += 10000 / MOST_FAILURES_TRIED) {
         counting_allocator_fail_nth(&fixture->memory, nth);
-        char *text = instar_editor_definitions(fixture->engine, INSTAR_EDITOR_LUA);
+        char *text = instar_definitions_text(fixture->engine, INSTAR_DEFINITIONS_LUA);
         counting_allocator_recover(&fixture->memory);
         assert_contains(text ? text : instar_last_error(fixture->engine),
                         text ? expected : "memory");

@@ -33,7 +33,7 @@ local PARTS = {
     "input_api",
 }
 
--- In the order of instar_editor_format.
+-- In the order of instar_definitions_format.
 local GENERATORS = { "editor.luau", "editor.luau_documentation", "editor.lua_language_server" }
 
 ---@param member Member
