@@ -65,3 +65,11 @@ if(TARGET instar_tool)
   add_test(NAME health_script_example COMMAND instar_tool exec tests/health_test.luau --project .
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/examples/health")
 endif()
+
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+instar_glob(physics_sources examples/physics/*.c)
+add_executable(physics_example ${physics_sources})
+target_link_libraries(physics_example PRIVATE instar::instar "${CHIPMUNK_LIBRARY}" m)
+add_test(NAME physics_example COMMAND physics_example)
+set_tests_properties(physics_example PROPERTIES FAIL_REGULAR_EXPRESSION "error: |Sanitizer"
+                     PASS_REGULAR_EXPRESSION "from 7\\.[45] to [01]\\.[0-9], and the replay is the same\n.*differs")
