@@ -164,6 +164,10 @@ void json_write_string(json_writer *writer, const char *text) {
     }
 }
 
+void json_write_raw(json_writer *writer, instar_text json) {
+    write_item(writer, json.data, json.length);
+}
+
 void json_write_null(json_writer *writer) {
     write_item(writer, "null", strlen("null"));
 }

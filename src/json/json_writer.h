@@ -26,6 +26,9 @@ void json_keep_on_one_line(json_writer *writer);
 void json_write_key(json_writer *writer, const char *key);
 void json_write_string(json_writer *writer, const char *text);
 
+/* `json` is a whole value, and is copied as it stands. */
+void json_write_raw(json_writer *writer, instar_text json);
+
 void json_write_null(json_writer *writer);
 void json_write_bool(json_writer *writer, bool value);
 void json_write_integer(json_writer *writer, int64_t value);
