@@ -61,7 +61,7 @@ static bool read_settings(instar_engine *engine, const char *folder, project_set
         engine_fail(engine, INSTAR_ERROR_FILE, "%s", problem.data);
     }
     text_buffer_free(&problem);
-    return is_read;
+    return is_read && settings_define_input(engine, settings);
 }
 
 static bool choose_scene_file(instar_project *project, const instar_project_desc *desc) {
