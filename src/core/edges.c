@@ -84,29 +84,35 @@ static void replace_first(pool *components, edge_end end, uint32_t object, uint3
     }
 }
 
+static edge_link *edge_write(const pool *components, uint32_t slot, edge_end end) {
+    marks_set(&components->reshaped, slot);
+    return edge_at(&components->edges, slot, end);
+}
+
 static void join_list(pool *components, uint32_t slot, edge_end end, uint32_t object) {
     const edge_table *table = &components->edges;
     uint32_t first = edges_first(components, end, object);
-    edge_link *link = edge_at(table, slot, end);
+    edge_link *link = edge_write(components, slot, end);
     *link = (edge_link){.object = object, .next = NO_INDEX, .previous = slot};
     if (first == NO_INDEX) {
         replace_first(components, end, object, NO_INDEX, slot);
         return;
     }
     link->previous = edge_at(table, first, end)->previous;
-    edge_at(table, link->previous, end)->next = slot;
-    edge_at(table, first, end)->previous = slot;
+    edge_write(components, link->previous, end)->next = slot;
+    edge_write(components, first, end)->previous = slot;
 }
 
 static void leave_list(pool *components, uint32_t slot, edge_end end) {
     const edge_table *table = &components->edges;
     const edge_link *link = edge_at(table, slot, end);
     uint32_t first = edges_first(components, end, link->object);
-    edge_at(table, link->next != NO_INDEX ? link->next : first, end)->previous = link->previous;
+    edge_write(components, link->next != NO_INDEX ? link->next : first, end)->previous =
+        link->previous;
     if (slot == first) {
         replace_first(components, end, link->object, slot, link->next);
     } else {
-        edge_at(table, link->previous, end)->next = link->next;
+        edge_write(components, link->previous, end)->next = link->next;
     }
 }
 
@@ -118,6 +124,29 @@ static void attach(pool *components, uint32_t slot, uint32_t target) {
 static void detach(pool *components, uint32_t slot) {
     hash_index_remove(&components->edges.by_pair, hash_edge(&components->edges, slot), slot + 1);
     leave_list(components, slot, EDGE_TARGET);
+}
+
+void edges_unindex(pool *components, uint32_t slot) {
+    hash_index_remove(&components->edges.by_pair, hash_edge(&components->edges, slot), slot + 1);
+    for (edge_end end = 0; end < EDGE_END_COUNT; end++) {
+        uint32_t object = edge_at(&components->edges, slot, end)->object;
+        replace_first(components, end, object, edges_first(components, end, object), NO_INDEX);
+    }
+}
+
+void edges_index(pool *components, uint32_t slot) {
+    edge_table *table = &components->edges;
+    hash_index_insert(&table->by_pair, hash_edge(table, slot), slot + 1);
+    for (edge_end end = 0; end < EDGE_END_COUNT; end++) {
+        uint32_t object = edge_at(table, slot, end)->object;
+        if (edges_first(components, end, object) == NO_INDEX) {
+            uint32_t first = slot;
+            while (!edge_is_first(table, first, end)) {
+                first = edge_at(table, first, end)->previous;
+            }
+            replace_first(components, end, object, NO_INDEX, first);
+        }
+    }
 }
 
 void edges_link(pool *components, uint32_t slot, uint32_t target) {

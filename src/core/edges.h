@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/hash_index.h"
+#include "core/handle.h"
 
 typedef struct pool pool;
 
@@ -46,6 +47,10 @@ void edges_link(pool *components, uint32_t slot, uint32_t target);
 void edges_unlink(pool *components, uint32_t slot);
 void edges_retarget(pool *components, uint32_t slot, uint32_t target);
 
+/* For pool_indices.h. Both take the edge's two lists along, whichever of their edges is first. */
+void edges_unindex(pool *components, uint32_t slot);
+void edges_index(pool *components, uint32_t slot);
+
 /* These two give a slot, or NO_INDEX. While an edge replaces another to the same target, the one
  * that stays is found. */
 uint32_t edges_first(const pool *components, edge_end end, uint32_t object);
@@ -53,6 +58,10 @@ uint32_t edges_find(const pool *components, uint32_t owner, uint32_t target);
 
 static inline edge_link *edge_at(const edge_table *table, uint32_t slot, edge_end end) {
     return &table->by_slot.items[slot].ends[end];
+}
+
+static inline bool edge_is_first(const edge_table *table, uint32_t slot, edge_end end) {
+    return edge_at(table, edge_at(table, slot, end)->previous, end)->next == NO_INDEX;
 }
 
 #endif

@@ -15,12 +15,12 @@ typedef struct subtree_list {
 } subtree_list;
 
 static uint32_t *first_sibling(object_table *objects, const object_record *record) {
-    return record->parent != NO_INDEX ? &object_at(objects, record->parent)->first_child
+    return record->parent != NO_INDEX ? &object_write(objects, record->parent)->first_child
                                       : &objects->scenes.items[record->scene].first_root;
 }
 
 void hierarchy_link(object_table *objects, uint32_t index, uint32_t parent) {
-    object_record *record = object_at(objects, index);
+    object_record *record = object_write(objects, index);
     change_log_note(objects->changes, index);
     record->parent = parent;
     record->next_sibling = NO_INDEX;
@@ -30,19 +30,19 @@ void hierarchy_link(object_table *objects, uint32_t index, uint32_t parent) {
         return;
     }
     record->previous_sibling = object_at(objects, *first)->previous_sibling;
-    object_at(objects, record->previous_sibling)->next_sibling = index;
-    object_at(objects, *first)->previous_sibling = index;
+    object_write(objects, record->previous_sibling)->next_sibling = index;
+    object_write(objects, *first)->previous_sibling = index;
 }
 
 void hierarchy_unlink(object_table *objects, uint32_t index) {
     const object_record *record = object_at(objects, index);
     uint32_t *first = first_sibling(objects, record);
     uint32_t follower = record->next_sibling != NO_INDEX ? record->next_sibling : *first;
-    object_at(objects, follower)->previous_sibling = record->previous_sibling;
+    object_write(objects, follower)->previous_sibling = record->previous_sibling;
     if (*first == index) {
         *first = record->next_sibling;
     } else {
-        object_at(objects, record->previous_sibling)->next_sibling = record->next_sibling;
+        object_write(objects, record->previous_sibling)->next_sibling = record->next_sibling;
     }
 }
 
@@ -72,18 +72,18 @@ size_t hierarchy_refresh(instar_engine *engine, uint32_t root, instar_object *ch
     object_table *objects = &engine->objects;
     size_t count = 0;
     for (uint32_t index = root; index != NO_INDEX; index = hierarchy_next(objects, index, root)) {
-        object_record *record = object_at(objects, index);
+        const object_record *record = object_at(objects, index);
         const object_record *parent = record_or_null(objects, record->parent);
         if (parent && parent->scene != record->scene) {
             objects->scenes.items[record->scene].object_count--;
             objects->scenes.items[parent->scene].object_count++;
-            record->scene = parent->scene;
+            object_write(objects, index)->scene = parent->scene;
         }
         if (belongs_active(record, parent) == is_active(record)) {
             continue;
         }
         objects->inactive_count += is_active(record) ? 1U : (uint32_t)-1;
-        record->flags ^= OBJECT_ACTIVE;
+        object_write(objects, index)->flags ^= OBJECT_ACTIVE;
         change_log_note(objects->changes, index);
         storage_note_activation(engine, index);
         if (changed) {
@@ -120,7 +120,7 @@ static void refresh_with_callbacks(instar_engine *engine, uint32_t root, subtree
 
 bool instar_object_set_active(instar_engine *engine, instar_object object, bool active) {
     static const char action[] = "set an object's activation";
-    object_record *record = object_resolve(engine, object, action);
+    const object_record *record = object_resolve(engine, object, action);
     if (!record || !engine_check_open(engine, action)) {
         return false;
     }
@@ -131,7 +131,7 @@ bool instar_object_set_active(instar_engine *engine, instar_object object, bool 
     if (!reserve_list(engine, handle_index(object.id), &list, action)) {
         return false;
     }
-    record->flags ^= OBJECT_ACTIVE_SELF;
+    object_write(&engine->objects, handle_index(object.id))->flags ^= OBJECT_ACTIVE_SELF;
     refresh_with_callbacks(engine, handle_index(object.id), &list);
     return true;
 }

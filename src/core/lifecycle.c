@@ -12,6 +12,7 @@ static bool has_state(component_place place, unsigned bits) {
 
 static void set_state(component_place place, unsigned bit, bool is_set) {
     row_link *link = component_link(place);
+    pool_mark_bookkeeping(&place.type->pool, place.row);
     link->state = (is_set ? link->state | bit : link->state & ~bit) & ROW_ALL_STATES;
 }
 

@@ -82,7 +82,7 @@ instar_object instar_object_spawn(instar_engine *engine, instar_scene scene, con
 void subtree_mark_leaving(instar_engine *engine, uint32_t root) {
     const object_table *objects = &engine->objects;
     for (uint32_t index = root; index != NO_INDEX; index = hierarchy_next(objects, index, root)) {
-        object_at(objects, index)->flags |= OBJECT_LEAVING;
+        object_write(objects, index)->flags |= OBJECT_LEAVING;
     }
 }
 
@@ -158,12 +158,14 @@ const char *instar_object_name(instar_engine *engine, instar_object object) {
 
 bool object_rename(instar_engine *engine, instar_object object, instar_text name) {
     static const char action[] = "rename an object";
-    object_record *record = object_resolve(engine, object, action);
+    if (!object_resolve(engine, object, action) || !engine_check_unsealed(engine, action)) {
+        return false;
+    }
+    object_record *record = object_write(&engine->objects, handle_index(object.id));
     reason why;
-    return record && engine_check_unsealed(engine, action) &&
-           (strings_intern(&engine->allocator, &engine->strings, name, &record->name, &why) ||
-            engine_fail(engine, why.code, "cannot rename \"%s\": %s",
-                        object_label(engine, handle_index(object.id)), why.text));
+    return strings_intern(&engine->allocator, &engine->strings, name, &record->name, &why) ||
+           engine_fail(engine, why.code, "cannot rename \"%s\": %s",
+                       object_label(engine, handle_index(object.id)), why.text);
 }
 
 bool instar_object_set_name(instar_engine *engine, instar_object object, const char *name) {

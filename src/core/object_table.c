@@ -18,6 +18,7 @@ void object_table_free(const instar_allocator *allocator, object_table *table) {
     ARRAY_FREE(allocator, &table->records);
     ARRAY_FREE(allocator, &table->ids);
     ARRAY_FREE(allocator, &table->scenes);
+    ARRAY_FREE(allocator, &table->dirty);
     hash_index_free(allocator, &table->by_id);
 }
 
@@ -28,6 +29,7 @@ bool object_table_copy(const instar_allocator *allocator, object_table *copy,
     copy->ids.items = NULL;
     copy->scenes.items = NULL;
     copy->by_id = (hash_index){0};
+    copy->dirty = (dirty_marks){0};
     return ARRAY_COPY(allocator, &copy->records, &table->records) &&
            ARRAY_COPY(allocator, &copy->ids, &table->ids) &&
            ARRAY_COPY(allocator, &copy->scenes, &table->scenes);
@@ -56,7 +58,8 @@ void id_source_stir(id_source *source, const void *bytes, size_t length) {
 bool object_table_reserve(const instar_allocator *allocator, object_table *table, size_t count) {
     size_t total = table->records.count + count;
     return ARRAY_RESERVE(allocator, &table->records, total) &&
-           ARRAY_RESERVE(allocator, &table->ids, total);
+           ARRAY_RESERVE(allocator, &table->ids, total) &&
+           marks_reserve(allocator, &table->dirty, total);
 }
 
 uint32_t object_table_next_index(const object_table *table) {
@@ -74,7 +77,7 @@ static void index_id(const instar_allocator *allocator, object_table *table, uin
 uint32_t object_table_claim(const instar_allocator *allocator, object_table *table,
                             instar_uuid id) {
     uint32_t index = object_table_next_index(table);
-    object_record *record = object_at(table, index);
+    object_record *record = object_write(table, index);
     uint32_t generation = 0;
     if (index == table->first_free) {
         table->first_free = record->next_sibling;
@@ -85,6 +88,7 @@ uint32_t object_table_claim(const instar_allocator *allocator, object_table *tab
     *record = (object_record){.stamp = stamp_make(TAG_ABSENT, generation)};
     table->ids.items[index] = id;
     table->absent_count++;
+    table->version++;
     if (table->by_id.capacity > 0) {
         index_id(allocator, table, index);
     }
@@ -95,7 +99,9 @@ static void free_record(object_table *table, uint32_t index, uint32_t stamp) {
     if (table->by_id.capacity > 0) {
         hash_index_remove(&table->by_id, hash_uuid(table->ids.items[index]), index + 1);
     }
-    *object_at(table, index) = (object_record){.stamp = stamp, .next_sibling = table->first_free};
+    table->version++;
+    *object_write(table, index) =
+        (object_record){.stamp = stamp, .next_sibling = table->first_free};
     if (stamp_is_reusable(stamp)) {
         table->first_free = index;
     }
@@ -107,7 +113,7 @@ void object_table_unclaim(object_table *table, uint32_t index) {
 }
 
 void object_table_occupy(object_table *table, uint32_t index, uint32_t scene, instar_string name) {
-    object_record *record = object_at(table, index);
+    object_record *record = object_write(table, index);
     *record = (object_record){
         .stamp = stamp_retag(record->stamp, TAG_OBJECT),
         .parent = NO_INDEX,
@@ -120,6 +126,7 @@ void object_table_occupy(object_table *table, uint32_t index, uint32_t scene, in
     };
     table->absent_count--;
     table->live_count++;
+    table->version++;
     table->scenes.items[scene].object_count++;
 }
 

@@ -6,6 +6,7 @@
 #include "base/hash_index.h"
 #include "core/change_log.h"
 #include "core/handle.h"
+#include "core/marks.h"
 
 enum {
     OBJECT_ACTIVE_SELF = 1 << 0,
@@ -54,6 +55,8 @@ typedef struct object_table {
     id_source id_source;
     hash_index by_id;    /* not state: built when first asked for, and dropped if it cannot grow */
     change_log *changes; /* if any, it hears of new parents and of activation */
+    dirty_marks dirty;   /* of `records` and `ids`; scenes are few, and have none */
+    uint64_t version;    /* goes up whenever a record is taken or freed */
 } object_table;
 
 object_table object_table_empty(uint64_t seed);
@@ -93,6 +96,12 @@ uint32_t object_table_find(const instar_allocator *allocator, object_table *tabl
 
 static inline object_record *object_at(const object_table *table, uint32_t index) {
     return &table->records.items[index];
+}
+
+/* Whoever changes a record gets it here. */
+static inline object_record *object_write(const object_table *table, uint32_t index) {
+    marks_set(&table->dirty, index);
+    return object_at(table, index);
 }
 
 static inline bool object_is_live(const object_record *record) {

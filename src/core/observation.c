@@ -67,6 +67,7 @@ static uint64_t seen_word(component_place place) {
 }
 
 static void keep_word(component_place place, uint64_t word) {
+    pool_mark_bookkeeping(&place.type->pool, component_link(place)->slot);
     place.type->pool.seen.items[component_link(place)->slot] = word;
 }
 
@@ -88,6 +89,9 @@ void observation_update(instar_engine *engine, component_type *type) {
     bool wants_values = observers_want(&type->observers, OBSERVED_CHANGED);
     components->is_observed = type->observers.wanted != 0;
     if (!components->is_observed) {
+        if (components->seen.count > 0) {
+            marks_set_all(&components->reshaped);
+        }
         ARRAY_FREE(&engine->allocator, &components->seen);
         return;
     }
@@ -138,32 +142,17 @@ static void search_block(instar_engine *engine, component_type *type, size_t blo
     }
 }
 
-/* Gives `count` if no block is marked. Clean marks are passed a word at a time. */
-static size_t next_marked_block(const uint8_t *marks, size_t block, size_t count) {
-    const uint64_t in_each_byte = UINT64_MAX / UINT8_MAX * DIRTY_FOR_OBSERVERS;
-    for (uint64_t word = 0; block + sizeof word <= count; block += sizeof word) {
-        memcpy(&word, marks + block, sizeof word);
-        if (word & in_each_byte) {
-            break;
-        }
-    }
-    while (block < count && !(marks[block] & DIRTY_FOR_OBSERVERS)) {
-        block++;
-    }
-    return block;
-}
-
 static void search_type(instar_engine *engine, component_type *type) {
     pool *components = &type->pool;
     size_t end = components->links.count;
-    size_t blocks = align_up(end, 1U << DIRTY_BLOCK_SHIFT) >> DIRTY_BLOCK_SHIFT;
+    size_t blocks = blocks_for(end);
     if (type->observers.checked_revision != type->revision) {
         type->observers.checked_revision = type->revision;
         pool_mark_rows_dirty(components, 0, (uint32_t)end);
     }
     storage_hold(engine);
     for (size_t block = 0;
-         (block = next_marked_block(components->dirty.items, block, blocks)) < blocks; block++) {
+         (block = marks_next(&components->dirty, block, DIRTY_FOR_OBSERVERS)) < blocks; block++) {
         search_block(engine, type, block, end);
     }
     storage_close_loops(engine);

@@ -22,6 +22,7 @@ void pool_free(const instar_allocator *allocator, pool *components) {
     ARRAY_FREE(allocator, &components->slots);
     ARRAY_FREE(allocator, &components->links);
     ARRAY_FREE(allocator, &components->dirty);
+    ARRAY_FREE(allocator, &components->reshaped);
     ARRAY_FREE(allocator, &components->own_ids);
     ARRAY_FREE(allocator, &components->seen);
     hash_index_free(allocator, &components->slots_by_own_id);
@@ -54,6 +55,7 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
     return ARRAY_COPY(allocator, &copy->slots, &components->slots) &&
            ARRAY_COPY(allocator, &copy->links, &components->links) &&
            ARRAY_COPY(allocator, &copy->dirty, &components->dirty) &&
+           ARRAY_COPY(allocator, &copy->reshaped, &components->reshaped) &&
            ARRAY_COPY(allocator, &copy->own_ids, &components->own_ids) &&
            (!components->is_observed || ARRAY_COPY(allocator, &copy->seen, &components->seen)) &&
            hash_index_copy(allocator, &copy->slots_by_own_id, &components->slots_by_own_id) &&
@@ -61,7 +63,7 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
            copy_owner_pages(allocator, copy, components);
 }
 
-static bool reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner) {
+bool pool_reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner) {
     size_t page = owner >> OWNER_PAGE_SHIFT;
     if (!ARRAY_EXTEND(allocator, &components->owner_pages, page + 1)) {
         return false;
@@ -81,26 +83,28 @@ bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t 
     size_t slots = components->slots.count + components->promised + 1;
     return slots <= MOST_SLOTS && ARRAY_RESERVE(allocator, &components->slots, slots) &&
            ARRAY_RESERVE(allocator, &components->links, rows) &&
-           ARRAY_EXTEND(allocator, &components->dirty, (rows >> DIRTY_BLOCK_SHIFT) + 1) &&
+           marks_reserve(allocator, &components->dirty, rows) &&
+           marks_reserve(allocator, &components->reshaped, slots) &&
            rows_reserve(allocator, &components->rows, rows) &&
            (!components->is_observed || ARRAY_EXTEND(allocator, &components->seen, slots)) &&
            (components->own_ids.count == 0 ||
             ARRAY_EXTEND(allocator, &components->own_ids, slots)) &&
            (!components->has_edges ||
             edges_reserve(allocator, components, components->promised + 1)) &&
-           reserve_owner(allocator, components, owner);
+           pool_reserve_owner(allocator, components, owner);
 }
 
-/* The last edge of a list has no next, and only the first one points back to it. */
-static bool is_first_edge(const edge_table *edges, uint32_t slot) {
-    return edge_at(edges, edge_at(edges, slot, EDGE_OWNER)->previous, EDGE_OWNER)->next == NO_INDEX;
+static void mark_place(const pool *components, uint32_t row, uint32_t slot) {
+    marks_set(&components->reshaped, row);
+    marks_set(&components->reshaped, slot);
 }
 
 static void link_row(pool *components, uint32_t row, row_link link) {
+    mark_place(components, row, link.slot);
     components->links.items[row] = link;
     components->slots.items[link.slot].row = row;
     if (!link_is_dead(link) &&
-        (!components->has_edges || is_first_edge(&components->edges, link.slot))) {
+        (!components->has_edges || edge_is_first(&components->edges, link.slot, EDGE_OWNER))) {
         *pool_owner_entry(components, link.owner) = row;
         change_log_note(components->changes, link.owner);
     }
@@ -117,6 +121,7 @@ instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, con
         stamp = stamp_retag(components->slots.items[slot].stamp, tag);
     }
     uint32_t row = (uint32_t)components->links.count++;
+    mark_place(components, row, slot);
     components->slots.items[slot] = (pool_slot){stamp, row};
     components->links.items[row] = (row_link){.owner = owner, .slot = slot & (MOST_SLOTS - 1)};
     if (!components->has_edges) {
@@ -136,6 +141,7 @@ bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, s
 }
 
 void pool_set_own_id(pool *components, uint32_t slot, instar_uuid id) {
+    marks_set(&components->reshaped, slot);
     components->own_ids.items[slot] = id;
     hash_index_insert(&components->slots_by_own_id, hash_uuid(id), slot + 1);
 }
@@ -163,6 +169,7 @@ uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id) {
 void pool_kill(pool *components, uint32_t row) {
     row_link *link = &components->links.items[row];
     uint32_t slot = link->slot;
+    mark_place(components, row, slot);
     const instar_uuid *own_id = pool_own_id(components, slot);
     if (own_id) {
         hash_index_remove(&components->slots_by_own_id, hash_uuid(*own_id), slot + 1);
@@ -196,6 +203,8 @@ void pool_compact(pool *components) {
         components->first_killed = pool_next_killed(components, slot);
         pool_slot *killed = &components->slots.items[slot];
         uint32_t last = (uint32_t)--components->links.count;
+        mark_place(components, last, slot);
+        marks_set(&components->dirty, last);
         components->version++;
         if (killed->row != last) {
             memcpy(pool_write(components, killed->row), rows_at(&components->rows, last),

@@ -10,6 +10,7 @@
 #include "core/change_log.h"
 #include "core/edges.h"
 #include "core/handle.h"
+#include "core/marks.h"
 #include "core/rows.h"
 
 /* Set in the owner of a killed row. The other bits chain it to the next killed slot. */
@@ -17,9 +18,6 @@
 
 enum {
     SLOT_BITS = 25,
-    DIRTY_BLOCK_SHIFT = 6,
-    DIRTY_FOR_ALL = 0xFF, /* each reader of the marks clears a bit of its own */
-    DIRTY_FOR_OBSERVERS = 1 << 7,
     OWNER_PAGE_SHIFT = 10,
     OWNER_PAGE_MASK = (1 << OWNER_PAGE_SHIFT) - 1,
 };
@@ -51,10 +49,14 @@ typedef struct row_link {
 typedef struct pool {
     ARRAY(pool_slot) slots;
     ARRAY(row_link) links;         /* one for each row */
-    ARRAY(uint8_t) dirty;          /* one for each block of rows */
+    dirty_marks dirty;             /* of the rows' bytes */
     ARRAY(uint32_t *) owner_pages; /* rows by owner; a page is NULL until it is needed */
     change_log *changes;           /* NULL unless the pool is watched */
     row_pages rows;
+
+    /* Of every other table, by row or by slot as that table is. So a slot's block is marked when
+     * its component comes, goes, moves to another row or gets another target. */
+    dirty_marks reshaped;
 
     ARRAY(instar_uuid) own_ids; /* by slot, for components whose id is not the derived one */
     hash_index slots_by_own_id;
@@ -80,6 +82,8 @@ bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const po
 
 /* Makes room for one more row, for this owner. */
 bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner);
+
+bool pool_reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner);
 
 /* Needs reserved room. The new row is the last, and its handle is returned. In a pool with edges,
  * edges_link has to follow. */
@@ -135,8 +139,13 @@ static inline instar_component pool_handle_at(const pool *components, uint32_t r
     return (instar_component){handle_make(slot, components->slots.items[slot].stamp)};
 }
 
+/* For a change to a row's state or a slot's `seen`, which only snapshots care about. */
+static inline void pool_mark_bookkeeping(const pool *components, uint32_t row_or_slot) {
+    components->reshaped.items[row_or_slot >> DIRTY_BLOCK_SHIFT] |= DIRTY_FOR_SNAPSHOTS;
+}
+
 static inline char *pool_write(pool *components, uint32_t row) {
-    components->dirty.items[row >> DIRTY_BLOCK_SHIFT] = DIRTY_FOR_ALL;
+    marks_set(&components->dirty, row);
     if (components->changes && !link_is_dead(components->links.items[row])) {
         change_log_note(components->changes, components->links.items[row].owner);
     }

@@ -24,7 +24,7 @@ instar_component storage_insert(instar_engine *engine, component_type *type, uin
         type->first_unsorted_row = row < type->first_unsorted_row ? row : type->first_unsorted_row;
         mark_untidy(&engine->storage, type);
     }
-    object_at(&engine->objects, owner)->type_hints |= 1U << type->tag % TYPE_HINT_BITS;
+    object_write(&engine->objects, owner)->type_hints |= 1U << type->tag % TYPE_HINT_BITS;
     engine->storage.change_count++;
     return pool_insert(&type->pool, type->tag, owner, bytes);
 }

@@ -3,8 +3,8 @@
 #include "core/component.h"
 #include "core/lifecycle.h"
 #include "core/migration.h"
-#include "core/observation.h"
 #include "core/relationship.h"
+#include "core/world_parts.h"
 
 typedef struct pool_image {
     schema *schema; /* that the rows were written with */
@@ -83,88 +83,54 @@ static bool rebuild_pool(instar_engine *engine, const pool_image *saved, const c
     return is_rebuilt || refuse(why, why->code, "%s: %s", type_name(type), why->text);
 }
 
-static void swap_objects(instar_engine *engine, world_image *spare) {
-    object_table objects = engine->objects;
-    engine->objects = spare->objects;
-    spare->objects = objects;
-}
-
-static void swap_pools(instar_engine *engine, world_image *spare) {
-    for (size_t i = 0; i < spare->pools.count; i++) {
-        component_type *type = engine->types.by_tag.items[i];
-        pool components = type->pool;
-        type->pool = spare->pools.items[i].pool;
-        type->pool.version = components.version + 1;
-        type->pool.changes = components.changes;
-        spare->pools.items[i].pool = components;
-    }
-}
-
-/* Builds in `spare` the world that the image stands for under today's schemas. */
-static bool rebuild(instar_engine *engine, const world_image *image, world_image *spare,
+static bool rebuild(instar_engine *engine, const world_image *image, world_parts *parts,
                     type_list *changed, reason *why) {
-    const instar_allocator *allocator = &engine->allocator;
-    const type_list *types = &engine->types.by_tag;
-    if (!object_table_copy(allocator, &spare->objects, &image->objects) ||
-        !ARRAY_EXTEND(allocator, &spare->pools, types->count)) {
+    if (!world_parts_create(engine, parts) ||
+        !object_table_copy(&engine->allocator, &parts->objects, &image->objects)) {
         return refuse_out_of_memory(why);
     }
-    for (size_t i = 0; i < types->count; i++) {
-        component_type *type = types->items[i];
+    for (size_t i = 0; i < parts->pools.count; i++) {
+        component_type *type = engine->types.by_tag.items[i];
         const pool_image *saved = i < image->pools.count ? &image->pools.items[i] : NULL;
-        pool *rebuilt = &spare->pools.items[i].pool;
-        *rebuilt = pool_empty(type->schema->info.size, type->schema->info.align);
-        if (saved && !rebuild_pool(engine, saved, type, rebuilt, why)) {
+        pool *part = &parts->pools.items[i];
+        if (saved && !rebuild_pool(engine, saved, type, part, why)) {
             return false;
         }
-        if (type->pool.is_observed && !observation_reserve(allocator, rebuilt)) {
-            return refuse_out_of_memory(why);
-        }
-        rebuilt->has_edges = type_is_relationship(type);
-        if ((!saved || saved->schema != type->schema) && !ARRAY_PUSH(allocator, changed, type)) {
+        part->has_edges = type_is_relationship(type);
+        if ((!saved || saved->schema != type->schema) &&
+            !ARRAY_PUSH(&engine->allocator, changed, type)) {
             return refuse_out_of_memory(why);
         }
     }
     return true;
 }
 
-static void settle_in(instar_engine *engine, const world_image *image) {
-    for (size_t i = 0; i < engine->types.by_tag.count; i++) {
-        component_type *type = engine->types.by_tag.items[i];
-        pool_mark_rows_dirty(&type->pool, 0, (uint32_t)type->pool.links.count);
-        lifecycle_mark_type(type);
-        observation_update(engine, type);
+static bool install(instar_engine *engine, world_parts *parts, const type_list *changed) {
+    if (!world_parts_prepare(engine, parts)) {
+        return false;
     }
-    strings_revive(&engine->strings, image->string_era);
-    storage_regroup(engine);
-    storage_tidy(engine);
-    engine->restore_count++;
-    if (engine->after_restore) {
-        engine->after_restore(engine);
+    world_parts_swap(engine, parts);
+    if (!components_backfill(engine, changed->items, changed->count)) {
+        world_parts_swap(engine, parts);
+        return false;
     }
+    /* A reload revives what an error stopped, also in a snapshot from before it. */
+    for (size_t i = 0; i < changed->count; i++) {
+        lifecycle_revive(changed->items[i]);
+    }
+    world_parts_settle(engine);
+    return true;
 }
 
 bool world_image_restore(instar_engine *engine, const world_image *image, reason *why) {
-    world_image spare = {0};
+    world_parts parts;
     type_list changed = {0};
-    bool is_restored = rebuild(engine, image, &spare, &changed, why);
+    bool is_restored = rebuild(engine, image, &parts, &changed, why) &&
+                       (install(engine, &parts, &changed) || refuse_out_of_memory(why));
     if (is_restored) {
-        swap_objects(engine, &spare);
-        swap_pools(engine, &spare);
-        is_restored =
-            components_backfill(engine, changed.items, changed.count) || refuse_out_of_memory(why);
-        if (is_restored) {
-            /* A reload revives what an error stopped, also in a snapshot from before it. */
-            for (size_t i = 0; i < changed.count; i++) {
-                lifecycle_revive(changed.items[i]);
-            }
-            settle_in(engine, image);
-        } else {
-            swap_objects(engine, &spare);
-            swap_pools(engine, &spare);
-        }
+        strings_revive(&engine->strings, image->string_era);
     }
     ARRAY_FREE(&engine->allocator, &changed);
-    free_contents(&engine->allocator, &spare);
+    world_parts_free(&engine->allocator, &parts);
     return is_restored;
 }

@@ -1,9 +1,10 @@
-#include "sim/sim.h"
+#include "sim/snapshot.h"
 
 #include "base/hash.h"
 #include "core/checksum.h"
 #include "core/engine.h"
 #include "core/world_image.h"
+#include "sim/sim.h"
 #include "sim/system_states.h"
 
 struct instar_snapshot {
@@ -106,4 +107,8 @@ uint64_t instar_engine_checksum(const instar_engine *engine) {
     uint64_t hash = hash_combine(world_checksum(engine), state->time.tick);
     hash = hash_bytes(state->random.words, sizeof state->random.words, hash);
     return system_states_checksum(engine, timers_checksum(engine, hash));
+}
+
+void snapshot_scratch_free(instar_engine *engine, snapshot_scratch *scratch) {
+    memory_free(&engine->allocator, scratch);
 }
