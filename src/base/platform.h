@@ -53,6 +53,21 @@ bool platform_read_file(const char *path, size_t max_bytes, text_buffer *content
 bool platform_replace_file(const char *path, const void *bytes, size_t length,
                            platform_error *error);
 
+/* The same, but only this user may read a file that it creates. */
+bool platform_replace_private_file(const char *path, const void *bytes, size_t length,
+                                   platform_error *error);
+
+/* A file that is written bit by bit. What has been appended outlasts a crash of the process. */
+typedef struct growing_file {
+    intptr_t handle;
+} growing_file;
+
+/* Creates the file, or empties it. */
+bool platform_begin_file(const char *path, growing_file *file, platform_error *error);
+bool platform_append_to_file(growing_file file, const void *bytes, size_t length,
+                             platform_error *error);
+bool platform_end_file(growing_file file, platform_error *error);
+
 /* Follows symbolic links. */
 bool platform_file_status(const char *path, file_status *status, platform_error *error);
 

@@ -25,6 +25,7 @@ enum {
     MAX_ENTROPY_BYTES = 256, /* in one call of getentropy */
     READ_CHUNK_BYTES = 4096,
     NEW_FILE_MODE = 0666,
+    PRIVATE_FILE_MODE = 0600,
     NEW_FOLDER_MODE = 0777,
     MODE_BITS = 07777,
 };
@@ -174,8 +175,8 @@ static int fill_new_file(int file, const struct stat *old, const void *bytes, si
     return code == 0 && fsync(file) != 0 ? errno : code;
 }
 
-static int write_and_rename(const char *path, const struct stat *old, const void *bytes,
-                            size_t length) {
+static int write_and_rename(const char *path, const struct stat *old, mode_t mode,
+                            const void *bytes, size_t length) {
     char target[PLATFORM_PATH_SIZE];
     char temporary[PLATFORM_PATH_SIZE];
     int code = follow_links(path, target);
@@ -183,7 +184,6 @@ static int write_and_rename(const char *path, const struct stat *old, const void
     if (code != 0) {
         return code;
     }
-    mode_t mode = old ? old->st_mode & NEW_FILE_MODE : NEW_FILE_MODE;
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0) {
         return errno;
@@ -200,19 +200,42 @@ static int write_and_rename(const char *path, const struct stat *old, const void
     return 0;
 }
 
-bool platform_replace_file(const char *path, const void *bytes, size_t length,
-                           platform_error *error) {
+static int replace_file(const char *path, mode_t new_mode, const void *bytes, size_t length) {
     struct stat old;
     if (stat(path, &old) != 0) {
-        return conclude(errno == ENOENT ? write_and_rename(path, NULL, bytes, length) : errno,
-                        error);
+        return errno == ENOENT ? write_and_rename(path, NULL, new_mode, bytes, length) : errno;
     }
     if (S_ISREG(old.st_mode)) {
-        bool is_writable = access(path, W_OK) == 0;
-        return conclude(is_writable ? write_and_rename(path, &old, bytes, length) : errno, error);
+        return access(path, W_OK) == 0
+                   ? write_and_rename(path, &old, old.st_mode & NEW_FILE_MODE, bytes, length)
+                   : errno;
     }
     int file = open(path, O_WRONLY | O_CLOEXEC);
-    return conclude(file < 0 ? errno : close_written(file, write_all(file, bytes, length)), error);
+    return file < 0 ? errno : close_written(file, write_all(file, bytes, length));
+}
+
+bool platform_replace_file(const char *path, const void *bytes, size_t length,
+                           platform_error *error) {
+    return conclude(replace_file(path, NEW_FILE_MODE, bytes, length), error);
+}
+
+bool platform_replace_private_file(const char *path, const void *bytes, size_t length,
+                                   platform_error *error) {
+    return conclude(replace_file(path, PRIVATE_FILE_MODE, bytes, length), error);
+}
+
+bool platform_begin_file(const char *path, growing_file *file, platform_error *error) {
+    file->handle = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, NEW_FILE_MODE);
+    return file->handle >= 0 || conclude(errno, error);
+}
+
+bool platform_append_to_file(growing_file file, const void *bytes, size_t length,
+                             platform_error *error) {
+    return conclude(write_all((int)file.handle, bytes, length), error);
+}
+
+bool platform_end_file(growing_file file, platform_error *error) {
+    return conclude(close_written((int)file.handle, 0), error);
 }
 
 bool platform_file_status(const char *path, file_status *status, platform_error *error) {
