@@ -1,6 +1,7 @@
 /* `instar run`: plays a project, in real time with hot reload, or flat out for some ticks. */
 #include "cli/frame_meter.h"
 #include "cli/game.h"
+#include "cli/real_time.h"
 #include "edit/paths.h"
 
 #include <instar/object.h>
@@ -8,9 +9,6 @@
 #include <instar/scene_request.h>
 #include <instar/sim.h>
 #include <inttypes.h>
-#include <math.h>
-
-#define LONGEST_FRAME_SECONDS (1.0 / 60)
 
 typedef struct run {
     const arguments *given;
@@ -66,22 +64,18 @@ static void announce_watching(const run *current) {
 /* The clock of the game stands still until there is a scene. */
 static bool run_in_real_time(run *current) {
     instar_engine *engine = current->opened.engine;
-    double period = fmin(LONGEST_FRAME_SECONDS, instar_engine_time(engine).tick_seconds);
     announce_watching(current);
-    double next_frame_at = platform_clock();
-    double previous = next_frame_at - period;
+    real_time clock = real_time_start(engine);
     while (!current->output->is_stop_requested) {
         instar_project_poll(current->opened.project);
-        double start = platform_clock();
-        if (has_scene(current) && !instar_engine_advance(engine, start - previous)) {
+        double seconds = real_time_begin_frame(&clock);
+        if (has_scene(current) && !instar_engine_advance(engine, seconds)) {
             return false;
         }
-        previous = start;
         double end = platform_clock();
-        frame_meter_add(&current->meter, engine, end - start);
+        frame_meter_add(&current->meter, engine, end - clock.frame_began_at);
         show_status(current, end);
-        next_frame_at = fmax(next_frame_at + period, end);
-        platform_sleep(next_frame_at - end);
+        platform_sleep(real_time_until_next_frame(&clock));
     }
     return true;
 }
