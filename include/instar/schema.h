@@ -34,11 +34,17 @@ enum {
     INSTAR_SCHEMA_RELATIONSHIP = 1 << 2,
     INSTAR_SCHEMA_EXCLUSIVE = 1 << 3, /* an object has one in all, and another replaces it */
     INSTAR_SCHEMA_CASCADE = 1 << 4,   /* an object is destroyed along with its target */
+    /* Only the engine sets these two. A dormant type has instances from a file, and nothing defines
+     * it yet. If it is also unparsed, its fields hold the text of those in the file. */
+    INSTAR_SCHEMA_DORMANT = 1 << 5,
+    INSTAR_SCHEMA_UNPARSED = 1 << 6,
 };
 
+/* Here and below, `was` is an earlier name, for migration, or several with commas between them and
+ * the latest first: "health, life". */
 typedef struct instar_enum_member {
     const char *name;
-    const char *was; /* an earlier name, for migration */
+    const char *was;
 } instar_enum_member;
 
 /* Zeroed members mean the default. Registration copies everything that it points to. */
@@ -49,7 +55,7 @@ typedef struct instar_field_desc {
     uint32_t count; /* the length of a fixed array; zero for a single value */
     uint32_t flags; /* INSTAR_FIELD_ */
     const char *description;
-    const char *was; /* an earlier name, for migration */
+    const char *was;
     /* None means zero, and the identity for a quaternion. An array gets it in each element. */
     instar_value default_value;
     const instar_value *default_elements; /* `count` values, in place of `default_value` */
@@ -89,7 +95,7 @@ typedef struct instar_schema_desc {
     const instar_requirement_value *requirement_values;
     size_t requirement_value_count;
 
-    const char *was;          /* an earlier name of this type, whose instances it takes over */
+    const char *was;          /* it takes over the instances of that type */
     uint32_t version;         /* raising it runs `migrate` */
     bool migrate_to_defaults; /* added and reset fields take their default, and not zero */
 

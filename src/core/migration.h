@@ -29,9 +29,13 @@ typedef struct migration_plan {
     char *blank_row;
     bool always_loses; /* a field is dropped or reset, or an array shortened */
     size_t instances, instances_with_loss;
+    bool is_of_live_world; /* the rows' handles are those of the engine's objects as they are now */
 } migration_plan;
 
-/* Free the plan even if this fails. */
+/* Whether the two have the same version and the same fields, in order, but for their offsets. */
+bool migration_is_needless(const schema *from, const schema *to);
+
+/* Free the plan even if this fails. From a schema of SCHEMA_FROM_FILE it migrates to defaults. */
 bool migration_plan_make(const instar_allocator *allocator, migration_plan *plan,
                          const schema *from, const schema *to);
 void migration_plan_free(const instar_allocator *allocator, migration_plan *plan);
@@ -40,6 +44,15 @@ void migration_plan_free(const instar_allocator *allocator, migration_plan *plan
  * `*failed_row` is set. */
 bool migration_run(instar_engine *engine, migration_plan *plan, const row_pages *from,
                    uint32_t count, row_pages *to, uint32_t *failed_row, reason *why);
+
+/* The same for one row. */
+bool migration_run_row(instar_engine *engine, migration_plan *plan, const void *from, void *to,
+                       reason *why);
+
+/* Its two halves: the rules, and then `migrate` and `validate`. */
+void migration_move_row(migration_plan *plan, const void *from, void *to);
+bool migration_finish_row(instar_engine *engine, const migration_plan *plan, const void *from,
+                          void *to, reason *why);
 
 /* One block, summary included. NULL if there was no memory. */
 instar_migration_report *migration_report_make(const instar_allocator *allocator,

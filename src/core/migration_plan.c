@@ -5,6 +5,7 @@
 #include "core/handle.h"
 #include "core/kind.h"
 #include "core/number.h"
+#include "core/was.h"
 
 #include <string.h>
 
@@ -15,7 +16,11 @@ static instar_text text_of(const char *name) {
 /* The name wins over `was`, so that loading the same description again changes nothing. */
 static const instar_field_info *find_source(const schema *from, const instar_field_info *to) {
     const instar_field_info *source = field_find(&from->info, text_of(to->name), NULL);
-    return source || !to->was ? source : field_find(&from->info, text_of(to->was), NULL);
+    was_walk walk = {.rest = to->was};
+    for (instar_text name; !source && was_next(&walk, &name);) {
+        source = field_find(&from->info, name, NULL);
+    }
+    return source;
 }
 
 static bool tightens_limits(const instar_field_info *from, const instar_field_info *to) {
@@ -36,10 +41,12 @@ static bool map_members(const instar_allocator *allocator, field_move *move) {
         move->members[i] = field_find_member(move->to, text_of(from->members[i].name));
     }
     for (uint32_t i = 0; i < move->to->member_count; i++) {
-        const char *was = move->to->members[i].was;
-        uint32_t old = was ? field_find_member(from, text_of(was)) : NO_INDEX;
-        if (old != NO_INDEX && move->members[old] == NO_INDEX) {
-            move->members[old] = i;
+        was_walk walk = {.rest = move->to->members[i].was};
+        for (instar_text name; was_next(&walk, &name);) {
+            uint32_t old = field_find_member(from, name);
+            if (old != NO_INDEX && move->members[old] == NO_INDEX) {
+                move->members[old] = i;
+            }
         }
     }
     return true;
@@ -85,14 +92,40 @@ static bool zero_is_valid(const instar_field_info *field) {
            (field->max.kind == INSTAR_NONE || !number_less(&field->max, &zero));
 }
 
-static void fill_blank_row(const schema *to, char *row) {
+static void fill_blank_row(const schema *from, const schema *to, char *row) {
+    bool takes_defaults = to->migrate_to_defaults || from->origin == SCHEMA_FROM_FILE;
     memcpy(row, to->info.defaults, to->info.size);
-    for (size_t i = 0; !to->migrate_to_defaults && i < to->info.field_count; i++) {
+    for (size_t i = 0; !takes_defaults && i < to->info.field_count; i++) {
         const instar_field_info *field = &to->info.fields[i];
         if (zero_is_valid(field)) {
             memset(row + field->offset, 0, field->size * field_element_count(field));
         }
     }
+}
+
+static bool have_same_members(const instar_field_info *from, const instar_field_info *to) {
+    bool is_same = from->member_count == to->member_count;
+    for (size_t i = 0; is_same && i < from->member_count; i++) {
+        is_same = strcmp(from->members[i].name, to->members[i].name) == 0;
+    }
+    return is_same;
+}
+
+bool migration_is_needless(const schema *from, const schema *to) {
+    bool is_same =
+        from->info.version == to->info.version && from->info.field_count == to->info.field_count;
+    for (size_t i = 0; is_same && i < to->info.field_count; i++) {
+        const instar_field_info *old = &from->info.fields[i];
+        const instar_field_info *field = &to->info.fields[i];
+        is_same = strcmp(old->name, field->name) == 0 && old->kind == field->kind &&
+                  old->value_type == field->value_type && old->count == field->count &&
+                  !tightens_limits(old, field) && !tightens_limits(field, old) &&
+                  have_same_members(old, field) &&
+                  memcmp((const char *)from->info.defaults + old->offset,
+                         (const char *)to->info.defaults + field->offset,
+                         field->size * field_element_count(field)) == 0;
+    }
+    return is_same;
 }
 
 bool migration_plan_make(const instar_allocator *allocator, migration_plan *plan,
@@ -107,7 +140,7 @@ bool migration_plan_make(const instar_allocator *allocator, migration_plan *plan
     if (!plan->moves || !plan->is_carried || !plan->blank_row) {
         return false;
     }
-    fill_blank_row(to, plan->blank_row);
+    fill_blank_row(from, to, plan->blank_row);
     for (size_t i = 0; i < to->info.field_count; i++) {
         plan->moves[i].to = &to->info.fields[i];
         if (!plan_field(allocator, plan, &plan->moves[i])) {

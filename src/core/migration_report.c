@@ -109,6 +109,11 @@ static void summarise(text_buffer *line, const migration_plan *plan,
         text_append_format(line, " (was %s)", from->name);
     }
     text_append_format(line, ": %zu instance%s", plan->instances, plan->instances == 1 ? "" : "s");
+    if (from->flags & INSTAR_SCHEMA_UNPARSED) {
+        text_append(line, " woke");
+        report->fields_kept = to->field_count;
+        return;
+    }
     if (from->version != to->version) {
         text_append_format(line, "; version %u to %u", from->version, to->version);
     }
@@ -119,9 +124,6 @@ static void summarise(text_buffer *line, const migration_plan *plan,
     for (size_t i = 0; i < to->field_count; i++) {
         count_values(line, &plan->moves[i], report);
     }
-    if (plan->instances_with_loss > 0) {
-        text_append_format(line, "; %zu lost a value", plan->instances_with_loss);
-    }
 }
 
 instar_migration_report *migration_report_make(const instar_allocator *allocator,
@@ -130,6 +132,9 @@ instar_migration_report *migration_report_make(const instar_allocator *allocator
                                       .instances_with_loss = plan->instances_with_loss};
     text_buffer line = {.allocator = allocator};
     summarise(&line, plan, &counts);
+    if (plan->instances_with_loss > 0) {
+        text_append_format(&line, "; %zu lost a value", plan->instances_with_loss);
+    }
     instar_migration_report *report =
         line.failed ? NULL : memory_allocate(allocator, sizeof *report + line.length + 1);
     if (report) {

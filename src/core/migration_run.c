@@ -172,11 +172,56 @@ static bool finish_row(instar_migration *instance) {
     return schema_validate(instance->engine, to, instance->new_row, instance->why);
 }
 
+void migration_move_row(migration_plan *plan, const void *from, void *to) {
+    batch row; /* not zeroed, since `has_loss` is long */
+    row.from = from;
+    row.to = to;
+    row.from_stride = plan->from->info.size;
+    row.to_stride = plan->to->info.size;
+    row.count = 1;
+    move_fields(plan, &row);
+}
+
+bool migration_finish_row(instar_engine *engine, const migration_plan *plan, const void *from,
+                          void *to, reason *why) {
+    return finish_row(&(instar_migration){engine, plan, from, to, why, false});
+}
+
+static bool is_unparsed(const schema *layout) {
+    return (layout->info.flags & INSTAR_SCHEMA_UNPARSED) != 0;
+}
+
+static bool changes_form(const migration_plan *plan) {
+    return is_unparsed(plan->from) != is_unparsed(plan->to);
+}
+
+static bool change_form(instar_engine *engine, migration_plan *plan, const row_pages *from,
+                        uint32_t count, row_pages *to, uint32_t *failed_row, reason *why) {
+    if (is_unparsed(plan->to) || !engine->types.read_unparsed) {
+        return refuse(why, INSTAR_ERROR_REFUSED, "nothing defines it; load its script first");
+    }
+    return engine->types.read_unparsed(engine, plan, from, count, to, failed_row, why);
+}
+
+bool migration_run_row(instar_engine *engine, migration_plan *plan, const void *from, void *to,
+                       reason *why) {
+    if (changes_form(plan)) {
+        uint32_t failed_row = NO_INDEX;
+        return change_form(engine, plan, &(row_pages){.pages.items = (char *[]){(char *)from}}, 1,
+                           &(row_pages){.pages.items = (char *[]){to}}, &failed_row, why);
+    }
+    migration_move_row(plan, from, to);
+    return migration_finish_row(engine, plan, from, to, why);
+}
+
 bool migration_run(instar_engine *engine, migration_plan *plan, const row_pages *from,
                    uint32_t count, row_pages *to, uint32_t *failed_row, reason *why) {
     *to = rows_empty(plan->to->info.size, plan->to->info.align);
     if (!rows_reserve(&engine->allocator, to, count)) {
         return refuse_out_of_memory(why);
+    }
+    if (count > 0 && changes_form(plan)) {
+        return change_form(engine, plan, from, count, to, failed_row, why);
     }
     bool has_hooks = runs_migrate(plan) || plan->to->validate;
     batch rows = {.from_stride = from->stride, .to_stride = to->stride};
@@ -186,9 +231,7 @@ bool migration_run(instar_engine *engine, migration_plan *plan, const row_pages 
         rows.count = rows_contiguous(to, first, rows_contiguous(from, first, count - first));
         move_fields(plan, &rows);
         for (uint32_t row = first; has_hooks && row < first + rows.count; row++) {
-            instar_migration instance = {engine,           plan, rows_at(from, row),
-                                         rows_at(to, row), why,  false};
-            if (!finish_row(&instance)) {
+            if (!migration_finish_row(engine, plan, rows_at(from, row), rows_at(to, row), why)) {
                 *failed_row = row;
                 return false;
             }

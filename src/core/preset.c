@@ -3,6 +3,7 @@
 #include "core/field.h"
 #include "core/kind.h"
 #include "core/number.h"
+#include "core/was.h"
 
 #include <string.h>
 
@@ -98,7 +99,7 @@ static void carry_field(instar_engine *engine, const preset *values, const insta
                         const instar_schema_info *info, char *row) {
     const instar_field_info *to = field_find(info, instar_value_string(from->name).as.text, NULL);
     for (size_t i = 0; !to && i < info->field_count; i++) {
-        if (info->fields[i].was && strcmp(info->fields[i].was, from->name) == 0) {
+        if (was_includes(info->fields[i].was, instar_value_string(from->name).as.text)) {
             to = &info->fields[i];
         }
     }

@@ -5,14 +5,7 @@
 #include <string.h>
 
 const component_type *referent_type(const instar_engine *engine, const instar_field_info *field) {
-    const registry *types = &engine->types;
-    const component_type *type =
-        registry_find(types, instar_value_string(field->refers_to).as.text);
-    for (size_t i = 0; !type && i < types->by_name.count; i++) {
-        const char *was = types->by_name.items[i]->schema->info.was;
-        type = was && strcmp(was, field->refers_to) == 0 ? types->by_name.items[i] : NULL;
-    }
-    return type;
+    return registry_find_successor(&engine->types, instar_value_string(field->refers_to).as.text);
 }
 
 bool referent_fits(const instar_engine *engine, const instar_field_info *field, uint64_t handle) {

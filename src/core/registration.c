@@ -7,8 +7,10 @@
 #include "core/lifecycle.h"
 #include "core/migration.h"
 #include "core/preset.h"
+#include "core/references.h"
 #include "core/referents.h"
 #include "core/relationship.h"
+#include "core/was.h"
 
 #include <string.h>
 
@@ -34,12 +36,21 @@ static bool defines_name(const transaction *work, size_t count, const char *name
     return false;
 }
 
+static component_type *find_predecessor(const transaction *work, const char *was) {
+    was_walk walk = {.rest = was};
+    for (instar_text name; was_next(&walk, &name);) {
+        component_type *type = registry_find(&work->engine->types, name);
+        if (type && !defines_name(work, work->count, type_name(type))) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
 static bool find_target(transaction *work, schema_change *change) {
     const instar_schema_desc *desc = change->desc;
     component_type *type = find_type(work, desc->name);
-    if (!type && desc->was && !defines_name(work, work->count, desc->was)) {
-        type = find_type(work, desc->was);
-    }
+    type = type ? type : find_predecessor(work, desc->was);
     if (defines_name(work, work->current, desc->name) ||
         (type && !type_visit(&work->engine->types, type))) {
         return refuse(work->why, INSTAR_ERROR_REFUSED, "it is defined twice");
@@ -50,7 +61,7 @@ static bool find_target(transaction *work, schema_change *change) {
                       "replaced",
                       type_name(type));
     }
-    if (type && change->origin == SCHEMA_FROM_STRUCT) {
+    if (type && change->origin == SCHEMA_FROM_STRUCT && !type_is_dormant(type)) {
         return refuse(work->why, INSTAR_ERROR_REFUSED,
                       "%s is a described schema, and a struct schema cannot replace it",
                       type_name(type));
@@ -78,11 +89,13 @@ static bool migrate_rows(transaction *work, schema_change *change) {
     const pool *components = &change->type->pool;
     migration_plan plan;
     uint32_t failed_row = NO_INDEX;
-    bool is_migrated =
-        migration_plan_make(&engine->allocator, &plan, change->type->schema, change->other_schema)
-            ? migration_run(engine, &plan, &components->rows, (uint32_t)components->links.count,
-                            &change->other_rows, &failed_row, work->why)
-            : refuse_out_of_memory(work->why);
+    bool is_planned =
+        migration_plan_make(&engine->allocator, &plan, change->type->schema, change->other_schema);
+    plan.is_of_live_world = true;
+    bool is_migrated = is_planned ? migration_run(engine, &plan, &components->rows,
+                                                  (uint32_t)components->links.count,
+                                                  &change->other_rows, &failed_row, work->why)
+                                  : refuse_out_of_memory(work->why);
     change->report = is_migrated ? migration_report_make(&engine->allocator, &plan) : NULL;
     migration_plan_free(&engine->allocator, &plan);
     if (failed_row != NO_INDEX) {
@@ -151,6 +164,10 @@ static bool resolve_requirements(transaction *work, schema_change *change) {
     for (size_t i = 0; i < change->desc->requirement_count; i++) {
         const char *name = change->desc->requirements[i];
         const component_type *required = find_type(work, name);
+        if (required && type_is_dormant(required)) {
+            return refuse(work->why, INSTAR_ERROR_ARGUMENT,
+                          "in what it requires: nothing defines %s", name);
+        }
         if (!required) {
             registry_find_visible(&work->engine->types, instar_value_string(name).as.text,
                                   work->why);
@@ -199,6 +216,15 @@ static bool meet_requirements(transaction *work) {
     return is_met || refuse_out_of_memory(work->why);
 }
 
+/* The instances of a type that was dormant have been loaded only now. */
+static void wake(instar_engine *engine, component_type *type) {
+    for (size_t row = 0; row < type->pool.links.count; row++) {
+        type->pool.links.items[row].state = type->schema->after_load ? ROW_LOADED : 0;
+    }
+    lifecycle_mark_type(type);
+    references_resolve(engine);
+}
+
 static void commit(transaction *work) {
     instar_engine *engine = work->engine;
     for (size_t i = 0; i < work->count; i++) {
@@ -215,8 +241,12 @@ static void commit(transaction *work) {
     engine->types.version++;
     storage_tidy(engine);
     for (size_t i = 0; i < work->count; i++) {
-        if (!work->changes[i].is_new) {
-            referents_report(engine, work->changes[i].type, work->changes[i].other_schema);
+        const schema_change *change = &work->changes[i];
+        if (!change->is_new && change->other_schema->origin == SCHEMA_FROM_FILE) {
+            wake(engine, change->type);
+        }
+        if (!change->is_new) {
+            referents_report(engine, change->type, change->other_schema);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "base/suggestion.h"
 #include "core/engine.h"
 #include "core/field.h"
+#include "core/was.h"
 
 #include <string.h>
 
@@ -106,6 +107,16 @@ component_type *registry_find(const registry *types, instar_text name) {
     return NULL;
 }
 
+component_type *registry_find_successor(const registry *types, instar_text name) {
+    component_type *named = registry_find(types, name);
+    for (size_t i = 0; (!named || type_is_dormant(named)) && i < types->by_name.count; i++) {
+        if (was_includes(types->by_name.items[i]->schema->info.was, name)) {
+            return types->by_name.items[i];
+        }
+    }
+    return named;
+}
+
 static bool is_visible(const component_type *type) {
     return !(type->schema->info.flags & INSTAR_SCHEMA_INTERNAL);
 }
@@ -117,7 +128,7 @@ component_type *registry_find_visible(const registry *types, instar_text name, r
     }
     suggestion search = {.typed = name};
     for (size_t i = 0; i < types->by_name.count; i++) {
-        if (is_visible(types->by_name.items[i])) {
+        if (is_visible(types->by_name.items[i]) && !type_is_dormant(types->by_name.items[i])) {
             suggestion_offer(&search, type_name(types->by_name.items[i]));
         }
     }

@@ -36,6 +36,12 @@ typedef struct component_type {
 
 typedef ARRAY(component_type *) type_list;
 
+/* Fills `to` from unparsed rows, as migration_run does from others; see dormant.h. */
+struct migration_plan;
+typedef bool unparsed_reader(instar_engine *engine, struct migration_plan *plan,
+                             const row_pages *from, uint32_t count, row_pages *to,
+                             uint32_t *failed_row, reason *why);
+
 typedef struct registry {
     type_list by_tag; /* tag 1 comes first */
     type_list by_name;
@@ -46,6 +52,7 @@ typedef struct registry {
     uint64_t visit;
     bool has_change_observers;
     uint32_t observers_added;
+    unparsed_reader *read_unparsed; /* supplied by the layer that knows JSON */
 } registry;
 
 /* Makes room for `count` more types in every list. */
@@ -55,6 +62,10 @@ bool registry_reserve(const instar_allocator *allocator, registry *types, size_t
 void registry_reindex(registry *types);
 
 component_type *registry_find(const registry *types, instar_text name);
+
+/* The type for what was saved under this name: the defined one that has it, or else the one whose
+ * `was` has it, or else a dormant one. NULL if there is none. */
+component_type *registry_find_successor(const registry *types, instar_text name);
 
 /* For scripts and files, which do not see internal types. `why` gets a suggestion. */
 component_type *registry_find_visible(const registry *types, instar_text name, reason *why);
@@ -73,6 +84,10 @@ static inline const char *type_name(const component_type *type) {
 
 static inline bool type_has_flag(const component_type *type, uint32_t flag) {
     return (type->schema->info.flags & flag) != 0;
+}
+
+static inline bool type_is_dormant(const component_type *type) {
+    return type_has_flag(type, INSTAR_SCHEMA_DORMANT);
 }
 
 static inline bool type_is_relationship(const component_type *type) {

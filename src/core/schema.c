@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "core/engine.h"
+#include "core/dormant.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "core/number.h"
@@ -14,7 +14,9 @@ enum {
                       INSTAR_FIELD_TUNING,
     ALL_SCHEMA_FLAGS = INSTAR_SCHEMA_REQUIRED | INSTAR_SCHEMA_INTERNAL |
                        INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE,
+    DORMANT_FLAGS = INSTAR_SCHEMA_DORMANT | INSTAR_SCHEMA_UNPARSED,
     LONGEST_DESCRIPTION = 64 << 10,
+    LONGEST_WAS = 4096,
 };
 
 typedef struct builder {
@@ -49,14 +51,14 @@ static bool keep_text(builder *build, const char *text, const char **kept) {
     return copy != NULL;
 }
 
-bool name_check(const char *name, const char *what, reason *why) {
+static bool check_text(const char *name, const char *what, int limit, reason *why) {
     if (!name || !name[0]) {
         return refuse(why, INSTAR_ERROR_ARGUMENT, "%s is missing", what);
     }
     size_t length = strlen(name);
-    if (length > INSTAR_MAX_NAME_BYTES) {
+    if (length > (size_t)limit) {
         return refuse(why, INSTAR_ERROR_LIMIT, "%s has %zu bytes, and the limit is %d", what,
-                      length, INSTAR_MAX_NAME_BYTES);
+                      length, limit);
     }
     if (utf8_valid_length(name, length) < length) {
         return refuse(why, INSTAR_ERROR_ARGUMENT, "%s is not valid UTF-8", what);
@@ -69,11 +71,19 @@ bool name_check(const char *name, const char *what, reason *why) {
     return true;
 }
 
+bool name_check(const char *name, const char *what, reason *why) {
+    return check_text(name, what, INSTAR_MAX_NAME_BYTES, why);
+}
+
+static bool check_was(const char *was, reason *why) {
+    int limit = strchr(was, ',') ? LONGEST_WAS : INSTAR_MAX_NAME_BYTES;
+    return check_text(was, "the name in `was`", limit, why);
+}
+
 static bool keep_names(builder *build, const char *name, const char *was, const char **kept_name,
                        const char **kept_was) {
     return name_check(name, "the name", build->why) && keep_text(build, name, kept_name) &&
-           (!was ||
-            (name_check(was, "the name in `was`", build->why) && keep_text(build, was, kept_was)));
+           (!was || (check_was(was, build->why) && keep_text(build, was, kept_was)));
 }
 
 static bool keep_description(builder *build, const char *text, const char **kept) {
@@ -330,8 +340,12 @@ static bool build_defaults(builder *build) {
            refuse(build->why, build->why->code, "its defaults: %s", build->why->text);
 }
 
-static bool check_shape(const instar_schema_desc *desc, bool is_struct, reason *why) {
-    if (desc->flags & ~(uint32_t)ALL_SCHEMA_FLAGS) {
+static bool check_shape(const instar_schema_desc *desc, schema_origin origin, reason *why) {
+    bool is_struct = origin == SCHEMA_FROM_STRUCT;
+    if ((desc->flags & DORMANT_FLAGS) && origin != SCHEMA_FROM_FILE) {
+        return invalid(why, "only the engine makes a type dormant");
+    }
+    if (desc->flags & ~(uint32_t)(ALL_SCHEMA_FLAGS | DORMANT_FLAGS)) {
         return invalid(why, "it has a flag that is no INSTAR_SCHEMA_ flag");
     }
     bool is_relationship = (desc->flags & INSTAR_SCHEMA_RELATIONSHIP) != 0;
@@ -366,13 +380,14 @@ static bool build_schema(builder *build) {
     const instar_schema_desc *desc = build->desc;
     instar_schema_info *info = &build->schema->info;
     if (!keep_names(build, desc->name, desc->was, &info->name, &info->was) ||
-        !check_shape(desc, info->is_struct, build->why) ||
+        !check_shape(desc, build->schema->origin, build->why) ||
         !keep_description(build, desc->description, &info->description)) {
         return false;
     }
     info->requirements = build->schema->requirements =
         allocate(build, desc->requirement_count * sizeof(instar_type), _Alignof(instar_type));
-    return info->requirements && build_fields(build) && build_defaults(build);
+    return info->requirements && build_fields(build) && build_defaults(build) &&
+           (!(info->flags & INSTAR_SCHEMA_UNPARSED) || dormant_check_unparsed(info, build->why));
 }
 
 schema *schema_create(instar_engine *engine, const instar_schema_desc *desc, schema_origin origin,
@@ -384,7 +399,7 @@ schema *schema_create(instar_engine *engine, const instar_schema_desc *desc, sch
     }
     bool is_struct = origin == SCHEMA_FROM_STRUCT;
     *created = (schema){
-        .info = {.flags = desc->flags,
+        .info = {.flags = desc->flags | (origin == SCHEMA_FROM_FILE ? INSTAR_SCHEMA_DORMANT : 0),
                  .version = desc->version,
                  .is_struct = is_struct,
                  .size = desc->size,

@@ -13,6 +13,7 @@ typedef enum schema_origin {
     SCHEMA_FROM_STRUCT,
     SCHEMA_FROM_DESCRIPTION,
     SCHEMA_FROM_SCRIPT,
+    SCHEMA_FROM_FILE, /* what a file or a server recorded; it is dormant (see dormant.h) */
 } schema_origin;
 
 /* See preset.h. */

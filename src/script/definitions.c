@@ -222,11 +222,11 @@ static int check(lua_State *lua) {
     return 1;
 }
 
-/* findType(name): its tag, and whether it is internal. */
+/* findType(name): its tag, and whether it is internal. Scripts do not find a dormant one. */
 static int find_type(lua_State *lua) {
     const component_type *type =
         registry_find(&scripts_enter(lua)->engine->types, marshal_text(lua, 1));
-    if (!type) {
+    if (!type || type_is_dormant(type)) {
         return 0;
     }
     lua_pushinteger(lua, type->tag);
@@ -289,7 +289,7 @@ static int describe(lua_State *lua) {
     lua_newtable(lua);
     set_text(lua, "name", layout->info.name);
     set_text(lua, "description", layout->info.description);
-    set_boolean(lua, "isScripted", layout->origin == SCHEMA_FROM_SCRIPT);
+    set_boolean(lua, "isScripted", layout->origin == SCHEMA_FROM_SCRIPT || type_is_dormant(type));
     set_boolean(lua, "isRelationship", (layout->info.flags & INSTAR_SCHEMA_RELATIONSHIP) != 0);
     set_boolean(lua, "validates", layout->validate != NULL);
     set_number(lua, "stride", type->pool.rows.stride);

@@ -243,12 +243,12 @@ function bindings.refresh()
     end
 end
 
----The binding of a type that comes from C, made when a script first meets it.
+---The binding of a type that comes from C or from a file, made when a script first meets it.
 ---@param tag integer
 ---@return Binding
 function bindings.bind(tag)
     local layout = schemas.describe(tag)
-    local binding = bindings.create(layout.name, false)
+    local binding = bindings.create(layout.name, layout.isScripted)
     binding.tag, binding.pool = tag, ffi.cast(storage.Pool, layout.pool)
     update(binding)
     bindings.byClass[binding.class], bindings.byName[layout.name] = binding, binding

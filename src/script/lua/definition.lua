@@ -42,7 +42,7 @@ local SHORT_FORM = {
     required = expect.boolean,
     requires = expect.table,
     version = options.wholeNumber(0, 2 ^ 31 - 1),
-    was = expect.text,
+    was = expect.names,
 }
 
 local LONG_FORM = { name = expect.text, fields = expect.table }

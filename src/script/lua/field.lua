@@ -27,7 +27,7 @@ local OPTIONS = {
     description = expect.text,
     replicated = expect.boolean,
     readonly = expect.boolean,
-    was = expect.text,
+    was = expect.names,
     convert = expect.boolean,
     tuning = expect.boolean,
     count = options.wholeNumber(1, MOST_ELEMENTS),
@@ -162,7 +162,7 @@ local function readMember(member, place)
         options.check(member, expect.text, place)
         return { name = member }
     end
-    local read = options.read(member, { expect.text, was = expect.text }, place)
+    local read = options.read(member, { expect.text, was = expect.names }, place)
     options.check(read[1], expect.text, place)
     return { name = read[1], was = read.was }
 end

@@ -65,6 +65,24 @@ options.expect = {
     },
 }
 
+options.expect.names = {
+    "a name, or a list of names without commas",
+    function(value)
+        if type(value) ~= "table" then
+            return options.expect.text[2](value)
+        end
+        local list, count = frozen.contents(value), 0
+        for _ in next, list do
+            count = count + 1
+            local name = rawget(list, count)
+            if not options.expect.text[2](name) or string.find(name, ",", 1, true) then
+                return false
+            end
+        end
+        return count > 0
+    end,
+}
+
 ---@param min integer
 ---@param max integer
 ---@return Expectation
@@ -122,6 +140,9 @@ function options.read(given, allowed, place)
         end
         options.check(given[key], allowed[key], format("%s: `%s`", place, key))
         copy[key] = given[key]
+        if allowed[key] == options.expect.names and type(given[key]) == "table" then
+            copy[key] = table.concat(frozen.contents(given[key]), ", ") -- as core takes them
+        end
     end
     return copy
 end

@@ -87,6 +87,16 @@ local function claim(change, name, script, refusal)
     return binding
 end
 
+---@param was string
+---@return string[] names in the order in which core tries them
+local function earlierNames(was)
+    local names = { was }
+    for name in string.gmatch(was, " *([^,]+)") do
+        names[#names + 1] = name
+    end
+    return names
+end
+
 ---@param change Transaction
 ---@param definition Definition
 ---@param script string
@@ -99,9 +109,11 @@ local function bindingFor(change, definition, script)
         local advice = "load the rename first, and then use the name again"
         raise(format('%s: this load renames it to "%s"; %s', refusal, newName, advice))
     end
-    if not binding and definition.was then
-        binding = claim(change, definition.was, script, refusal .. " with that `was`")
-        change.renamed[definition.was] = binding and binding.tag and definition.name or nil
+    for _, was in ipairs(definition.was and earlierNames(definition.was) or {}) do
+        if not binding then
+            binding = claim(change, was, script, refusal .. " with that `was`")
+            change.renamed[was] = binding and binding.tag and definition.name or nil
+        end
     end
     if binding then
         journal.set(bindings.byName, binding.name, false)

@@ -11,7 +11,7 @@ local DEFINE_OPTIONS = {
     { "order", "number?", "Classes run by this, lowest first, and then by name." },
     { "required", "boolean?", "Every object has it, and nobody removes it." },
     { "relationship", "(boolean | RelationshipOptions)?", "It links its object to a target." },
-    { "was", "string?", "An earlier name, whose instances it takes over." },
+    { "was", "(string | { string })?", "Earlier names, whose instances it takes over." },
     { "version", "number?", "Raising it runs `migrate`." },
     {
         "migrate",
@@ -48,7 +48,7 @@ return {
             { "description", "string?", "Shown by editors and tools." },
             { "replicated", "boolean?", "Marks it as one to send to clients." },
             { "readonly", "boolean?", "Tools cannot change it." },
-            { "was", "string?", "An earlier name, whose values it takes over." },
+            { "was", "(string | { string })?", "Earlier names, whose values it takes over." },
             { "convert", "boolean?", "When its numeric kind changes, values are converted." },
             { "tuning", "boolean?", "A new default reaches the instances that hold the old one." },
         },
