@@ -13,7 +13,9 @@
 #include <instar/engine.h>
 #include <instar/event.h>
 #include <instar/function.h>
+#include <instar/history.h>
 #include <instar/input.h>
+#include <instar/net.h>
 #include <instar/object.h>
 #include <instar/observer.h>
 #include <instar/particles.h>
@@ -30,6 +32,7 @@
 #include <instar/space.h>
 #include <instar/table.h>
 #include <instar/timer.h>
+#include <instar/transport.h>
 #include <instar/value.h>
 
 #endif

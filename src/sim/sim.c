@@ -21,6 +21,7 @@ static void sim_destroy(instar_engine *engine, void *state) {
     for (size_t i = 0; i < simulation->systems.count; i++) {
         memory_free(&engine->allocator, (char *)simulation->systems.items[i].desc.name);
     }
+    snapshot_scratch_free(engine, simulation->snapshot_scratch);
     ARRAY_FREE(&engine->allocator, &simulation->snapshots);
     ARRAY_FREE(&engine->allocator, &simulation->systems);
     ARRAY_FREE(&engine->allocator, &simulation->frames.commands);

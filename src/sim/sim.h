@@ -7,6 +7,7 @@
 #include "sim/events.h"
 #include "sim/frames.h"
 #include "sim/methods.h"
+#include "sim/snapshot.h"
 #include "sim/timers.h"
 
 #include <instar/sim.h>
@@ -32,6 +33,7 @@ typedef struct sim {
     ARRAY(system_record) systems; /* in the order that they run */
     uint64_t systems_added;
     ARRAY(instar_snapshot *) snapshots;
+    snapshot_scratch *snapshot_scratch;
     tick_watcher watcher;                         /* zeroed if there is none */
     void (*between_ticks)(instar_engine *engine); /* outside any callback, before and after each */
     /* Hears how long each class and system ran; NULL while nobody asks. */
