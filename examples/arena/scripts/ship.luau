@@ -1,5 +1,6 @@
 --!strict
--- The ship flies itself: away from the swarm, toward pickups, and firing at the nearest enemy.
+-- A player steers the ship and fires, and its guns follow the nearest enemy. Without a player it
+-- flies itself: away from the swarm and toward pickups.
 
 local Bullet = require("./bullet")
 local Enemy = require("./enemy")
@@ -25,6 +26,7 @@ local Ship = Component.define("arena.ship", {
 
     hull = Field.i32(FULL_HULL, { min = 0, max = FULL_HULL }),
     charge = Field.f64(0, { description = "The guns fire when this reaches one." }),
+    heading = Field.f64(0, { description = "Where the guns point, in radians." }),
     inOverdrive = Field.bool(false, { description = "It fires twice as fast." }),
 }, { requires = { Shape("box", vector.create(1.6, 1.2, 0), Color.new(0.3, 0.8, 1)) }, order = -1 })
 
@@ -39,6 +41,12 @@ local function wayOutOfTheCrowd(position: vector): vector
         away -= offset / (vector.dot(offset, offset) + 0.1)
     end
     return away
+end
+
+local function autopilot(position: vector): vector
+    local pickup = World.nearest(position, math.huge, Pickup)
+    local goal = if pickup then offsetTo(pickup, position) else -position
+    return wayOutOfTheCrowd(position) * 4 + Plane.limit(goal, 0.7)
 end
 
 -- A saved scene holds no timers, so a ship that was saved in overdrive starts without it.
@@ -67,9 +75,10 @@ function Ship:steer(transform, dt: number)
     for _, pickup in World.near(position, GRAB_RANGE, Pickup) do
         self:collect(pickup)
     end
-    local pickup = World.nearest(position, math.huge, Pickup)
-    local goal = if pickup then offsetTo(pickup, position) else -position
-    local steering = Plane.limit(wayOutOfTheCrowd(position) * 4 + Plane.limit(goal, 0.7), 1)
+    local wish = if Input.isPresent()
+        then vector.create(Input.axis("moveX"), Input.axis("moveY"), 0)
+        else autopilot(position)
+    local steering = Plane.limit(wish, 1)
     transform.position = Plane.limit(position + steering * (self.speed * dt), Plane.RADIUS * 0.7)
 end
 
@@ -88,12 +97,15 @@ function Ship:aim(transform, dt: number)
     local position = transform.position
     local enemy = World.nearest(position, GUN_RANGE, Enemy)
     if enemy then
-        local aim = Plane.angleOf(offsetTo(enemy, position))
-        transform.rotation = Quaternion.fromAxisAngle(vector.create(0, 0, 1), aim)
-        if self.charge >= 1 then
-            self.charge -= 1
-            self:fire(position, aim)
-        end
+        self.heading = Plane.angleOf(offsetTo(enemy, position))
+        transform.rotation = Quaternion.fromAxisAngle(vector.create(0, 0, 1), self.heading)
+    end
+    local isFiring = if Input.isPresent()
+        then Input.held("fire") or Input.pressed("fire")
+        else enemy ~= nil
+    if isFiring and self.charge >= 1 then
+        self.charge -= 1
+        self:fire(position, self.heading)
     end
 end
 
