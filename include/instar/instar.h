@@ -15,6 +15,7 @@
 #include <instar/function.h>
 #include <instar/history.h>
 #include <instar/input.h>
+#include <instar/mcp.h>
 #include <instar/net.h>
 #include <instar/object.h>
 #include <instar/observer.h>
@@ -32,6 +33,7 @@
 #include <instar/space.h>
 #include <instar/table.h>
 #include <instar/timer.h>
+#include <instar/tools.h>
 #include <instar/transport.h>
 #include <instar/value.h>
 

@@ -56,6 +56,11 @@ typedef struct command {
         "--seed", "N", "seed the random numbers, in place of the seed in instar.json",             \
             FLAG_NUMBER, offsetof(arguments, seed)                                                 \
     }
+#define SCENE_FLAG                                                                                 \
+    {                                                                                              \
+        "--scene", "FILE", "play this scene, in place of the project's own", FLAG_TEXT,            \
+            offsetof(arguments, scene)                                                             \
+    }
 #define NO_JIT_FLAG                                                                                \
     {                                                                                              \
         "--no-jit", NULL, "interpret scripts: slower, with the same results", FLAG_SWITCH,         \

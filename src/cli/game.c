@@ -1,9 +1,13 @@
 #include "cli/game.h"
 
 #include "base/array.h"
+#include "core/errors.h"
+#include "edit/paths.h"
 
 #include <instar/function.h>
 #include <instar/object.h>
+#include <instar/scene_request.h>
+#include <inttypes.h>
 
 static const char *count_sound(instar_engine *engine, const instar_value *given,
                                instar_value *results, void *count) {
@@ -33,10 +37,27 @@ static bool offer_sound(game *opened) {
                         });
 }
 
+static void print(void *user, instar_log_level level, const char *message) {
+    const game *opened = user;
+    if (!opened->prints_once || !instar_engine_is_resimulating(opened->engine)) {
+        instar_logger printer = console_printer(opened->output);
+        log_write(&printer, level, message);
+    }
+}
+
+/* People name a scene from where they stand, or from the project. */
+static const char *locate_scene(const arguments *given, char in_project[PLATFORM_PATH_SIZE]) {
+    file_status status;
+    bool is_in_project = given->scene && !platform_file_status(given->scene, &status, NULL) &&
+                         path_join(in_project, given->operand, given->scene) &&
+                         platform_file_status(in_project, &status, NULL);
+    return is_in_project ? in_project : given->scene;
+}
+
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output) {
     instar_engine_desc engine_desc = {.logger = console_logger(output)};
-    instar_script_desc script_desc = {.no_jit = given->no_jit, .print = console_printer(output)};
+    instar_script_desc script_desc = {.no_jit = given->no_jit, .print = {print, opened}};
     if (desc->content != INSTAR_PROJECT_ON_DEMAND &&
         !instar_project_read_settings(desc->folder, &engine_desc, &script_desc)) {
         return false;
@@ -44,15 +65,37 @@ bool game_open(game *opened, const instar_project_desc *desc, const arguments *g
     if (given->seed.is_given) {
         engine_desc.seed = given->seed.value;
     }
-    *opened = (game){.engine = instar_engine_create(&engine_desc)};
+    *opened = (game){.engine = instar_engine_create(&engine_desc), .output = output};
+    char scene[PLATFORM_PATH_SIZE];
+    instar_project_desc located = *desc;
+    located.scene = given->scene ? locate_scene(given, scene) : desc->scene;
     if (opened->engine && offer_sound(opened) &&
         instar_script_configure(opened->engine, &script_desc)) {
-        opened->project = instar_project_open(opened->engine, desc);
+        opened->project = instar_project_open(opened->engine, &located);
     }
     if (!opened->project) {
         instar_engine_destroy(opened->engine);
     }
     return opened->project != NULL;
+}
+
+bool game_check_scripts(const game *opened) {
+    size_t not_loaded = instar_project_get_status(opened->project).failed_scripts;
+    uint64_t errors = instar_script_failure_count(opened->engine);
+    if (not_loaded > 0) {
+        console_log(opened->output, INSTAR_LOG_ERROR, "%zu script%s did not load", not_loaded,
+                    not_loaded == 1 ? "" : "s");
+    }
+    if (errors > 0) {
+        console_log(opened->output, INSTAR_LOG_ERROR, "%" PRIu64 " callback%s raised an error",
+                    errors, errors == 1 ? "" : "s");
+    }
+    uint64_t requests = instar_scene_request_failure_count(opened->engine);
+    if (requests > 0) {
+        console_log(opened->output, INSTAR_LOG_ERROR, "%" PRIu64 " change%s of scene failed",
+                    requests, requests == 1 ? "" : "s");
+    }
+    return not_loaded == 0 && errors == 0 && requests == 0;
 }
 
 bool game_close(game *opened) {

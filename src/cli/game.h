@@ -6,15 +6,22 @@
 
 #include <instar/project.h>
 
+/* The engine points to it, so it may not move while it is open. */
 typedef struct game {
     instar_engine *engine;
     instar_project *project;
-    uint64_t sounds_played; /* the engine points to it, so an open game may not move */
+    console *output;
+    uint64_t sounds_played;
+    bool prints_once; /* set it to drop what scripts print during a re-simulation */
 } game;
 
-/* After a failure the reason has been logged, and there is nothing to close. */
+/* `--scene` takes the place of the descriptor's. After a failure the reason has been logged, and
+ * there is nothing to close. */
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output);
+
+/* False, with a count of each kind in the log, if a script or a change of scene has failed. */
+bool game_check_scripts(const game *opened);
 
 /* False if a script failed on the way out. */
 bool game_close(game *opened);
