@@ -27,6 +27,8 @@ typedef struct system_record {
     instar_system_desc desc; /* with a name of its own */
 } system_record;
 
+struct script_prints;
+
 typedef struct sim {
     sim_state state;
     uint32_t max_ticks_per_frame;
@@ -39,6 +41,8 @@ typedef struct sim {
     /* Hears how long each class and system ran; NULL while nobody asks. */
     void (*note_time)(void *user, const char *name, bool is_class, double seconds);
     void *note_time_user;
+    /* Adds the loaded scripts (see script_prints.h); NULL in an engine that has had none. */
+    bool (*list_scripts)(instar_engine *engine, struct script_prints *prints);
     event_table events;
     method_table methods;
     timer_table timers;
