@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 30
 build = cmake --preset $(1) >/dev/null && cmake --build --preset $(1) --parallel $(JOBS)
 check = $(call build,$(1)) && ctest --preset $(1) --parallel $(JOBS) $(if $(ONLY),-R '$(ONLY)')
 
-.PHONY: all run test test-minimal lint format bench fuzz install clean
+.PHONY: all run test test-minimal test-modules test-latest lint format bench fuzz install package clean
 .NOTPARALLEL:
 .SILENT:
 
@@ -21,17 +21,26 @@ run: all
 	else exec build/instar run examples/arena --ticks 600; fi
 
 test: node_modules
-	tools/install-packages.sh build test web
+	tools/install-packages.sh build test web package
 	$(call check,test)
 	$(call check,sanitize)
 
 test-minimal:
-	tools/install-packages.sh build test clang
+	tools/install-packages.sh build test clang package
 	$(call check,minimal)
+
+test-modules:
+	tools/install-packages.sh build
+	JOBS=$(JOBS) tests/install/modules_test.sh
+
+test-latest: node_modules
+	tools/install-packages.sh build test web clang
+	tools/install-from-conda-forge.sh luajit 2.1
+	$(call check,latest)
 
 lint: node_modules
 	tools/install-packages.sh build test bench clang lint
-	tools/install-entt.sh
+	tools/install-from-conda-forge.sh entt 3.16
 	cmake --preset lint >/dev/null
 	JOBS=$(JOBS) tools/lint.sh $(ONLY)
 
@@ -41,7 +50,7 @@ format:
 
 bench:
 	tools/install-packages.sh build bench
-	tools/install-entt.sh
+	tools/install-from-conda-forge.sh entt 3.16
 	$(call build,bench)
 	build/instar_bench --json build/bench.json $(ONLY)
 
@@ -54,6 +63,10 @@ fuzz:
 install: all
 	prefix='$(PREFIX)'; case $$prefix in '~'/*) prefix=$$HOME$${prefix#?};; esac; \
 	cmake --install build --prefix "$$prefix"
+
+package: all
+	tools/install-packages.sh package
+	cd build && cpack && cpack --config CPackSourceConfig.cmake
 
 node_modules: package-lock.json
 	tools/install-packages.sh web

@@ -28,9 +28,12 @@ endforeach()
 
 # A host that is built without the sanitizers cannot link a library that is built with them.
 if(INSTAR_INSTALL AND NOT INSTAR_SANITIZE)
-  add_test(NAME install_test
-           COMMAND "${PROJECT_SOURCE_DIR}/tests/install/install_test.sh" "${PROJECT_BINARY_DIR}")
-  set_tests_properties(install_test PROPERTIES TIMEOUT ${test_seconds})
+  foreach(name install package)
+    add_test(NAME ${name}_test
+             COMMAND "${PROJECT_SOURCE_DIR}/tests/install/${name}_test.sh" "${PROJECT_BINARY_DIR}")
+    # Both write instar.pc in the build folder.
+    set_tests_properties(${name}_test PROPERTIES TIMEOUT ${test_seconds} RESOURCE_LOCK install)
+  endforeach()
 endif()
 
 # Skipped until `make lint` has installed lua-language-server.

@@ -59,6 +59,11 @@ for group in "$@"; do
         library liblua5.4-dev lua5.4
         program g++ c++
         ;;
+    package)
+        program dpkg-dev dpkg-shlibdeps
+        program file
+        program git
+        ;;
     clang) program clang ;;
     fuzz) need libclang-rt-dev has_libfuzzer ;;
     lint)
@@ -68,7 +73,7 @@ for group in "$@"; do
         program shellcheck
         ;;
     *)
-        echo "usage: $0 build|test|web|bench|clang|fuzz|lint..." >&2
+        echo "usage: $0 build|test|web|package|bench|clang|fuzz|lint..." >&2
         exit 2
         ;;
     esac

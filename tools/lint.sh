@@ -22,18 +22,10 @@ lint() {
     matching "$pattern" | tr '\n' '\0' | xargs -0 -r "$@" || failed="$failed $name"
 }
 
-# Debian has no package for the language server, so it comes from conda-forge.
 check_lua_types() {
-    home=$PWD/build/tools/lua-language-server
-    PATH=$home/bin:$PATH
-    if ! command -v lua-language-server >/dev/null; then
-        if ! command -v micromamba >/dev/null; then
-            echo "Put lua-language-server on the PATH, or micromamba to install it." >&2
-            return 1
-        fi
-        echo "Installing lua-language-server from conda-forge into $home"
-        micromamba create -q -y -p "$home" -c conda-forge 'lua-language-server=3.17' || return 1
-    fi
+    PATH=$PWD/build/tools/lua-language-server/bin:$PATH
+    command -v lua-language-server >/dev/null ||
+        tools/install-from-conda-forge.sh lua-language-server 3.17 || return 1
     lua-language-server --check=src/script/lua --checklevel=Warning --configpath="$PWD/.luarc.json" \
         --logpath="$PWD/build/lint/lua-log" --metapath="$PWD/build/lint/lua-meta"
 }

@@ -1,7 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
 project(host LANGUAGES C)
 
-find_package(instar 0.1 REQUIRED)
+if(INSTAR_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(instar GIT_REPOSITORY "${INSTAR_GIT_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(instar)
+else()
+  find_package(instar 0.1 REQUIRED)
+endif()
+
 add_executable(static_host host.c)
 target_link_libraries(static_host PRIVATE instar::instar)
 add_executable(shared_host host.c)
