@@ -1,6 +1,7 @@
 /* Assembles an engine from its layers. Optional ones attach themselves when they are first used. */
 #include "core/engine.h"
 #include "builtin/builtin.h"
+#include "files/scene_options.h"
 #include "files/scene_requests.h"
 #include "sim/sim.h"
 
@@ -12,9 +13,10 @@ instar_engine *instar_engine_create(const instar_engine_desc *desc) {
     static const instar_engine_desc defaults = {0};
     desc = desc ? desc : &defaults;
     instar_engine *engine = engine_create_core(desc);
-    if (engine && !(sim_attach(engine, desc) && value_types_register(engine) &&
-                    transform_register(engine) && shape_register(engine) && space_attach(engine) &&
-                    particle_emitter_register(engine) && scene_requests_attach(engine))) {
+    if (engine &&
+        !(sim_attach(engine, desc) && value_types_register(engine) && transform_register(engine) &&
+          shape_register(engine) && space_attach(engine) && particle_emitter_register(engine) &&
+          scene_requests_attach(engine) && scene_options_attach(engine))) {
         engine_destroy_core(engine);
         return NULL;
     }

@@ -8,7 +8,6 @@
 #include "sim/sim.h"
 
 enum {
-    MAX_SETTINGS_BYTES = 1 << 20,
     MIN_MEMORY_CAP = 1 << 20, /* a smaller number was surely meant as megabytes */
     MAX_TICKS_PER_SECOND = 10000,
 };
@@ -89,8 +88,8 @@ static bool read_document(json_reader *reader, project_settings *settings) {
            json_next(reader, &token); /* which refuses anything after the object */
 }
 
-static bool read_text(const char *path, const text_buffer *text, project_settings *settings,
-                      text_buffer *problem) {
+bool settings_read_text(const char *path, const text_buffer *text, project_settings *settings,
+                        text_buffer *problem) {
     json_reader *reader = json_reader_open(text->allocator, text_buffer_text(text), text->length);
     if (!reader) {
         problem->failed = true;
@@ -117,7 +116,7 @@ bool settings_read(const char *folder, project_settings *settings, text_buffer *
     platform_error error;
     bool is_read = platform_read_file(path, MAX_SETTINGS_BYTES, &text, &error);
     if (is_read) {
-        is_read = read_text(path, &text, settings, problem);
+        is_read = settings_read_text(path, &text, settings, problem);
     } else {
         text_append_format(problem, "%s: %s", path, error.text);
         problem->failed |= error.fault == PLATFORM_FAULT_OUT_OF_MEMORY;

@@ -9,6 +9,10 @@
 
 #define SETTINGS_FILE "instar.json"
 
+enum {
+    MAX_SETTINGS_BYTES = 1 << 20,
+};
+
 /* The reader changes only what the file sets. */
 typedef struct project_settings {
     instar_engine_desc engine;
@@ -19,6 +23,8 @@ typedef struct project_settings {
 
 /* After a failure `problem` holds the whole message, or has failed for lack of memory. */
 bool settings_read(const char *folder, project_settings *settings, text_buffer *problem);
+bool settings_read_text(const char *path, const text_buffer *text, project_settings *settings,
+                        text_buffer *problem);
 
 bool settings_define_input(instar_engine *engine, const project_settings *settings);
 
