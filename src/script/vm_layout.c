@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    FAULTY_VERSION = 20100,
+    FAULTY_SERIES = 201,
     SLOT_SIZE = 8,
 
     /* Offsets in lua_State, with 64-bit references. */
@@ -46,7 +46,7 @@ bool vm_layout_is_recording(lua_State *lua) {
 }
 
 bool vm_layout_has_stale_stack_fault(lua_State *lua) {
-    if (LUAJIT_VERSION_NUM != FAULTY_VERSION || sizeof(void *) != SLOT_SIZE) {
+    if (LUAJIT_VERSION_NUM / 100 != FAULTY_SERIES || sizeof(void *) != SLOT_SIZE) {
         return false;
     }
     lua_pushnil(lua);

@@ -7,8 +7,8 @@
 
 #include <stdbool.h>
 
-/* LuaJIT 2.1.0-beta3, which Debian 12 ships, has a fault. When an allocation fails in compiled code
- * or in a built-in such as string.sub, it builds the error where the interpreter last noted the top
+/* LuaJIT 2.1 has a fault. When an allocation fails in a built-in such as string.sub, or in older
+ * builds in compiled code, it builds the error where the interpreter last noted the top
  * of the stack. That note may be stale, and the process crashes. Ask from a C function on the main
  * thread, once the FFI is open. */
 bool vm_layout_has_stale_stack_fault(lua_State *lua);
