@@ -22,6 +22,13 @@ typedef struct instar_listener {
     uint64_t id;
 } instar_listener;
 
+/* Where an event is handled when there is a network. Without one, all are handled at once. */
+typedef enum instar_event_route {
+    INSTAR_EVENT_LOCAL,
+    INSTAR_EVENT_TO_SERVER,  /* a client's sending is handled there, and not on the client */
+    INSTAR_EVENT_TO_CLIENTS, /* the server's is handled there and by them; a client's is ignored */
+} instar_event_route;
+
 /* Zeroed members mean the default. Defining copies everything. */
 typedef struct instar_event_desc {
     const char *name;
@@ -30,6 +37,7 @@ typedef struct instar_event_desc {
     const char *description;
     /* The scripts' method that handles it; "OnEnemyDied" for "game.enemy_died". */
     const char *method;
+    instar_event_route route;
 } instar_event_desc;
 
 /* What one field of an event is sent with. `element` is zero unless the field is an array. */

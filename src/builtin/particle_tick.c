@@ -3,6 +3,7 @@
 #include "builtin/particles.h"
 
 #include "base/hash.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 #include <instar/builtin.h>
@@ -206,6 +207,10 @@ static bool emit(instar_engine *engine, particle_system *system, uint32_t row, s
 }
 
 void particles_run(instar_engine *engine, double seconds, void *user) {
+    /* A client rolls back only what it predicts, so the particles have had this tick already. */
+    if (engine_is_client(engine) && engine->functions.is_resimulating) {
+        return;
+    }
     particle_system *system = user;
     size_t room = INSTAR_MAX_PARTICLES - drop_orphans(engine, system);
     bool had_memory = true;

@@ -11,12 +11,14 @@ bool shape_register(instar_engine *engine) {
         [INSTAR_SHAPE_BOX] = {.name = "box"},
     };
     const instar_field_desc fields[] = {
-        {INSTAR_ENUM_FIELD(instar_shape, kind), .members = kinds, .member_count = COUNT_OF(kinds),
+        {INSTAR_ENUM_FIELD(instar_shape, kind), .flags = INSTAR_FIELD_REPLICATED, .members = kinds,
+         .member_count = COUNT_OF(kinds),
          .description = "Whether it is drawn as a circle or a box."},
-        {INSTAR_FIELD(instar_shape, size), .default_value = instar_value_vec2(1, 1),
-         .min = instar_value_number(0),
+        {INSTAR_FIELD(instar_shape, size), .flags = INSTAR_FIELD_REPLICATED,
+         .default_value = instar_value_vec2(1, 1), .min = instar_value_number(0),
          .description = "Width and height. A circle's diameter is the width."},
-        {INSTAR_FIELD(instar_shape, color), .default_value = instar_value_color(1, 1, 1, 1),
+        {INSTAR_FIELD(instar_shape, color), .flags = INSTAR_FIELD_REPLICATED,
+         .default_value = instar_value_color(1, 1, 1, 1),
          .description = "The colour that it is filled with."},
     };
     const instar_schema_desc desc = {

@@ -12,11 +12,12 @@
 
 bool transform_register(instar_engine *engine) {
     const instar_field_desc fields[] = {
-        {INSTAR_FIELD(instar_transform, position),
+        {INSTAR_FIELD(instar_transform, position), .flags = INSTAR_FIELD_REPLICATED,
          .description = "Where the object is, relative to its parent."},
-        {INSTAR_FIELD(instar_transform, rotation),
+        {INSTAR_FIELD(instar_transform, rotation), .flags = INSTAR_FIELD_REPLICATED,
          .description = "How the object is turned, relative to its parent."},
-        {INSTAR_FIELD(instar_transform, scale), .default_value = instar_value_vec3(1, 1, 1),
+        {INSTAR_FIELD(instar_transform, scale), .flags = INSTAR_FIELD_REPLICATED,
+         .default_value = instar_value_vec3(1, 1, 1),
          .description = "How the object is stretched along its own axes."},
     };
     const instar_schema_desc desc = {

@@ -8,6 +8,7 @@
 #include "script/modules.h"
 #include "script/proxy.h"
 #include "script/table_loans.h"
+#include "sim/players.h"
 
 #include <string.h>
 
@@ -129,8 +130,10 @@ static void call(void *user, instar_component component, callback which) {
     }
 }
 
-/* Without the JIT the FFI is slow, so the loop is here and not in lua/dispatch.lua. */
+/* Without the JIT the FFI is slow, so the loop is here and not in lua/dispatch.lua. So is that of a
+ * client's tick, which passes over most instances. */
 static void interpret_all(scripts *host, lua_State *lua, const invocation *due, int function) {
+    bool is_tick = due->which == CALLBACK_FIXED_UPDATE;
     const pool *components = &due->type->pool;
     bridge_push(host, lua, BRIDGE_STEPS);
     bridge_push(host, lua, BRIDGE_TRACEBACK);
@@ -138,7 +141,8 @@ static void interpret_all(scripts *host, lua_State *lua, const invocation *due, 
     int traceback = function + 2;
     for (size_t row = 0, end = components->links.count; row < end; row++) {
         unsigned state = components->links.items[row].state;
-        if ((state & (ROW_ENABLED | ROW_STARTED | ROW_FAILED)) != (ROW_ENABLED | ROW_STARTED)) {
+        if ((state & (ROW_ENABLED | ROW_STARTED | ROW_FAILED)) != (ROW_ENABLED | ROW_STARTED) ||
+            (is_tick && !engine_simulates(host->engine, components->links.items[row].owner))) {
             continue;
         }
         instar_component component = pool_handle_at(components, (uint32_t)row);
@@ -160,7 +164,8 @@ static void call_all_task(scripts *host, lua_State *lua, void *context) {
     const invocation *due = context;
     proxies_age(host, lua);
     int function = push_callback(host, lua, due);
-    if (host->desc.no_jit) {
+    if (host->desc.no_jit ||
+        (due->which == CALLBACK_FIXED_UPDATE && engine_is_client(host->engine))) {
         interpret_all(host, lua, due, function);
         return;
     }

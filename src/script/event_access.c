@@ -2,6 +2,7 @@
 
 #include "core/field.h"
 #include "script/constructed.h"
+#include "script/input_access.h"
 #include "script/library/native.h"
 #include "script/marshal.h"
 #include "script/modules.h"
@@ -106,7 +107,7 @@ static const char *read_payload(scripts *host, lua_State *lua, const schema *lay
 }
 
 /* The event's name is the first argument, and its values the last. */
-static int deliver(scripts *host, lua_State *lua, const instar_object *target) {
+static int deliver(scripts *host, lua_State *lua, const instar_object *target, uint32_t recipient) {
     const char *name = lua_tostring(lua, 1);
     instar_event event = instar_event_find(host->engine, name);
     if (event.id == 0) {
@@ -117,8 +118,9 @@ static int deliver(scripts *host, lua_State *lua, const instar_object *target) {
     const char *row = read_payload(host, lua, layout, lua_gettop(lua), &small);
     native_charge(lua, STEPS_TO_SEND);
     host->lua = lua;
-    return event_deliver(host->engine, event, target, row) ? 0
-                                                           : scripts_raise_last_error(host, lua);
+    return event_deliver(host->engine, event, target, row, recipient)
+               ? 0
+               : scripts_raise_last_error(host, lua);
 }
 
 /* send(name, object, values) */
@@ -130,12 +132,21 @@ static int send(lua_State *lua) {
                  lua_tostring(lua, 1), marshal_type_name(host, lua, 2),
                  target.id != 0 ? "pass its gameObject" : "broadcast sends to everyone");
     }
-    return deliver(host, lua, &target);
+    return deliver(host, lua, &target, 0);
 }
 
 /* broadcast(name, values) */
 static int broadcast(lua_State *lua) {
-    return deliver(scripts_enter_scene(lua, "broadcast"), lua, NULL);
+    return deliver(scripts_enter_scene(lua, "broadcast"), lua, NULL, 0);
+}
+
+/* sendTo(name, player, values) */
+static int send_to(lua_State *lua) {
+    scripts *host = scripts_enter_scene(lua, "sendTo");
+    if (lua_isnil(lua, 2)) {
+        vm_raise(lua, "sendTo: a player is a number, got nil");
+    }
+    return deliver(host, lua, NULL, input_check_player(host, lua, 2, "sendTo"));
 }
 
 /* isNative(name): whether C defines such an event. */
@@ -148,8 +159,11 @@ static int is_native(lua_State *lua) {
 }
 
 void provide_events(scripts *host, lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"send", send}, {"broadcast", broadcast}, {"isNative", is_native}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"send", send},
+                                         {"broadcast", broadcast},
+                                         {"sendTo", send_to},
+                                         {"isNative", is_native},
+                                         {NULL, NULL}};
     scripts_provide(host, lua, "native.events", functions);
     luaL_newmetatable(lua, PAYLOAD_METATABLES);
 }

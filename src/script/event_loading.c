@@ -9,7 +9,8 @@ static event_change read_change(lua_State *lua) {
     schema *const *pending = lua_touserdata(lua, -1);
     lua_pop(lua, 1);
     return (event_change){definition_text(lua, "name"), pending ? *pending : NULL,
-                          definition_text(lua, "method")};
+                          definition_text(lua, "method"),
+                          (instar_event_route)definition_count(lua, "route")};
 }
 
 /* A class that is new has no rows, and needs no room. */

@@ -1,6 +1,7 @@
 /* Sending an event: who gets it, in what order, and where a chain of events ends. */
 #include "core/field.h"
 #include "core/relationship.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 /* One event on its way. They nest as the calls do. */
@@ -107,30 +108,83 @@ static bool check_chain(instar_engine *engine, const delivery *sending) {
                        INSTAR_MAX_EVENT_DEPTH);
 }
 
-bool event_deliver(instar_engine *engine, instar_event event, const instar_object *target,
-                   const void *row) {
-    static const char action[] = "send an event";
-    const event_type *type = event_resolve(engine, event, action);
-    if (!type || !engine_check_open(engine, action) ||
-        (target && !object_resolve(engine, *target, action))) {
-        return false;
-    }
+bool event_receive(instar_engine *engine, const instar_message *message, uint32_t sender) {
     event_table *events = &sim_of(engine)->events;
     delivery sending = {
-        .message = {event, target ? *target : (instar_object){0}, &type->layout->info, row},
-        .type = type,
+        .message = *message,
+        .type = &events->types.items[message->event.id - 1],
         .cause = events->current,
         .depth = events->current ? events->current->depth + 1 : 1,
     };
     if (!check_chain(engine, &sending)) {
         return false;
     }
+    player_table *players = sender != 0 ? players_of(engine) : NULL;
+    uint32_t outer_sender = players ? players->sender : 0;
+    if (players) {
+        players->sender = sender;
+    }
     events->current = &sending;
     engine->callback_depth++;
     run_handlers(engine, &sending);
     engine->callback_depth--;
     events->current = sending.cause;
+    if (players) {
+        players->sender = outer_sender;
+    }
     return true;
+}
+
+static bool send_to_server(instar_engine *engine, const instar_message *message) {
+    const network_role *role = &players_of(engine)->role;
+    if (!role->is_client) {
+        return event_receive(engine, message, instar_net_local_player(engine));
+    }
+    return engine->functions.is_resimulating || role->forward(role->user, message, 0);
+}
+
+/* A client that predicts such a sending leaves it to the server's, which will arrive. */
+static bool send_to_clients(instar_engine *engine, const instar_message *message,
+                            uint32_t recipient) {
+    const network_role *role = &players_of(engine)->role;
+    if (role->is_client) {
+        return true;
+    }
+    if (role->forward && !engine->functions.is_resimulating &&
+        !role->forward(role->user, message, recipient)) {
+        return false;
+    }
+    bool is_for_here = recipient == 0 || !role->user || recipient == role->local_player;
+    return !is_for_here || event_receive(engine, message, 0);
+}
+
+static bool check_recipient(instar_engine *engine, const event_type *type, uint32_t recipient) {
+    return recipient == 0 || type->route == INSTAR_EVENT_TO_CLIENTS ||
+           engine_fail(engine, INSTAR_ERROR_REFUSED,
+                       "cannot send \"%s\" to a player: it is not defined as an event for clients",
+                       type->layout->info.name);
+}
+
+bool event_deliver(instar_engine *engine, instar_event event, const instar_object *target,
+                   const void *row, uint32_t recipient) {
+    static const char action[] = "send an event";
+    const event_type *type = event_resolve(engine, event, action);
+    if (!type || !engine_check_open(engine, action) ||
+        (target && !object_resolve(engine, *target, action)) ||
+        !check_recipient(engine, type, recipient)) {
+        return false;
+    }
+    const instar_message message = {event, target ? *target : (instar_object){0},
+                                    &type->layout->info, row};
+    switch (type->route) {
+    case INSTAR_EVENT_TO_SERVER:
+        return send_to_server(engine, &message);
+    case INSTAR_EVENT_TO_CLIENTS:
+        return send_to_clients(engine, &message, recipient);
+    case INSTAR_EVENT_LOCAL:
+        break;
+    }
+    return event_receive(engine, &message, 0);
 }
 
 static const instar_field_info *find_element(const instar_schema_info *info, const char *name,
@@ -159,7 +213,7 @@ static bool fill_payload(instar_engine *engine, const instar_schema_info *info, 
 }
 
 static bool send(instar_engine *engine, instar_event event, const instar_object *target,
-                 const instar_event_value *values, size_t count) {
+                 const instar_event_value *values, size_t count, uint32_t recipient) {
     static const char action[] = "send an event";
     const event_type *type = event_resolve(engine, event, action);
     if (!type || (count > 0 && !engine_check_pointer(engine, values, action, "values"))) {
@@ -172,20 +226,31 @@ static bool send(instar_engine *engine, instar_event event, const instar_object 
         return engine_out_of_memory(engine, action);
     }
     char *row = large ? large : small.bytes;
-    bool is_sent =
-        fill_payload(engine, info, row, values, count) && event_deliver(engine, event, target, row);
+    bool is_sent = fill_payload(engine, info, row, values, count) &&
+                   event_deliver(engine, event, target, row, recipient);
     memory_free(&engine->allocator, large);
     return is_sent;
 }
 
 bool instar_event_send(instar_engine *engine, instar_event event, instar_object target,
                        const instar_event_value *values, size_t count) {
-    return send(engine, event, &target, values, count);
+    return send(engine, event, &target, values, count, 0);
 }
 
 bool instar_event_broadcast(instar_engine *engine, instar_event event,
                             const instar_event_value *values, size_t count) {
-    return send(engine, event, NULL, values, count);
+    return send(engine, event, NULL, values, count, 0);
+}
+
+bool instar_event_send_to_player(instar_engine *engine, uint32_t player, instar_event event,
+                                 instar_object target, const instar_event_value *values,
+                                 size_t count) {
+    if (player < 1 || player > INSTAR_MAX_PLAYERS) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
+                           "cannot send an event to player %u: players count from 1 to %d", player,
+                           INSTAR_MAX_PLAYERS);
+    }
+    return send(engine, event, target.id != 0 ? &target : NULL, values, count, player);
 }
 
 bool instar_message_get(instar_engine *engine, const instar_message *message, const char *field,

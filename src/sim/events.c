@@ -119,6 +119,9 @@ static bool check_changes(const event_table *events, const event_change *changes
         if (change->method && !name_check(change->method, "its `method`", why)) {
             return false;
         }
+        if ((unsigned)change->route > INSTAR_EVENT_TO_CLIENTS) {
+            return refuse(why, INSTAR_ERROR_ARGUMENT, "its `route` is no instar_event_route");
+        }
         claims[claimed].name = change->name;
         write_method(change, claims[claimed].method);
         if (!check_origin(events, change, why) || !check_claim(claims, claimed++, why)) {
@@ -186,6 +189,7 @@ void events_commit(instar_engine *engine, const event_change *changes, size_t co
             event_type *type = &events->types.items[id - 1];
             schema_release(&engine->allocator, type->layout);
             type->layout = schema_retain(change->layout);
+            type->route = change->route;
             write_method(change, type->method);
         }
         if (id != 0) {
@@ -205,8 +209,9 @@ instar_event instar_event_define(instar_engine *engine, const instar_event_desc 
                                  .description = desc->description};
     reason why;
     size_t failed = 0;
-    event_change change = {
-        desc->name, schema_create(engine, &fields, SCHEMA_FROM_DESCRIPTION, &why), desc->method};
+    event_change change = {desc->name,
+                           schema_create(engine, &fields, SCHEMA_FROM_DESCRIPTION, &why),
+                           desc->method, desc->route};
     bool is_ready = change.layout && events_prepare(engine, &change, 1, &failed, &why);
     instar_event event = {0};
     if (is_ready) {

@@ -26,6 +26,7 @@ typedef struct event_type {
     schema *layout;
     bool is_defined; /* false once its script has let go of it; it keeps its id for its return */
     char method[EVENT_METHOD_SIZE];
+    instar_event_route route;
     ARRAY(listener_record) listeners; /* in the order that they run */
 } event_type;
 
@@ -44,6 +45,7 @@ typedef struct event_change {
     const char *name;
     schema *layout;     /* NULL takes the event away */
     const char *method; /* NULL for the one that follows from the name */
+    instar_event_route route;
 } event_change;
 
 /* Changing several at once, while the engine is idle. Preparing changes nothing, and on failure
@@ -56,9 +58,13 @@ void events_commit(instar_engine *engine, const event_change *changes, size_t co
 /* Fails, as "cannot <action>", unless the event is defined. */
 event_type *event_resolve(instar_engine *engine, instar_event event, const char *action);
 
-/* Runs the handlers. `row` is checked already, and `target` is NULL for everyone. */
+/* Runs the handlers, wherever the event's route has them. `row` is checked already, `target` is
+ * NULL for every object, and `recipient` is zero for every player. */
 bool event_deliver(instar_engine *engine, instar_event event, const instar_object *target,
-                   const void *row);
+                   const void *row, uint32_t recipient);
+
+/* Runs the handlers here, of an event that the other side has sent. */
+bool event_receive(instar_engine *engine, const instar_message *message, uint32_t sender);
 
 /* Marks the strings in the events' defaults, for a collection. */
 void events_mark(instar_engine *engine);

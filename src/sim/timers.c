@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "core/ids.h"
 #include "core/lifecycle.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 #include <math.h>
@@ -146,6 +147,10 @@ static void fire(instar_engine *engine, const timer *queued) {
     timer_queue *queue = &timers_of(engine)->queue;
     timer fired = *queued;
     component_place place = component_lookup(engine, fired.component);
+    if (place.type && !engine_simulates(engine, component_link(place)->owner)) {
+        timer_queue_remove(queue, queued);
+        return;
+    }
     if (place.type && !method_can_run(engine, place, fired.method)) {
         timer_queue_reschedule(queue, queued, HELD);
         return;

@@ -104,12 +104,13 @@ static void malformed_events_and_listeners_are_refused(void **state) {
 static void events_are_listed_by_name_and_replaced_in_place(void **state) {
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
+    size_t built_in = instar_engine_event_count(engine);
     instar_event hit = define_hit(fixture);
     instar_event alarm = instar_event_define(engine, &(instar_event_desc){.name = "big-alarm"});
     assert_same(instar_event_define(engine, &(instar_event_desc){.name = "game.hit"}), hit);
     assert_int_equal(instar_event_schema(engine, hit)->field_count, 0);
     assert_string_equal(instar_event_method(engine, alarm), "OnBigAlarm");
-    assert_int_equal(instar_engine_event_count(engine), 2);
+    assert_int_equal(instar_engine_event_count(engine), built_in + 2);
     assert_same(instar_engine_event_at(engine, 0), alarm);
     assert_same(instar_event_find(engine, "game.hit"), hit);
     assert_false(instar_event_find(engine, "game").id);

@@ -18,8 +18,10 @@ local expect, format, raise = options.expect, string.format, sandbox.raise
 ---@field place string the script's file and line
 ---@field schema userdata? none if the event is taken away
 ---@field method string?
+---@field route integer? an instar_event_route
 
-local OPTIONS = { description = expect.text, method = expect.text }
+local OPTIONS = { description = expect.text, method = expect.text, to = expect.text }
+local ROUTES = { server = 1, clients = 2 }
 
 ---@type table<string, string|false> the script that defines each event
 local owners = {}
@@ -48,11 +50,15 @@ function methods.broadcast(event, values)
     native.broadcast(nameOf(event, "broadcast"), values)
 end
 
+function methods.sendTo(event, player, values)
+    native.sendTo(nameOf(event, "sendTo"), player, values)
+end
+
 function metatable.__index(event, key)
     if key == "name" then
         return names[event]
     elseif not methods[key] then
-        local problem = 'an event has no "%s"; it has send, broadcast and name'
+        local problem = 'an event has no "%s"; it has send, broadcast, sendTo and name'
         raise(format(problem, text.tostring(key)))
     end
     return methods[key]
@@ -87,6 +93,10 @@ local function readDefinition(name, fields, given)
     local read = options.read(given, OPTIONS, place)
     options.check(fields == nil and {} or fields, expect.table, place .. ": its fields")
     read.name, read.fields = name, fieldList.fromMap(fields or {}, place)
+    read.route = ROUTES[read.to]
+    if read.to and not read.route then
+        raise(format('%s: `to` is "server" or "clients", not "%s"', place, read.to))
+    end
     read.schema = schemas.check(read)
     return read
 end

@@ -19,6 +19,11 @@ return {
                 "(self, values: any?) -> ()",
                 "Calls its handlers on every active object.",
             },
+            {
+                "sendTo",
+                "(self, player: number, values: any?) -> ()",
+                "Broadcasts an event for clients on one player's client alone.",
+            },
         },
     },
     {
@@ -26,6 +31,7 @@ return {
         doc = "The options of an event.",
         members = {
             { "method", "string?", 'What handles it; by default "OnHit" for "game.hit".' },
+            { "to", "string?", 'Sends it over the network: to the "server" or to "clients".' },
             { "description", "string?", "Shown by editors and tools." },
         },
     },
