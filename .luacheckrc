@@ -13,7 +13,7 @@ stds.instar = {
         "Color", "Component", "Field", "GameObject", "Host", "Quaternion", "Random", "Shape",
         "Time", "Transform", "World", "typeof", "vector", "warn",
         "ColorSequence", "Event", "NumberSequence", "ParticleEmitter", "ValueType",
-        "Input", "Net", "Prefab", "Scene",
+        "Input", "Net", "Networked", "Prefab", "Scene",
     },
 }
 for _, folder in ipairs({ "bench", "examples", "fuzz", "src/cli/template", "tests" }) do

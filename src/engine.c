@@ -3,6 +3,7 @@
 #include "builtin/builtin.h"
 #include "files/scene_options.h"
 #include "files/scene_requests.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 const char *instar_version(void) {
@@ -16,7 +17,8 @@ instar_engine *instar_engine_create(const instar_engine_desc *desc) {
     if (engine &&
         !(sim_attach(engine, desc) && value_types_register(engine) && transform_register(engine) &&
           shape_register(engine) && space_attach(engine) && particle_emitter_register(engine) &&
-          scene_requests_attach(engine) && scene_options_attach(engine))) {
+          networked_register(engine) && players_attach(engine) && scene_requests_attach(engine) &&
+          scene_options_attach(engine))) {
         engine_destroy_core(engine);
         return NULL;
     }

@@ -20,6 +20,7 @@
 #include <instar/object.h>
 #include <instar/observer.h>
 #include <instar/particles.h>
+#include <instar/players.h>
 #include <instar/prefab.h>
 #include <instar/project.h>
 #include <instar/query.h>

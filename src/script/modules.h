@@ -13,6 +13,7 @@ void provide_fields(scripts *host, lua_State *lua);
 void provide_functions(scripts *host, lua_State *lua);
 void provide_host(scripts *host, lua_State *lua);
 void provide_input(scripts *host, lua_State *lua);
+void provide_net(scripts *host, lua_State *lua);
 void provide_loading(scripts *host, lua_State *lua);
 void provide_objects(scripts *host, lua_State *lua);
 void provide_proxies(scripts *host, lua_State *lua);

@@ -60,6 +60,7 @@ static int open_modules(lua_State *lua) {
     provide_functions(host, lua);
     provide_host(host, lua);
     provide_input(host, lua);
+    provide_net(host, lua);
     provide_loading(host, lua);
     provide_objects(host, lua);
     provide_proxies(host, lua);

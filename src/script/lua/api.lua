@@ -11,13 +11,14 @@ local shared = {
     Field = require("field").library,
     GameObject = require("game_object").library,
     Input = sandbox.readOnly(require("native.input"), "Input"),
+    Net = require("net").library,
     Scene = sandbox.readOnly(require("native.scenes"), "Scene"),
     Time = require("time").library,
     ValueType = valueTypes.library,
     World = require("world"),
 }
 
-local BUILT_IN_CLASSES = { "Transform", "Shape", "ParticleEmitter" }
+local BUILT_IN_CLASSES = { "Transform", "Shape", "ParticleEmitter", "Networked" }
 
 local Host = sandbox.readOnly(require("native.test_host"), "Host")
 

@@ -31,6 +31,7 @@ local PARTS = {
     "world_api",
     "event_api",
     "input_api",
+    "net_api",
 }
 
 -- In the order of instar_definitions_format.
