@@ -8,9 +8,26 @@
 extern "C" {
 #endif
 
+/* Zeroed members mean the default. */
+typedef struct instar_scene_file_options {
+    /* A component of a type that nothing defines is refused, and not kept dormant. */
+    bool is_strict;
+    /* A load that fails goes on to log every problem of the file, and not just the first. */
+    bool lists_every_problem;
+    /* Hears now and then how far a large load or save has come, and last a `fraction` of 1, also
+     * after a failure. It may not call the engine. */
+    void (*progress)(void *user, const char *name, bool is_saving, double fraction);
+    void *user;
+} instar_scene_file_options;
+
+/* They hold for every scene and prefab that the engine reads or writes from now on. */
+INSTAR_API bool instar_scene_set_file_options(instar_engine *engine,
+                                              instar_scene_file_options options);
+
 /* Replaces the objects of `scene` with those in the text, all or nothing. `name` is for messages.
  * Every value is set and every reference resolved before `on_add`, `after_load` and, in play mode,
- * `Awake` run. Refused inside a callback or a loop. */
+ * `Awake` run. Components that were saved under other schemas migrate, and those of unknown types
+ * are kept dormant; both are logged. Refused inside a callback or a loop. */
 INSTAR_API bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const char *name,
                                        const char *text, size_t length);
 INSTAR_API bool instar_scene_load_file(instar_engine *engine, instar_scene scene, const char *path);

@@ -29,6 +29,7 @@ typedef struct migration_plan {
     char *blank_row;
     bool always_loses; /* a field is dropped or reset, or an array shortened */
     size_t instances, instances_with_loss;
+    instar_migration_report *file_report; /* from unparsed rows: how they migrated, if they did */
     bool is_of_live_world; /* the rows' handles are those of the engine's objects as they are now */
 } migration_plan;
 

@@ -160,5 +160,6 @@ void migration_plan_free(const instar_allocator *allocator, migration_plan *plan
     memory_free(allocator, plan->moves);
     memory_free(allocator, plan->is_carried);
     memory_free(allocator, plan->blank_row);
+    memory_free(allocator, plan->file_report);
     *plan = (migration_plan){0};
 }

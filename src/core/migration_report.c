@@ -112,6 +112,12 @@ static void summarise(text_buffer *line, const migration_plan *plan,
     if (from->flags & INSTAR_SCHEMA_UNPARSED) {
         text_append(line, " woke");
         report->fields_kept = to->field_count;
+        if (plan->file_report) {
+            text_append_format(line, ", and migrated as %s", plan->file_report->summary);
+            *report = *plan->file_report;
+            report->instances = plan->instances;
+            report->instances_with_loss = plan->instances_with_loss;
+        }
         return;
     }
     if (from->version != to->version) {
@@ -132,7 +138,7 @@ instar_migration_report *migration_report_make(const instar_allocator *allocator
                                       .instances_with_loss = plan->instances_with_loss};
     text_buffer line = {.allocator = allocator};
     summarise(&line, plan, &counts);
-    if (plan->instances_with_loss > 0) {
+    if (plan->instances_with_loss > 0 && !plan->file_report) {
         text_append_format(&line, "; %zu lost a value", plan->instances_with_loss);
     }
     instar_migration_report *report =

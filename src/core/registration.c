@@ -219,7 +219,10 @@ static bool meet_requirements(transaction *work) {
 /* The instances of a type that was dormant have been loaded only now. */
 static void wake(instar_engine *engine, component_type *type) {
     for (size_t row = 0; row < type->pool.links.count; row++) {
-        type->pool.links.items[row].state = type->schema->after_load ? ROW_LOADED : 0;
+        row_link *link = &type->pool.links.items[row];
+        /* One from a save game has had `Awake` and `Start`. */
+        link->state &= ROW_AWAKE | ROW_ENABLED | ROW_STARTED;
+        link->state |= type->schema->after_load ? ROW_LOADED : 0;
     }
     lifecycle_mark_type(type);
     references_resolve(engine);

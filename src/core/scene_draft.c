@@ -3,9 +3,16 @@
 
 #include "core/any.h"
 #include "core/field.h"
+#include "core/ids.h"
 #include "core/preset.h"
 
 #include <string.h>
+
+/* Reading a file may register dormant types, so this is done again as they turn up. */
+static bool cover_types(scene_draft *draft) {
+    return ARRAY_EXTEND(&draft->engine->allocator, &draft->rows,
+                        draft->engine->types.by_tag.count + 1);
+}
 
 scene_draft *scene_draft_create(instar_engine *engine) {
     scene_draft *draft = memory_allocate_zeroed(&engine->allocator, 1, sizeof *draft);
@@ -13,13 +20,9 @@ scene_draft *scene_draft_create(instar_engine *engine) {
         return NULL;
     }
     draft->engine = engine;
-    if (!ARRAY_EXTEND(&engine->allocator, &draft->rows, engine->types.by_tag.count + 1)) {
+    if (!cover_types(draft)) {
         scene_draft_destroy(draft);
         return NULL;
-    }
-    for (uint32_t tag = 1; tag < draft->rows.count; tag++) {
-        const instar_schema_info *info = &engine->types.by_tag.items[tag - 1]->schema->info;
-        draft->rows.items[tag].rows = rows_empty(info->size, info->align);
     }
     return draft;
 }
@@ -38,6 +41,7 @@ void scene_draft_destroy(scene_draft *draft) {
     ARRAY_FREE(allocator, &draft->references);
     ARRAY_FREE(allocator, &draft->edges);
     ARRAY_FREE(allocator, &draft->ids);
+    ARRAY_FREE(allocator, &draft->repeated);
     hash_index_free(allocator, &draft->objects_by_id);
     memory_free(allocator, draft->parents);
     memory_free(allocator, draft);
@@ -92,21 +96,26 @@ draft_object *scene_draft_add_object(scene_draft *draft) {
 
 void *scene_draft_add_component(scene_draft *draft, instar_type type) {
     const instar_allocator *allocator = &draft->engine->allocator;
+    if (!cover_types(draft)) {
+        return NULL;
+    }
+    const instar_schema_info *info = &draft->engine->types.by_tag.items[type.id - 1]->schema->info;
     draft_rows *rows = &draft->rows.items[type.id];
+    if (!rows->rows.pages.items) {
+        rows->rows = rows_empty(info->size, info->align);
+    }
     draft_component part = {type.id, (uint32_t)draft->objects.count - 1, rows->count, NO_INDEX};
     bool is_edge = type_is_relationship(draft_type(draft, &part));
+    bool is_repeated = rows->latest_object == draft->objects.count && !is_edge;
     draft_edge edge = {.component = (uint32_t)draft->components.count, .slot = NO_INDEX};
     if (!rows_reserve(allocator, &rows->rows, (size_t)rows->count + 1) ||
         (is_edge && !ARRAY_PUSH(allocator, &draft->edges, edge)) ||
+        (is_repeated && !ARRAY_PUSH(allocator, &draft->repeated, edge.component)) ||
         !ARRAY_PUSH(allocator, &draft->components, part)) {
         return NULL;
     }
-    if (rows->latest_object == draft->objects.count && draft->repeated == 0 && !is_edge) {
-        draft->repeated = draft->components.count;
-    }
     rows->latest_object = (uint32_t)draft->objects.count;
     rows->count++;
-    const instar_schema_info *info = &draft_type(draft, &part)->schema->info;
     return memcpy(draft_bytes(draft, &part), info->defaults, info->size);
 }
 
@@ -115,13 +124,18 @@ void scene_draft_set_target(scene_draft *draft, instar_uuid target) {
 }
 
 bool scene_draft_set_component_id(scene_draft *draft, instar_uuid id) {
-    if (instar_uuid_is_none(id)) {
+    draft_component *part = &draft->components.items[draft->components.count - 1];
+    const component_type *type = draft_type(draft, part);
+    instar_uuid owner = draft->objects.items[part->object].id;
+    bool is_derived = !type_is_relationship(type) && !instar_uuid_is_none(owner) &&
+                      instar_uuid_equal(id, id_salted(owner, type));
+    if (is_derived || instar_uuid_is_none(id)) {
         return true;
     }
     if (!ARRAY_PUSH(&draft->engine->allocator, &draft->ids, id)) {
         return false;
     }
-    draft->components.items[draft->components.count - 1].id = (uint32_t)draft->ids.count - 1;
+    part->id = (uint32_t)draft->ids.count - 1;
     return true;
 }
 
@@ -143,19 +157,4 @@ bool scene_draft_note_references(scene_draft *draft, const any_item *value) {
         }
     }
     return true;
-}
-
-instar_type scene_draft_find_type(const scene_draft *draft, instar_text name, reason *why) {
-    const registry *types = &draft->engine->types;
-    const component_type *type = registry_find(types, name);
-    for (size_t i = 0; !type && i < types->by_name.count; i++) {
-        const char *was = types->by_name.items[i]->schema->info.was;
-        if (was && strlen(was) == name.length && memcmp(was, name.data, name.length) == 0) {
-            type = types->by_name.items[i];
-        }
-    }
-    if (!type || (type->schema->info.flags & INSTAR_SCHEMA_INTERNAL)) {
-        type = registry_find_visible(types, name, why);
-    }
-    return (instar_type){type ? type->tag : 0};
 }

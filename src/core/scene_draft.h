@@ -51,8 +51,4 @@ bool scene_draft_note_references(scene_draft *draft, const struct instar_any_ite
  * hooks. Refuses duplicate ids and components, missing parents, cycles and what `validate` does. */
 bool scene_draft_commit(scene_draft *draft, instar_scene scene, draft_problem *problem);
 
-/* The type that has the name, or else the one whose `was` it is. Internal types are not found.
- * On failure `why` says so, with a suggestion. */
-instar_type scene_draft_find_type(const scene_draft *draft, instar_text name, reason *why);
-
 #endif

@@ -1,18 +1,38 @@
 /* Checking a draft's ids and hierarchy, against itself and against the other loaded scenes. */
-#include "core/scene_draft_parts.h"
+#include "core/scene_draft_check.h"
 
 #include "base/hash.h"
 #include "core/ids.h"
 #include "core/referents.h"
+#include "core/scene_draft_parts.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
 
 typedef struct draft_check {
     scene_draft *draft;
-    uint32_t scene;
+    uint32_t scene; /* NO_INDEX to leave the loaded scenes out of it */
     draft_problem *problem;
+    draft_problem_handler *handle; /* without one, the first problem ends the check */
+    void *user;
 } draft_check;
+
+/* Whether the check goes on after the problem, whose reason has been given. */
+static bool blame(const draft_check *check, size_t object, uint32_t tag) {
+    check->problem->object = object;
+    check->problem->type = (instar_type){tag};
+    return check->handle && check->handle(check->user, check->problem);
+}
+
+static bool blame_memory(const draft_check *check) {
+    refuse_out_of_memory(&check->problem->why);
+    blame(check, SIZE_MAX, 0);
+    return false;
+}
+
+static bool blame_component(const draft_check *check, const draft_component *part) {
+    return blame(check, part->object, part->tag);
+}
 
 static bool refuse_id(const draft_check *check, const char *before, instar_uuid id,
                       const char *after) {
@@ -33,7 +53,8 @@ uint32_t scene_draft_find_object(const scene_draft *draft, instar_uuid id) {
 
 static bool has_other_objects(const draft_check *check) {
     const object_table *objects = &check->draft->engine->objects;
-    return objects->live_count > objects->scenes.items[check->scene].object_count;
+    return check->scene != NO_INDEX &&
+           objects->live_count > objects->scenes.items[check->scene].object_count;
 }
 
 static bool is_elsewhere(const draft_check *check, instar_object object) {
@@ -57,16 +78,18 @@ static bool check_object_ids(const draft_check *check) {
     scene_draft *draft = check->draft;
     for (uint32_t i = 0; i < draft->objects.count; i++) {
         instar_uuid id = draft->objects.items[i].id;
-        check->problem->object = i;
-        if (scene_draft_find_object(draft, id) != NO_INDEX) {
-            return refuse_id(check, "duplicate id", id, "(an earlier object has it too)");
+        bool is_repeated = scene_draft_find_object(draft, id) != NO_INDEX;
+        if (!is_repeated && !(has_other_objects(check) &&
+                              is_elsewhere(check, instar_object_from_id(draft->engine, id)))) {
+            hash_index_insert(&draft->objects_by_id, hash_uuid(id), i + 1);
+            continue;
         }
-        if (has_other_objects(check) &&
-            is_elsewhere(check, instar_object_from_id(draft->engine, id))) {
-            return refuse_id(check, "duplicate id", id,
-                             "(an object in another loaded scene has it)");
+        refuse_id(check, "duplicate id", id,
+                  is_repeated ? "(an earlier object has it too)"
+                              : "(an object in another loaded scene has it)");
+        if (!blame(check, i, 0)) {
+            return false;
         }
-        hash_index_insert(&draft->objects_by_id, hash_uuid(id), i + 1);
     }
     return true;
 }
@@ -78,8 +101,10 @@ static bool find_parents(const draft_check *check) {
         bool is_root = instar_uuid_is_none(parent);
         draft->parents[i] = is_root ? NO_INDEX : scene_draft_find_object(draft, parent);
         if (!is_root && draft->parents[i] == NO_INDEX) {
-            check->problem->object = i;
-            return refuse_id(check, "its parent", parent, "is not in this scene");
+            refuse_id(check, "its parent", parent, "is not in this scene");
+            if (!blame(check, i, 0)) {
+                return false;
+            }
         }
     }
     return true;
@@ -91,29 +116,23 @@ static bool check_no_cycle(const draft_check *check) {
     const scene_draft *draft = check->draft;
     const instar_allocator *allocator = &draft->engine->allocator;
     uint32_t *climbs = memory_allocate_zeroed(allocator, draft->objects.count, sizeof *climbs);
-    check->problem->object = SIZE_MAX;
     if (!climbs) {
-        return refuse_out_of_memory(&check->problem->why);
+        return blame_memory(check);
     }
-    for (uint32_t start = 0; start < draft->objects.count; start++) {
+    bool goes_on = true;
+    for (uint32_t start = 0; goes_on && start < draft->objects.count; start++) {
         uint32_t at = start;
         for (; at != NO_INDEX && climbs[at] == 0; at = draft->parents[at]) {
             climbs[at] = start + 1;
         }
         if (at != NO_INDEX && climbs[at] == start + 1) {
-            check->problem->object = at;
-            break;
+            refuse(&check->problem->why, INSTAR_ERROR_REFUSED,
+                   "its parents lead back to itself, which is a cycle");
+            goes_on = blame(check, at, 0);
         }
     }
     memory_free(allocator, climbs);
-    return check->problem->object == SIZE_MAX ||
-           refuse(&check->problem->why, INSTAR_ERROR_REFUSED,
-                  "its parents lead back to itself, which is a cycle");
-}
-
-static void blame_component(const draft_check *check, const draft_component *part) {
-    check->problem->object = part->object;
-    check->problem->type = (instar_type){part->tag};
+    return goes_on;
 }
 
 static instar_uuid derived_id(const scene_draft *draft, const draft_component *part) {
@@ -127,6 +146,9 @@ static instar_uuid component_id(const scene_draft *draft, const draft_component 
 /* Forgets the given ids that are the derived ones, and says whether any own id is in play. */
 static bool find_own_ids(scene_draft *draft) {
     size_t count = 0;
+    for (size_t i = 0; i < draft->rows.count; i++) {
+        draft->rows.items[i].own_id_count = 0;
+    }
     for (size_t i = 0; i < draft->components.count; i++) {
         draft_component *part = &draft->components.items[i];
         if (part->id != NO_INDEX && !type_is_relationship(draft_type(draft, part)) &&
@@ -168,19 +190,20 @@ static bool check_component_ids(const draft_check *check) {
     const scene_draft *draft = check->draft;
     hash_index seen = {0};
     bool is_sound = hash_index_reserve(&draft->engine->allocator, &seen, draft->components.count) ||
-                    refuse_out_of_memory(&check->problem->why);
+                    blame_memory(check);
     for (uint32_t i = 0; is_sound && i < draft->components.count; i++) {
         const draft_component *part = &draft->components.items[i];
         if (part->id == NO_INDEX && type_is_relationship(draft_type(draft, part))) {
             continue; /* it is given a free one */
         }
         instar_uuid id = component_id(draft, part);
-        if (id_is_taken(check, &seen, id)) {
-            blame_component(check, part);
-            is_sound = refuse_id(check, "duplicate id", id,
-                                 "(another component has it; leave it out to get a new one)");
+        if (!id_is_taken(check, &seen, id)) {
+            hash_index_insert(&seen, hash_uuid(id), i + 1);
+            continue;
         }
-        hash_index_insert(&seen, hash_uuid(id), i + 1);
+        refuse_id(check, "duplicate id", id,
+                  "(another component has it; leave it out to get a new one)");
+        is_sound = blame_component(check, part);
     }
     hash_index_free(&draft->engine->allocator, &seen);
     return is_sound;
@@ -222,12 +245,11 @@ static bool check_edges(const draft_check *check) {
     const scene_draft *draft = check->draft;
     hash_index seen = {0};
     bool is_sound = hash_index_reserve(&draft->engine->allocator, &seen, draft->edges.count) ||
-                    refuse_out_of_memory(&check->problem->why);
+                    blame_memory(check);
     for (uint32_t i = 0; is_sound && i < draft->edges.count; i++) {
-        is_sound = check_edge(check, &seen, i);
-        if (!is_sound) {
+        is_sound =
+            check_edge(check, &seen, i) ||
             blame_component(check, &draft->components.items[draft->edges.items[i].component]);
-        }
     }
     hash_index_free(&draft->engine->allocator, &seen);
     return is_sound;
@@ -290,32 +312,57 @@ static bool check_referents(const draft_check *check) {
             continue;
         }
         is_sound = reference->kind == INSTAR_OBJECT || components_by_id.count > 0 ||
-                   index_components(draft, &components_by_id) || refuse_out_of_memory(why);
+                   index_components(draft, &components_by_id) || blame_memory(check);
         const char *unfit = is_sound ? unfit_target(draft, &components_by_id, reference) : NULL;
         if (unfit) {
-            blame_component(check, &draft->components.items[reference->component]);
             referent_refuse(draft->engine, reference->limited, unfit, why);
-            is_sound = refuse(why, why->code, "%s: %s", reference->limited->name, why->text);
+            refuse(why, why->code, "%s: %s", reference->limited->name, why->text);
+            is_sound = blame_component(check, &draft->components.items[reference->component]);
         }
     }
     hash_index_free(&draft->engine->allocator, &components_by_id);
     return is_sound;
 }
 
-bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *problem) {
-    const instar_allocator *allocator = &draft->engine->allocator;
-    draft_check check = {draft, scene, problem};
-    if (draft->repeated > 0) {
-        blame_component(&check, &draft->components.items[draft->repeated - 1]);
-        return refuse(&problem->why, INSTAR_ERROR_REFUSED, "the object has this component twice");
+static bool check_repeats(const draft_check *check) {
+    const scene_draft *draft = check->draft;
+    for (size_t i = 0; i < draft->repeated.count; i++) {
+        refuse(&check->problem->why, INSTAR_ERROR_REFUSED, "the object has this component twice");
+        if (!blame_component(check, &draft->components.items[draft->repeated.items[i]])) {
+            return false;
+        }
     }
+    return true;
+}
+
+static bool check_all(const draft_check *check) {
+    scene_draft *draft = check->draft;
+    const instar_allocator *allocator = &draft->engine->allocator;
+    memory_free(allocator, draft->parents);
+    hash_index_free(allocator, &draft->objects_by_id);
     draft->parents = memory_allocate(allocator, draft->objects.count * sizeof *draft->parents);
     if (!draft->parents ||
         !hash_index_reserve(allocator, &draft->objects_by_id, draft->objects.count)) {
-        return refuse_out_of_memory(&problem->why);
+        return blame_memory(check);
     }
     make_missing_ids(draft);
-    return check_object_ids(&check) && find_parents(&check) && check_no_cycle(&check) &&
-           check_edges(&check) && (!find_own_ids(draft) || check_component_ids(&check)) &&
-           check_referents(&check);
+    return check_repeats(check) && check_object_ids(check) && find_parents(check) &&
+           check_no_cycle(check) && check_edges(check) &&
+           (!find_own_ids(draft) || check_component_ids(check)) && check_referents(check);
+}
+
+bool scene_draft_check(scene_draft *draft, uint32_t scene, draft_problem *problem) {
+    return check_all(&(draft_check){.draft = draft, .scene = scene, .problem = problem});
+}
+
+void scene_draft_list_problems(scene_draft *draft, draft_problem_handler *handle, void *user) {
+    draft_problem problem = {0};
+    draft_check check = {draft, NO_INDEX, &problem, handle, user};
+    bool goes_on = (scene_draft_finish_object(draft) || blame_memory(&check)) && check_all(&check);
+    for (size_t i = 0; goes_on && i < draft->components.count; i++) {
+        const draft_component *part = &draft->components.items[i];
+        goes_on = schema_validate(draft->engine, draft_type(draft, part)->schema,
+                                  draft_bytes(draft, part), &problem.why) ||
+                  blame_component(&check, part);
+    }
 }

@@ -112,8 +112,8 @@ static bool promise_rows(placement *work, draft_problem *problem) {
     }
     for (uint32_t tag = 1; tag < draft->rows.count; tag++) {
         size_t count = draft->rows.items[tag].own_id_count;
-        pool *components = &engine->types.by_tag.items[tag - 1]->pool;
-        if (count > 0 && !pool_reserve_own_ids(&engine->allocator, components, count)) {
+        if (count > 0 && !pool_reserve_own_ids(&engine->allocator,
+                                               &engine->types.by_tag.items[tag - 1]->pool, count)) {
             return refuse_out_of_memory(&problem->why);
         }
     }

@@ -44,7 +44,7 @@ struct scene_draft {
     ARRAY(instar_uuid) ids;
     ARRAY(draft_rows) rows;        /* by tag */
     size_t first_of_latest_object; /* a position in `components` */
-    size_t repeated;               /* the position of a component given twice, plus one */
+    ARRAY(uint32_t) repeated;      /* the positions of components that an object had already */
 
     /* Worked out by the check. */
     hash_index objects_by_id;

@@ -1,12 +1,14 @@
-/* A load keeps no positions, and an object's name may stand after its fault. So a failure reads the
- * text once more, to find the object. */
+/* A load keeps only where each object starts, and an object's name may stand after its fault. So a
+ * failure reads that object once more. */
 #include "files/scene_error.h"
+
+#include "core/was.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    SUBJECT_SIZE = JSON_EXCERPT_SIZE + 2 * INSTAR_MAX_NAME_BYTES + 32,
+    SUBJECT_SIZE = sizeof(object_subject) + 2 * INSTAR_MAX_NAME_BYTES + 32,
 };
 
 typedef struct id_in_text {
@@ -21,19 +23,12 @@ typedef struct found_object {
     id_in_text id, parent;
 } found_object;
 
-static bool seek_object(json_reader *json, size_t position, json_token *token) {
-    json_reader_rewind(json);
-    bool is_good = json_next(json, token);
-    for (bool is_list = false; is_good && !is_list;) {
-        is_good = json_next(json, token) && token->kind == JSON_KEY;
-        is_list = is_good && json_text_is(token->text, "objects");
-        is_good =
-            is_good && json_next(json, token) && (is_list || json_skip_unchecked(json, token));
+json_reader *scene_look_at(scene_reader *reader, size_t offset) {
+    reader->second = reader->second ? reader->second : json_reader_fork(reader->json);
+    if (reader->second) {
+        json_reader_seek(reader->second, offset);
     }
-    for (size_t i = 0; is_good && i < position; i++) {
-        is_good = json_next(json, token) && json_skip_unchecked(json, token);
-    }
-    return is_good && json_next(json, token);
+    return reader->second;
 }
 
 static void note_id(const json_token *token, id_in_text *found) {
@@ -47,8 +42,7 @@ static void note_id(const json_token *token, id_in_text *found) {
 static void note_component(json_reader *json, const instar_schema_info *info, found_object *found) {
     json_token token;
     while (json_next(json, &token) && token.kind == JSON_KEY) {
-        if (json_text_is(token.text, info->name) ||
-            (info->was && json_text_is(token.text, info->was))) {
+        if (json_text_is(token.text, info->name) || was_includes(info->was, token.text)) {
             found->component_offset = token.offset;
         }
         if (!json_next(json, &token) || !json_skip_unchecked(json, &token)) {
@@ -58,14 +52,14 @@ static void note_component(json_reader *json, const instar_schema_info *info, fo
 }
 
 /* Gives what it could find before the object ends or the text breaks off. `info` may be NULL. */
-static found_object find_object(json_reader *json, size_t position,
+static found_object find_object(scene_reader *reader, size_t position,
                                 const instar_schema_info *info) {
-    found_object found = {0};
+    found_object found = {.offset = reader->object_offsets.items[position]};
+    json_reader *json = scene_look_at(reader, found.offset);
     json_token token;
-    if (!seek_object(json, position, &token)) {
+    if (!json || !json_next(json, &token)) {
         return found;
     }
-    found.offset = token.offset;
     while (json_next(json, &token) && token.kind == JSON_KEY) {
         bool is_name = json_text_is(token.text, "name");
         bool is_id = json_text_is(token.text, "id");
@@ -94,14 +88,24 @@ static void add(char subject[SUBJECT_SIZE], const char *before, const char *text
     (void)snprintf(subject + length, SUBJECT_SIZE - length, "%s%s%s", before, text, after);
 }
 
-static void describe(const scene_place *place, const found_object *object,
-                     char subject[SUBJECT_SIZE]) {
+static void name_object(object_subject *subject, size_t position, const found_object *object) {
+    subject->object = position + 1;
     if (object->name[0] != '\0') {
-        add(subject, " \"", object->name, "\"");
+        (void)snprintf(subject->text, sizeof subject->text, " \"%s\"", object->name);
     } else if (object->id.text[0] != '\0') {
-        add(subject, " object ", object->id.text, "");
-    } else if (place->object != SCENE_NO_POSITION) {
-        (void)snprintf(subject, SUBJECT_SIZE, " object %zu", place->object + 1);
+        (void)snprintf(subject->text, sizeof subject->text, " object %s", object->id.text);
+    } else {
+        (void)snprintf(subject->text, sizeof subject->text, " object %zu", position + 1);
+    }
+}
+
+static void describe(scene_reader *reader, const scene_place *place, char subject[SUBJECT_SIZE]) {
+    if (place->object != SCENE_NO_POSITION) {
+        if (reader->latest_subject.object != place->object + 1) {
+            found_object object = find_object(reader, place->object, NULL);
+            name_object(&reader->latest_subject, place->object, &object);
+        }
+        add(subject, "", reader->latest_subject.text, "");
     }
     if (place->schema) {
         add(subject, " ", place->schema->name, "");
@@ -116,27 +120,38 @@ static void describe(const scene_place *place, const found_object *object,
     add(subject, "", subject[0] != '\0' ? ":" : "", "");
 }
 
-static bool fail_at(instar_engine *engine, const char *file, json_place at, const char *subject,
+static bool fail_at(scene_reader *reader, size_t offset, const scene_place *place,
                     const char *cause) {
-    return engine_fail(engine, INSTAR_ERROR_FILE, "%s:%zu:%zu:%s %s", file, at.line, at.column,
-                       subject, cause);
+    char subject[SUBJECT_SIZE] = "";
+    if (place) {
+        describe(reader, place, subject);
+    }
+    json_place at = json_reader_place(reader->json, offset);
+    reader->problem_count++;
+    return engine_fail(reader->engine, INSTAR_ERROR_FILE, "%s:%zu:%zu:%s %s", reader->name, at.line,
+                       at.column, subject, cause);
 }
 
-bool scene_fail_reading(instar_engine *engine, const char *file, json_reader *json,
-                        const scene_place *place) {
-    json_problem problem = *json_reader_problem(json);
-    if (problem.is_out_of_memory) {
-        return engine_fail(engine, INSTAR_ERROR_OUT_OF_MEMORY, "cannot load %s: %s", file,
-                           problem.text);
+static bool fail_whole(scene_reader *reader, instar_error code, const char *cause) {
+    reader->problem_count++;
+    return engine_fail(reader->engine, code, "cannot load %s: %s", reader->name, cause);
+}
+
+bool scene_fail_reading(scene_reader *reader) {
+    const json_problem *problem = json_reader_problem(reader->json);
+    return problem->is_out_of_memory
+               ? fail_whole(reader, INSTAR_ERROR_OUT_OF_MEMORY, problem->text)
+               : fail_at(reader, problem->offset, problem->is_syntax ? NULL : &reader->place,
+                         problem->text);
+}
+
+bool scene_recover(scene_reader *reader, size_t depth) {
+    const json_problem *problem = json_reader_problem(reader->json);
+    if (!reader->goes_on || problem->is_syntax || problem->is_out_of_memory) {
+        return false;
     }
-    char subject[SUBJECT_SIZE] = "";
-    if (!problem.is_syntax) {
-        bool has_object = place->object != SCENE_NO_POSITION;
-        found_object object =
-            has_object ? find_object(json, place->object, NULL) : (found_object){0};
-        describe(place, &object, subject);
-    }
-    return fail_at(engine, file, json_reader_place(json, problem.offset), subject, problem.text);
+    scene_fail_reading(reader);
+    return json_finish_member(reader->json, depth);
 }
 
 /* A cause that quotes the object's parent or its id is about that one. */
@@ -151,20 +166,17 @@ static size_t offset_of_cause(const found_object *object, const char *cause) {
                                                                         : object->offset;
 }
 
-bool scene_fail_commit(instar_engine *engine, const char *file, json_reader *json,
-                       const draft_problem *problem) {
+bool scene_fail_draft(scene_reader *reader, const draft_problem *problem, const uint32_t *origins) {
     const reason *why = &problem->why;
     if (problem->object == SIZE_MAX || why->code == INSTAR_ERROR_OUT_OF_MEMORY) {
-        return engine_fail(engine, why->code, "cannot load %s: %s", file, why->text);
+        return fail_whole(reader, why->code, why->text);
     }
     scene_place place = {
-        .object = problem->object,
-        .schema = problem->type.id != 0 ? instar_schema(engine, problem->type) : NULL,
+        .object = origins ? origins[problem->object] : problem->object,
+        .schema = problem->type.id != 0 ? instar_schema(reader->engine, problem->type) : NULL,
         .element = SCENE_NO_POSITION,
     };
-    found_object object = find_object(json, place.object, place.schema);
-    char subject[SUBJECT_SIZE] = "";
-    describe(&place, &object, subject);
-    json_place at = json_reader_place(json, offset_of_cause(&object, why->text));
-    return fail_at(engine, file, at, subject, why->text);
+    found_object object = find_object(reader, place.object, place.schema);
+    name_object(&reader->latest_subject, place.object, &object);
+    return fail_at(reader, offset_of_cause(&object, why->text), &place, why->text);
 }

@@ -1,14 +1,20 @@
 /* Reports why a scene did not load:
  *     scenes/main.scene.json:14:27: "player" game.health.current: 140 is above the maximum, 100
- * Both functions return false. */
+ */
 #ifndef INSTAR_FILES_SCENE_ERROR_H
 #define INSTAR_FILES_SCENE_ERROR_H
 
-#include "files/scene_read.h"
+#include "files/scene_reader.h"
 
-bool scene_fail_reading(instar_engine *engine, const char *file, json_reader *json,
-                        const scene_place *place);
-bool scene_fail_commit(instar_engine *engine, const char *file, json_reader *json,
-                       const draft_problem *problem);
+/* These two return false. The first reports the problem that `reader->json` has. */
+bool scene_fail_reading(scene_reader *reader);
+bool scene_fail_draft(scene_reader *reader, const draft_problem *problem, const uint32_t *origins);
+
+/* For a failure in a member of the container at `depth`. If every problem is being listed and the
+ * text can be read on, it reports this one, passes over the member and returns true. */
+bool scene_recover(scene_reader *reader, size_t depth);
+
+/* The second reader, set to the value at `offset`. NULL if there is no memory. */
+json_reader *scene_look_at(scene_reader *reader, size_t offset);
 
 #endif

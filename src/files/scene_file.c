@@ -1,10 +1,9 @@
 #include <instar/scene_file.h>
 
 #include "base/platform.h"
-#include "files/scene_error.h"
 #include "files/scene_format.h"
 #include "files/scene_requests.h"
-#include "files/scene_write.h"
+#include "files/scene_text.h"
 
 #include <instar/object.h>
 
@@ -36,41 +35,11 @@ static bool fail_on_disk(instar_engine *engine, const char *verb, const char *pa
     return fail(engine, code, verb, path, error->text);
 }
 
-static bool load(instar_engine *engine, instar_scene scene, const char *name, json_reader *json,
-                 scene_draft *draft) {
-    scene_place place;
-    if (!scene_read(engine, json, draft, &place)) {
-        return scene_fail_reading(engine, name, json, &place);
-    }
-    draft_problem problem;
-    return scene_draft_commit(draft, scene, &problem) ||
-           scene_fail_commit(engine, name, json, &problem);
-}
-
 bool scene_load_as(instar_engine *engine, instar_scene scene, const char *new_name,
                    instar_scene_source source) {
-    const char *name = source.path ? source.path : "scene";
-    const char *text = source.text.data;
-    size_t length = source.text.length;
-    if (!check_scene(engine, scene, "load", name)) {
-        return false;
-    }
-    if (!text && length > 0) {
-        return fail(engine, INSTAR_ERROR_ARGUMENT, "load", name, "the text is NULL");
-    }
-    if (length > SCENE_MAX_BYTES) {
-        return engine_fail(engine, INSTAR_ERROR_LIMIT,
-                           "cannot load %s: the text is larger than the limit, %zu bytes", name,
-                           SCENE_MAX_BYTES);
-    }
-    json_reader *json = json_reader_open(engine_allocator(engine), text, length);
-    scene_draft *draft = json ? scene_draft_create(engine) : NULL;
-    bool is_loaded = draft && scene_draft_set_scene_name(draft, new_name)
-                         ? load(engine, scene, name, json, draft)
-                         : fail(engine, INSTAR_ERROR_OUT_OF_MEMORY, "load", name, "out of memory");
-    scene_draft_destroy(draft);
-    json_reader_close(json);
-    return is_loaded;
+    source.path = source.path ? source.path : "scene";
+    return check_scene(engine, scene, "load", source.path) &&
+           scene_from_text(engine, scene, new_name, source);
 }
 
 bool instar_scene_load_text(instar_engine *engine, instar_scene scene, const char *name,
@@ -98,7 +67,7 @@ static bool save(instar_engine *engine, instar_scene scene, const char *name, te
     }
     text->allocator = engine_allocator(engine);
     reason why;
-    if (!scene_write(engine, scene, text, &why)) {
+    if (!scene_to_text(engine, scene, name, text, &why)) {
         text_buffer_free(text);
         return fail(engine, why.code, "save", name, why.text);
     }

@@ -1,5 +1,52 @@
 #include "files/scene_options.h"
 
+#include "files/unparsed.h"
+
+enum {
+    OBJECTS_BETWEEN_REPORTS = 4096,
+};
+
+static void detach(instar_engine *engine, void *options) {
+    memory_free(&engine->allocator, options);
+}
+
 bool scene_options_attach(instar_engine *engine) {
+    void *options =
+        memory_allocate_zeroed(&engine->allocator, 1, sizeof(instar_scene_file_options));
+    if (options) {
+        engine->modules[MODULE_SCENE_OPTIONS] = (engine_module){options, detach};
+        engine->types.read_unparsed = unparsed_wake;
+    }
+    return options != NULL;
+}
+
+const instar_scene_file_options *scene_options_of(const instar_engine *engine) {
+    return engine->modules[MODULE_SCENE_OPTIONS].state;
+}
+
+bool instar_scene_set_file_options(instar_engine *engine, instar_scene_file_options options) {
+    if (engine) {
+        *(instar_scene_file_options *)engine->modules[MODULE_SCENE_OPTIONS].state = options;
+    }
     return engine != NULL;
+}
+
+static void report(const scene_progress *progress, double fraction) {
+    const instar_scene_file_options *options = progress->options;
+    if (options->progress) {
+        options->progress(options->user, progress->name, progress->is_saving, fraction);
+    }
+}
+
+void scene_progress_step(scene_progress *progress, size_t done, size_t total) {
+    if (++progress->objects % OBJECTS_BETWEEN_REPORTS == 0 && done < total) {
+        report(progress, (double)done / (double)total);
+    }
+}
+
+void scene_progress_end(scene_progress *progress) {
+    if (progress->objects >= OBJECTS_BETWEEN_REPORTS) {
+        report(progress, 1);
+    }
+    progress->objects = 0;
 }

@@ -1,21 +1,30 @@
-/* From a scene's text to a draft. */
+/* From a scene's text to a draft. Each function here reports its own failure. */
 #ifndef INSTAR_FILES_SCENE_READ_H
 #define INSTAR_FILES_SCENE_READ_H
 
-#include "core/scene_draft.h"
-#include "json/json_reader.h"
+#include "files/scene_reader.h"
 
-#define SCENE_NO_POSITION SIZE_MAX
+#include <instar/scene_request.h>
 
-/* What was being read when something went wrong. */
-typedef struct scene_place {
-    size_t object;                    /* counted from zero, or SCENE_NO_POSITION */
-    const instar_schema_info *schema; /* NULL outside a component */
-    const char *key;                  /* of the component, or else of the object; may be NULL */
-    size_t element;                   /* of an array field, or SCENE_NO_POSITION */
-} scene_place;
+/* Reads the text, which it borrows, into `reader->draft`: finished, and in today's layouts. The
+ * extension may be NULL. Close the reader also after a failure.
+ *
+ * While every problem is being listed it succeeds in spite of them, so one of the next two has to
+ * give the verdict. */
+bool scene_reader_open(scene_reader *reader, instar_engine *engine, instar_scene_source source,
+                       const scene_extension *extension);
 
-/* On failure `json` has the problem, and `place` says what it is about. */
-bool scene_read(instar_engine *engine, json_reader *json, scene_draft *draft, scene_place *place);
+/* `draft` is the reader's, or one made from it. Then `origins` has, for each of its objects, the
+ * position of the file's object that is to blame for it; otherwise it is NULL. */
+bool scene_reader_commit(scene_reader *reader, scene_draft *draft, const uint32_t *origins,
+                         instar_scene scene);
+
+/* Refuses what a commit would if no other scene were loaded. */
+bool scene_reader_check(scene_reader *reader, scene_draft *draft, const uint32_t *origins);
+
+/* After a good verdict it logs what was migrated and what is dormant. Otherwise it withdraws the
+ * dormant types that were registered since the reader was opened, unless they have instances. To
+ * keep the draft, take it and set `reader->draft` to NULL. */
+void scene_reader_close(scene_reader *reader);
 
 #endif

@@ -1,11 +1,9 @@
 #include "files/scene_write.h"
 
-#include "base/array.h"
-#include "core/schema.h"
 #include "files/scene_format.h"
 #include "files/schema_record.h"
+#include "files/unparsed.h"
 #include "files/value_write.h"
-#include "json/json_reader.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -13,46 +11,63 @@
 
 #include <string.h>
 
-typedef struct scene_writer {
-    instar_engine *engine;
-    json_writer json;
-    reason *why;
-    ARRAY(instar_component) components; /* of the current object */
-    size_t type_count;
-    bool is_used[INSTAR_MAX_TYPES + 1]; /* by the type's handle */
-} scene_writer;
+bool scene_writer_use(scene_writer *writer, const component_type *type, instar_string record) {
+    if (!ARRAY_EXTEND(&writer->engine->allocator, &writer->types, (size_t)type->tag + 1)) {
+        return refuse_out_of_memory(writer->why);
+    }
+    used_type *use = &writer->types.items[type->tag];
+    if (use->is_used && use->record.id != record.id) {
+        return refuse(writer->why, INSTAR_ERROR_REFUSED,
+                      "%s: nothing defines it, and its instances come from files that record "
+                      "different schemas; load its script first",
+                      type_name(type));
+    }
+    *use = (used_type){true, record};
+    return true;
+}
 
-static bool write_component(scene_writer *writer, instar_component component,
-                            const instar_schema_info *info) {
+bool scene_write_fields(scene_writer *writer, const component_type *type, const void *row) {
+    const instar_schema_info *info = &type->schema->info;
+    reason *why = writer->why;
+    if (info->flags & INSTAR_SCHEMA_UNPARSED) {
+        return scene_writer_use(writer, type, ((const unparsed_row *)row)->record) &&
+               (unparsed_write_fields(writer->engine, &writer->json, row, why) ||
+                refuse(why, why->code, "%s: %s", info->name, why->text));
+    }
+    for (size_t i = 0; i < info->field_count; i++) {
+        const instar_field_info *field = &info->fields[i];
+        json_write_key(&writer->json, field->name);
+        if (!value_write_field(writer->engine, &writer->json, field, row, why)) {
+            return refuse(why, why->code, "%s.%s: %s", info->name, field->name, why->text);
+        }
+    }
+    /* What `validate` refuses would make a file that does not load. */
+    return scene_writer_use(writer, type, (instar_string){0}) &&
+           (schema_validate(writer->engine, type->schema, row, why) ||
+            refuse(why, why->code, "%s: %s", info->name, why->text));
+}
+
+bool scene_write_component(scene_writer *writer, instar_component component) {
+    const component_type *type = component_lookup(writer->engine, component).type;
     json_writer *json = &writer->json;
     json_begin_object(json);
     json_write_key(json, SCENE_COMPONENT_ID_KEY);
     value_write_id(json, instar_component_id(writer->engine, component));
-    if (info->flags & INSTAR_SCHEMA_RELATIONSHIP) {
+    if (type_is_relationship(type)) {
         json_write_key(json, SCENE_TARGET_KEY);
         value_write_id(json, instar_edge_target_id(writer->engine, component));
     }
-    const void *data = instar_component_read(writer->engine, component);
-    for (size_t i = 0; i < info->field_count; i++) {
-        const instar_field_info *field = &info->fields[i];
-        json_write_key(json, field->name);
-        if (!value_write_field(writer->engine, json, field, data, writer->why)) {
-            return refuse(writer->why, writer->why->code, "%s.%s: %s", info->name, field->name,
-                          writer->why->text);
-        }
-    }
+    bool is_written =
+        scene_write_fields(writer, type, instar_component_read(writer->engine, component));
     json_end_object(json);
-    /* What `validate` refuses would make a file that does not load. */
-    return schema_validate(writer->engine, (const schema *)info, data, writer->why) ||
-           refuse(writer->why, writer->why->code, "%s: %s", info->name, writer->why->text);
+    return is_written;
 }
 
-static bool write_edges(scene_writer *writer, instar_component first,
-                        const instar_schema_info *info) {
+static bool write_edges(scene_writer *writer, instar_component first) {
     json_begin_array(&writer->json);
     for (instar_component edge = first; edge.id != 0;
          edge = instar_edge_next_from(writer->engine, edge)) {
-        if (!write_component(writer, edge, info)) {
+        if (!scene_write_component(writer, edge)) {
             return false;
         }
     }
@@ -92,11 +107,10 @@ static bool write_components(scene_writer *writer, instar_object object) {
             has_any = true;
         }
         latest = type;
-        writer->is_used[type.id] = true;
         json_write_key(&writer->json, info->name);
         if (!(info->flags & INSTAR_SCHEMA_RELATIONSHIP
-                  ? write_edges(writer, component, info)
-                  : write_component(writer, component, info))) {
+                  ? write_edges(writer, component)
+                  : scene_write_component(writer, component))) {
             return false;
         }
     }
@@ -106,7 +120,16 @@ static bool write_components(scene_writer *writer, instar_object object) {
     return true;
 }
 
-static bool write_object(scene_writer *writer, instar_object object) {
+static bool check_text(const text_buffer *text, reason *why) {
+    if (text->length > SCENE_MAX_BYTES) {
+        return refuse(why, INSTAR_ERROR_LIMIT,
+                      "its text is larger than the limit, %zu bytes; split it into several scenes",
+                      SCENE_MAX_BYTES);
+    }
+    return !text->failed || refuse_out_of_memory(why);
+}
+
+bool scene_write_object(scene_writer *writer, instar_object object) {
     instar_engine *engine = writer->engine;
     json_writer *json = &writer->json;
     const char *name = instar_object_name(engine, object);
@@ -130,10 +153,11 @@ static bool write_object(scene_writer *writer, instar_object object) {
                       json_excerpt((instar_text){name, strlen(name)}, excerpt), writer->why->text);
     }
     json_end_object(json);
-    return true;
+    scene_progress_step(&writer->progress, writer->progress.objects, writer->object_total);
+    return check_text(json->text, writer->why);
 }
 
-static instar_object next_depth_first(instar_engine *engine, instar_object object) {
+instar_object scene_next_object(instar_engine *engine, instar_object object) {
     instar_object next = instar_object_first_child(engine, object);
     for (; next.id == 0 && object.id != 0; object = instar_object_parent(engine, object)) {
         next = instar_object_next_sibling(engine, object);
@@ -141,19 +165,18 @@ static instar_object next_depth_first(instar_engine *engine, instar_object objec
     return next;
 }
 
-static bool write_objects(scene_writer *writer, instar_scene scene) {
-    const text_buffer *text = writer->json.text;
-    json_write_key(&writer->json, "objects");
-    json_begin_array(&writer->json);
-    for (instar_object object = instar_scene_first_root(writer->engine, scene);
-         object.id != 0 && !text->failed && text->length <= SCENE_MAX_BYTES;
-         object = next_depth_first(writer->engine, object)) {
-        if (!write_object(writer, object)) {
-            return false;
-        }
+static bool write_record(const scene_writer *writer, json_writer *json,
+                         const component_type *type) {
+    used_type use =
+        type->tag < writer->types.count ? writer->types.items[type->tag] : (used_type){0};
+    bool is_unparsed = type_has_flag(type, INSTAR_SCHEMA_UNPARSED);
+    if (!use.is_used || (is_unparsed && use.record.id == 0)) {
+        return true;
     }
-    json_end_array(&writer->json);
-    return true;
+    json_write_key(json, type_name(type));
+    return is_unparsed
+               ? unparsed_write_record(writer->engine, json, use.record, writer->why)
+               : schema_record_write(writer->engine, json, &type->schema->info, writer->why);
 }
 
 static bool write_header(const scene_writer *writer, text_buffer *header) {
@@ -165,14 +188,9 @@ static bool write_header(const scene_writer *writer, text_buffer *header) {
     json_write_unsigned(&json, SCENE_FORMAT_VERSION);
     json_write_key(&json, "schemas");
     json_begin_object(&json);
-    for (size_t i = 0; i < writer->type_count; i++) {
-        instar_type type = instar_engine_type_at(writer->engine, i);
-        if (!writer->is_used[type.id]) {
-            continue;
-        }
-        const instar_schema_info *info = instar_schema(writer->engine, type);
-        json_write_key(&json, info->name);
-        if (!schema_record_write(writer->engine, &json, info, writer->why)) {
+    const type_list *types = &writer->engine->types.by_name;
+    for (size_t i = 0; i < types->count; i++) {
+        if (!write_record(writer, &json, types->items[i])) {
             return false;
         }
     }
@@ -191,11 +209,14 @@ static void prepend(text_buffer *text, const text_buffer *front) {
 }
 
 /* The header lists the schemas in use, which only the objects tell, so it is written last. */
-static bool write_scene(scene_writer *writer, instar_scene scene, text_buffer *text) {
-    writer->json = (json_writer){.text = text, .depth = 1, .has_items = true};
-    if (!write_objects(writer, scene)) {
+static bool write_scene(scene_writer *writer, scene_body *body, void *user) {
+    text_buffer *text = writer->json.text;
+    json_write_key(&writer->json, "objects");
+    json_begin_array(&writer->json);
+    if (!body(writer, user)) {
         return false;
     }
+    json_end_array(&writer->json);
     json_end_object(&writer->json);
     text_append(text, "\n");
 
@@ -208,16 +229,17 @@ static bool write_scene(scene_writer *writer, instar_scene scene, text_buffer *t
     return is_written;
 }
 
-bool scene_write(instar_engine *engine, instar_scene scene, text_buffer *text, reason *why) {
-    const instar_allocator *allocator = engine_allocator(engine);
+bool scene_write(instar_engine *engine, const char *name, text_buffer *text, scene_body *body,
+                 void *user, reason *why) {
     scene_writer writer = {
-        .engine = engine, .why = why, .type_count = instar_engine_type_count(engine)};
-    bool is_written = write_scene(&writer, scene, text);
-    ARRAY_FREE(allocator, &writer.components);
-    if (is_written && text->length > SCENE_MAX_BYTES) {
-        return refuse(why, INSTAR_ERROR_LIMIT,
-                      "its text is larger than the limit, %zu bytes; split it into several scenes",
-                      SCENE_MAX_BYTES);
-    }
-    return is_written && (!text->failed || refuse_out_of_memory(why));
+        .engine = engine,
+        .json = {.text = text, .depth = 1, .has_items = true},
+        .why = why,
+        .progress = {.options = scene_options_of(engine), .name = name, .is_saving = true},
+    };
+    bool is_written = write_scene(&writer, body, user) && check_text(text, why);
+    scene_progress_end(&writer.progress);
+    ARRAY_FREE(&engine->allocator, &writer.components);
+    ARRAY_FREE(&engine->allocator, &writer.types);
+    return is_written;
 }

@@ -1,18 +1,6 @@
 #include "files/schema_record.h"
 
-#include "base/array.h"
-#include "files/value_read.h"
 #include "files/value_write.h"
-#include "json/json_keys.h"
-
-#include <inttypes.h>
-
-enum {
-    RECORD_VERSION,
-    RECORD_FIELDS,
-};
-
-static const char *const record_keys[] = {[RECORD_VERSION] = "version", [RECORD_FIELDS] = "fields"};
 
 static void write_limit(json_writer *json, const char *key, const instar_value *limit) {
     if (limit->kind != INSTAR_NONE) {
@@ -47,9 +35,9 @@ static void write_shape(json_writer *json, const instar_field_info *field) {
 bool schema_record_write(instar_engine *engine, json_writer *json, const instar_schema_info *info,
                          reason *why) {
     json_begin_object(json);
-    json_write_key(json, record_keys[RECORD_VERSION]);
+    json_write_key(json, "version");
     json_write_unsigned(json, info->version);
-    json_write_key(json, record_keys[RECORD_FIELDS]);
+    json_write_key(json, "fields");
     json_begin_object(json);
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *field = &info->fields[i];
@@ -67,37 +55,4 @@ bool schema_record_write(instar_engine *engine, json_writer *json, const instar_
     json_end_object(json);
     json_end_object(json);
     return true;
-}
-
-static bool check_version(json_reader *json, const json_token *token,
-                          const instar_schema_info *info) {
-    uint64_t version = 0;
-    if (!value_read_version(json, token, &version)) {
-        return false;
-    }
-    return version == info->version ||
-           json_fail(json, token->offset,
-                     "the file has version %" PRIu64 " of this schema and the game has version "
-                     "%" PRIu32 "; bring the file's values in line, then put %" PRIu32 " here",
-                     version, info->version, info->version);
-}
-
-bool schema_record_check(json_reader *json, const json_token *first,
-                         const instar_schema_info *info) {
-    if (first->kind != JSON_OBJECT) {
-        return json_fail_expected(json, first, "a schema in { }");
-    }
-    json_known_keys keys = {record_keys, COUNT_OF(record_keys), 0};
-    for (json_token token; json_next(json, &token);) {
-        if (token.kind == JSON_CLOSE) {
-            return true;
-        }
-        size_t key = 0;
-        if (!json_known_key(json, &keys, &token, &key) || !json_next(json, &token) ||
-            !(key == RECORD_VERSION ? check_version(json, &token, info)
-                                    : json_skip(json, &token))) {
-            return false;
-        }
-    }
-    return false;
 }

@@ -1,7 +1,11 @@
 #include "files/value_read.h"
 
 #include "base/number_text.h"
+#include "core/field.h"
 #include "core/kind.h"
+#include "core/was.h"
+#include "files/sequence_json.h"
+#include "files/table_json.h"
 
 #include <math.h>
 
@@ -137,4 +141,34 @@ bool value_read(json_reader *json, const json_token *first, instar_kind kind, in
         break;
     }
     return json_fail_expected(json, first, "no value");
+}
+
+static bool read_by_kind(instar_engine *engine, json_reader *json, const json_token *first,
+                         const instar_field_info *field, instar_value *value) {
+    if (field->kind == INSTAR_ANY) {
+        return table_json_read(engine, json, first, field->name, value);
+    }
+    if (field->kind == INSTAR_VALUE) {
+        return sequence_json_read(engine, json, first, field_value_type(engine, field), value);
+    }
+    return value_read(json, first, field->kind, value);
+}
+
+static bool store_renamed_member(const instar_field_info *field, instar_text name, void *bytes) {
+    for (uint32_t i = 0; i < field->member_count; i++) {
+        if (was_includes(field->members[i].was, name)) {
+            memcpy(bytes, &i, sizeof i);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool value_read_element(instar_engine *engine, json_reader *json, const json_token *first,
+                        const instar_field_info *field, void *bytes) {
+    instar_value value;
+    reason why;
+    return read_by_kind(engine, json, first, field, &value) &&
+           (field_encode(engine, field, &value, bytes, &why) ||
+            store_renamed_member(field, value.as.text, bytes) || value_refuse(json, first, &why));
 }

@@ -35,6 +35,10 @@ struct json_reader {
     size_t next_token;
     text_buffer decoded; /* the queue's strings that have escapes */
     size_t next_decoded;
+    size_t depth;
+    bool is_after_key;
+    size_t placed_offset;
+    json_place placed;
     json_problem problem;
 };
 
@@ -163,6 +167,23 @@ bool json_next(json_reader *reader, json_token *token) {
         token->text.data = reader->decoded.data + reader->next_decoded;
         reader->next_decoded += token->text.length;
     }
+    reader->depth += token->kind == JSON_OBJECT || token->kind == JSON_ARRAY;
+    reader->depth -= token->kind == JSON_CLOSE;
+    reader->is_after_key = token->kind == JSON_KEY;
+    return true;
+}
+
+size_t json_depth(const json_reader *reader) {
+    return reader->depth;
+}
+
+bool json_finish_member(json_reader *reader, size_t depth) {
+    json_token token;
+    while (reader->depth > depth || reader->is_after_key) {
+        if (!json_next(reader, &token)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -176,12 +197,22 @@ json_reader *json_reader_open(const instar_allocator *allocator, const char *tex
         .source.copy.allocator = allocator,
         .parser = {.allocator = allocator, .handler = enqueue, .user = reader},
         .decoded.allocator = allocator,
+        .placed = {1, 1},
     };
     if (!json_source_prepare(&reader->source, text, length)) {
         json_reader_close(reader);
         return NULL;
     }
     return reader;
+}
+
+json_reader *json_reader_fork(const json_reader *reader) {
+    json_reader *fork = json_reader_open(reader->allocator, NULL, 0);
+    if (fork) {
+        fork->source.text = reader->source.text;
+        fork->source.fault = reader->source.fault;
+    }
+    return fork;
 }
 
 void json_reader_close(json_reader *reader) {
@@ -195,8 +226,15 @@ void json_reader_close(json_reader *reader) {
 }
 
 void json_reader_rewind(json_reader *reader) {
+    json_reader_seek(reader, 0);
+}
+
+void json_reader_seek(json_reader *reader, size_t offset) {
     json_parser_reset(&reader->parser);
-    reader->progress = (json_progress){0};
+    reader->parser.fed = offset;
+    reader->progress = (json_progress){.end = offset};
+    reader->depth = 0;
+    reader->is_after_key = false;
     reader->state = READER_PARSING;
     reader->queue.count = reader->next_token = 0;
 }
@@ -216,12 +254,25 @@ bool json_fail_out_of_memory(json_reader *reader) {
     return false;
 }
 
+bool json_fail_like(json_reader *reader, const json_reader *fork) {
+    reader->problem = fork->problem;
+    return false;
+}
+
 const json_problem *json_reader_problem(const json_reader *reader) {
     return &reader->problem;
 }
 
-json_place json_reader_place(const json_reader *reader, size_t offset) {
-    return json_source_place(reader->source.text, offset);
+json_place json_reader_place(json_reader *reader, size_t offset) {
+    bool goes_on = offset >= reader->placed_offset;
+    reader->placed = json_source_place(reader->source.text, goes_on ? reader->placed_offset : 0,
+                                       goes_on ? reader->placed : (json_place){1, 1}, offset);
+    reader->placed_offset = offset;
+    return reader->placed;
+}
+
+instar_text json_reader_text(const json_reader *reader) {
+    return reader->source.text;
 }
 
 const instar_allocator *json_reader_allocator(const json_reader *reader) {

@@ -49,10 +49,22 @@ typedef struct json_place {
 json_reader *json_reader_open(const instar_allocator *allocator, const char *text, size_t length);
 void json_reader_close(json_reader *reader);
 
+/* A second reader of the same text, with the same offsets. Close it before the first. */
+json_reader *json_reader_fork(const json_reader *reader);
+
 /* Starts again from the first token, also after a failure. */
 void json_reader_rewind(json_reader *reader);
 
+/* Starts again at a value's offset. Nothing may be read past the end of that value. */
+void json_reader_seek(json_reader *reader, size_t offset);
+
 bool json_next(json_reader *reader, json_token *token);
+
+/* How many brackets are open after the latest token. */
+size_t json_depth(const json_reader *reader);
+
+/* Passes over the rest of a member or an item of the container at `depth`. */
+bool json_finish_member(json_reader *reader, size_t depth);
 
 /* Passes over the value that begins with `first`, and refuses a duplicate key in it. Where the
  * caller reads the keys itself, it also refuses the duplicates. */
@@ -64,9 +76,15 @@ bool json_fail(json_reader *reader, size_t offset, const char *format, ...) PRIN
 bool json_fail_expected(json_reader *reader, const json_token *found, const char *expected);
 bool json_fail_duplicate(json_reader *reader, const json_token *key);
 bool json_fail_out_of_memory(json_reader *reader);
+bool json_fail_like(json_reader *reader, const json_reader *fork);
 
 const json_problem *json_reader_problem(const json_reader *reader);
-json_place json_reader_place(const json_reader *reader, size_t offset);
+
+/* It goes on from the previous answer, so asking in the order of the text takes linear time. */
+json_place json_reader_place(json_reader *reader, size_t offset);
+
+/* The text that offsets count in: UTF-8, whatever the original was. */
+instar_text json_reader_text(const json_reader *reader);
 const instar_allocator *json_reader_allocator(const json_reader *reader);
 
 /* Text from the file, made fit for a message: cut short, and on one line. Returns `excerpt`. */

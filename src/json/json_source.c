@@ -161,9 +161,8 @@ bool json_source_prepare(json_source *source, const char *text, size_t length) {
     return !source->copy.failed;
 }
 
-json_place json_source_place(instar_text text, size_t offset) {
-    json_place place = {1, 1};
-    for (size_t at = 0; at < offset && at < text.length; at++) {
+json_place json_source_place(instar_text text, size_t start, json_place place, size_t offset) {
+    for (size_t at = start; at < offset && at < text.length; at++) {
         char byte = text.data[at];
         if (byte == '\n' || (byte == '\r' && !has_at(text, at, "\r\n", 2))) {
             place = (json_place){place.line + 1, 1};
