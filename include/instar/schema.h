@@ -188,7 +188,8 @@ INSTAR_API const instar_migration_report *instar_schema_last_migration(instar_en
 INSTAR_API uint32_t instar_migration_old_version(const instar_migration *migration);
 INSTAR_API const instar_schema_info *instar_migration_old_schema(const instar_migration *migration);
 INSTAR_API const instar_schema_info *instar_migration_new_schema(const instar_migration *migration);
-/* These read the new and the old instance. False if it has no such field or element. */
+/* These read the new and the old instance. False if it has no such field or element. A reference
+ * whose target is not loaded yet gives a handle that is good only for instar_migration_set. */
 INSTAR_API bool instar_migration_get(const instar_migration *migration, const char *field,
                                      size_t element, instar_value *value);
 INSTAR_API bool instar_migration_get_old(const instar_migration *migration, const char *field,

@@ -5,6 +5,7 @@
 #include "core/field.h"
 #include "core/kind.h"
 #include "core/number.h"
+#include "core/references.h"
 
 #include <string.h>
 
@@ -252,6 +253,25 @@ const instar_schema_info *instar_migration_new_schema(const instar_migration *mi
     return migration ? &migration->plan->to->info : NULL;
 }
 
+/* Elsewhere such a reference reads as none. Here it has to be able to move to another field. */
+static bool names_placeholder(const instar_migration *migration, const instar_field_info *field,
+                              const void *bytes) {
+    uint64_t handle = 0;
+    if (kind_family_of(field->kind) == FAMILY_REFERENCE) {
+        memcpy(&handle, bytes, sizeof handle);
+    }
+    return placeholder_of(migration->engine, handle) != NULL;
+}
+
+static bool encode(const instar_migration *migration, const instar_field_info *field,
+                   const instar_value *value, char *bytes) {
+    if (value->kind == field->kind && names_placeholder(migration, field, &value->as)) {
+        memcpy(bytes, &value->as, field->size);
+        return true;
+    }
+    return field_encode(migration->engine, field, value, bytes, migration->why);
+}
+
 static bool get_from(const instar_migration *migration, const schema *layout, const char *row,
                      const char *name, size_t element, instar_value *value) {
     const instar_field_info *field =
@@ -259,7 +279,11 @@ static bool get_from(const instar_migration *migration, const schema *layout, co
     if (!value || !field || element >= field_element_count(field)) {
         return false;
     }
-    *value = field_decode(migration->engine, field, row + field_element_offset(field, element));
+    const char *bytes = row + field_element_offset(field, element);
+    *value = field_decode(migration->engine, field, bytes);
+    if (names_placeholder(migration, field, bytes)) {
+        memcpy(&value->as, bytes, field->size);
+    }
     return true;
 }
 
@@ -284,8 +308,8 @@ bool instar_migration_set(instar_migration *migration, const char *field, size_t
     const instar_field_info *found =
         field_find(&migration->plan->to->info, instar_value_string(field).as.text, why);
     if (found && field_check_element(found, element, why) &&
-        field_encode(migration->engine, found, &value,
-                     migration->new_row + field_element_offset(found, element), why)) {
+        encode(migration, found, &value,
+               migration->new_row + field_element_offset(found, element))) {
         return true;
     }
     migration->has_failed = true;

@@ -2,7 +2,10 @@
 #include "script/definitions.h"
 
 #include "core/field.h"
+#include "core/kind.h"
+#include "core/references.h"
 #include "script/marshal.h"
+#include "script/table_marshal.h"
 
 typedef bool field_getter(const instar_migration *migration, const char *field, size_t element,
                           instar_value *value);
@@ -12,7 +15,16 @@ static void push_element(scripts *host, lua_State *lua, const instar_migration *
     instar_value value = {0};
     reason why;
     get(migration, field->name, element, &value);
-    if (!marshal_push(host, lua, &value, &why)) {
+    if (kind_family_of(value.kind) == FAMILY_REFERENCE &&
+        placeholder_of(host->engine, value.as.object.id)) {
+        stand_in_push(host, lua, handle_index(value.as.object.id), value.kind);
+        return;
+    }
+    bool is_pushed =
+        value.kind == INSTAR_ANY
+            ? table_push(host, lua, value.as.any, &(table_context){.shows_absent = true}, &why)
+            : marshal_push(host, lua, &value, &why);
+    if (!is_pushed) {
         vm_raise(lua, "%s: %s", field->name, why.text);
     }
 }
@@ -45,8 +57,8 @@ static instar_value read_element(scripts *host, lua_State *lua, int index,
     return value;
 }
 
-/* Pops the value. One that the script left alone is not written, so that a reference to something
- * that is not loaded, which reads as nil, keeps its id. */
+/* Pops the value. One that the script left alone is not written, so that a reference whose target
+ * does not fit, which reads as nil, is kept. */
 static void write_back(scripts *host, lua_State *lua, instar_migration *migration,
                        const instar_field_info *field, size_t element) {
     push_element(host, lua, migration, instar_migration_get, field, element);

@@ -1,6 +1,7 @@
 #include "script/table_marshal.h"
 
 #include "core/kind.h"
+#include "core/references.h"
 #include "script/marshal.h"
 #include "script/proxy.h"
 #include "script/sequence_marshal.h"
@@ -275,6 +276,18 @@ static bool decode_table(const decoder *work, const any_item *item) {
     return true;
 }
 
+void stand_in_push(scripts *host, lua_State *lua, uint32_t index, instar_kind kind) {
+    proxy_push_new(host, lua, placeholder_handle(host->engine, index, INSTAR_OBJECT));
+    if (kind == INSTAR_COMPONENT) {
+        /* Its type is not known, so it borrows the object's metatable. */
+        uint64_t *handle = lua_newuserdata(lua, sizeof *handle);
+        *handle = placeholder_handle(host->engine, index, kind);
+        lua_getmetatable(lua, -2);
+        lua_setmetatable(lua, -2);
+        lua_remove(lua, -2);
+    }
+}
+
 /* On failure it may leave values on the stack. */
 static bool decode(const decoder *work, const any_item *item) {
     scripts *host = work->host;
@@ -282,6 +295,12 @@ static bool decode(const decoder *work, const any_item *item) {
     instar_value value;
     if (any_tag_of(item) == ANY_TABLE) {
         return decode_table(work, item);
+    }
+    bool may_stand_in = context->shows_absent && kind_family_of(any_kind(item)) == FAMILY_REFERENCE;
+    uint32_t absent = may_stand_in ? any_placeholder(host->engine, item) : NO_INDEX;
+    if (absent != NO_INDEX) {
+        stand_in_push(host, work->lua, absent, any_kind(item));
+        return true;
     }
     if (!any_open(host->engine, item, &value, work->why)) {
         return false;

@@ -13,6 +13,7 @@ typedef struct table_context {
     /* A place on the stack, or zero. It holds nil, or maps tables to the entries that the script
      * cannot see because they refer to something absent, and that must not be lost. */
     int unseen;
+    bool shows_absent; /* references to what is not loaded come as stand-ins */
     bool has_left_out; /* set by table_push: an entry referred to something that is not there */
 } table_context;
 
@@ -27,5 +28,9 @@ bool table_read(scripts *host, lua_State *lua, int index, const char *name, inst
 /* Pushes a new copy, or on failure nothing. */
 bool table_push(scripts *host, lua_State *lua, const any_item *item, table_context *context,
                 reason *why);
+
+/* For `migrate`: pushes a stand-in for a reference to the placeholder at `index`. A script can
+ * store it, and cannot look into it. */
+void stand_in_push(scripts *host, lua_State *lua, uint32_t index, instar_kind kind);
 
 #endif

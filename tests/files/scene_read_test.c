@@ -101,6 +101,8 @@ static void a_wrong_value_names_its_place_object_field_and_cause(void **state) {
 static void a_misspelt_name_gets_a_suggestion(void **state) {
     assert_refused(*state, HEALTH("'curent': 1"),
                    "3:1: \"a\": game.health has no field \"curent\"; did you mean \"current\"?");
+    const scene_fixture *fixture = *state;
+    instar_scene_set_file_options(fixture->engine, (instar_scene_file_options){.is_strict = true});
     assert_refused(*state, SCENE_OF("{'components': {'game.helth': {}}}"),
                    "did you mean \"game.health\"?");
     assert_refused(*state, SCENE_OF("{'parnet': null}"), "did you mean \"parent\"?");
@@ -138,8 +140,9 @@ static void other_formats_and_versions_are_named(void **state) {
                    "1:49: version 2 of the format is newer");
     assert_refused(
         *state,
-        "{'format': 'instar-scene', 'version': 1, 'schemas': {'game.life': {'version': 1}}}",
-        "game.health: the file has version 1 of this schema and the game has version 2");
+        "{'format': 'instar-scene', 'version': 1, 'schemas': {'game.life': {'version': 3}},"
+        "'objects': [{'components': {'game.life': {}}}]}",
+        "1:79: game.health: the file has version 3 of this schema, which is newer");
     assert_refused(*state, HEALTH("<<<<<<< HEAD\n"), "a.json:3:1: this is a merge-conflict marker");
     assert_refused(*state, SCENE_OF("") "}", "expected the end of the text");
 }
