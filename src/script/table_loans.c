@@ -65,7 +65,8 @@ static bool encode_loan(scripts *host, lua_State *lua, size_t position, const an
     lua_rawgeti(lua, LUA_REGISTRYINDEX, host->loans->tables);
     lua_rawgeti(lua, -1, unseen_key(position));
     lua_rawgeti(lua, -2, table_key(position));
-    table_context context = {lent->component, lent->field->name, lua_gettop(lua) - 1, false};
+    table_context context = {
+        .component = lent->component, .field = lent->field->name, .unseen = lua_gettop(lua) - 1};
     bool is_encoded = table_encode(host, lua, -1, lent->field->name, &context, item, why);
     lua_pop(lua, 3);
     return is_encoded;
@@ -228,7 +229,8 @@ static bool lend(scripts *host, lua_State *lua, size_t position, loan terms, rea
     int top = lua_gettop(lua);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, loans->tables);
     lua_pushnil(lua);
-    table_context context = {terms.component, terms.field->name, top + 2, false};
+    table_context context = {
+        .component = terms.component, .field = terms.field->name, .unseen = top + 2};
     bool is_lent = table_push(host, lua, any_load(host->engine, terms.stored), &context, why);
     /* Otherwise only reading the field would change it. */
     if (is_lent && context.has_left_out) {

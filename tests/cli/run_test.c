@@ -116,14 +116,15 @@ static void game_starts_once_its_script_is_mended(void **state) {
     write_game("local = 1");
     TOOL_START(tool, "run", "game");
     tool_await(tool, &tool->log, "watching game/scripts");
-    scratch_write(COUNTER_PATH, REPORTER("total = 0", "mended"));
-    tool_await(tool, &tool->output, "mended ahead by 1000.");
+    scratch_write(COUNTER_PATH, "local Counter = Component.define('counter', { total = 0 })\n"
+                                "function Counter:Start() print(`mended with {self.total}.`) end");
+    tool_await(tool, &tool->output, "mended with 1000.");
     tool_check_exit(tool, tool_interrupt(tool), 0);
 }
 
 static void failed_load_is_never_saved(void **state) {
     tool_process *tool = *state;
-    write_game("local = 1");
+    write_game("Component.define('counter', { total = Field.i32(0, { max = 10 }) })");
     assert_tool_exits(tool, 1, "run", "game", "--ticks", "5", "--save", COUNTER_SCENE_PATH);
     TOOL_START(tool, "run", "game", "--save", COUNTER_SCENE_PATH);
     tool_await(tool, &tool->log, "watching");

@@ -205,7 +205,7 @@ static void script_loads_once_its_missing_module_appears(void **state) {
 
 static void scene_loads_once_its_script_is_mended(void **state) {
     project_fixture *fixture = *state;
-    scratch_write(COUNTER_PATH, BROKEN_SCRIPT);
+    scratch_write(COUNTER_PATH, "Component.define('counter', { totl = 0 })");
     scratch_write(COUNTER_SCENE_PATH, COUNTER_SCENE);
     project_start(fixture);
     scratch_write(OTHER_PATH, OTHER_SCRIPT);
