@@ -51,4 +51,11 @@ bool scene_draft_note_references(scene_draft *draft, const struct instar_any_ite
  * hooks. Refuses duplicate ids and components, missing parents, cycles and what `validate` does. */
 bool scene_draft_commit(scene_draft *draft, instar_scene scene, draft_problem *problem);
 
+/* Returns whether to go on to the next problem. */
+typedef bool draft_problem_handler(void *user, const draft_problem *problem);
+
+/* Hands over what a commit would refuse if no other scene were loaded. Objects without an id get
+ * one. */
+void scene_draft_list_problems(scene_draft *draft, draft_problem_handler *handle, void *user);
+
 #endif

@@ -1,10 +1,9 @@
 /* Checking a draft's ids and hierarchy, against itself and against the other loaded scenes. */
-#include "core/scene_draft_check.h"
+#include "core/scene_draft_parts.h"
 
 #include "base/hash.h"
 #include "core/ids.h"
 #include "core/referents.h"
-#include "core/scene_draft_parts.h"
 
 #include <instar/component.h>
 #include <instar/object.h>

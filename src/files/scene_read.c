@@ -1,7 +1,6 @@
 #include "files/scene_read.h"
 
 #include "core/dormant.h"
-#include "core/scene_draft_check.h"
 #include "core/scene_draft_parts.h"
 #include "files/component_read.h"
 #include "files/file_types.h"
