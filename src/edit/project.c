@@ -8,6 +8,8 @@
 #include "edit/script_reload.h"
 #include "edit/settings.h"
 
+#include <instar/scene_file.h>
+
 #include <math.h>
 
 #define LOOK_INTERVAL_SECONDS 0.04
@@ -64,10 +66,16 @@ static bool read_settings(instar_engine *engine, const char *folder, project_set
     return is_read && settings_define_input(engine, settings);
 }
 
-static bool choose_scene_file(instar_project *project, const instar_project_desc *desc) {
+static bool follow_settings(instar_project *project, const instar_project_desc *desc) {
     project_settings settings = {0};
+    if (desc->content == INSTAR_PROJECT_ON_DEMAND) {
+        return true;
+    }
     if (!read_settings(project->engine, desc->folder, &settings)) {
         return false;
+    }
+    if (desc->content != INSTAR_PROJECT_EVERYTHING) {
+        return true;
     }
     bool is_named = desc->scene || settings.scene[0] != '\0';
     char *path = project->scene.path;
@@ -116,8 +124,7 @@ instar_project *instar_project_open(instar_engine *engine, const instar_project_
     }
     project->engine = engine;
     project->content = filled.content;
-    if (!find_root(project, &filled) ||
-        (filled.content == INSTAR_PROJECT_EVERYTHING && !choose_scene_file(project, &filled))) {
+    if (!find_root(project, &filled) || !follow_settings(project, &filled)) {
         memory_free(engine_allocator(engine), project);
         return NULL;
     }
@@ -178,4 +185,53 @@ instar_project_status instar_project_get_status(const instar_project *project) {
         status.failed_scripts += file->state == SCRIPT_FAILED || file->state == SCRIPT_UNREADABLE;
     }
     return status;
+}
+
+const char *project_root(const instar_project *project) {
+    return project->root;
+}
+
+script_files *project_scripts(instar_project *project) {
+    return &project->scripts;
+}
+
+const char *project_scene_path(const instar_project *project) {
+    return project->scene.path;
+}
+
+bool project_open_scene(instar_project *project, const char *path) {
+    if (!instar_scene_load_file(project->engine, project->scene.handle, path)) {
+        return false;
+    }
+    project_note_saved(project, path, (instar_text){0});
+    return true;
+}
+
+void project_note_saved(instar_project *project, const char *path, instar_text text) {
+    (void)text;
+    char copy[PLATFORM_PATH_SIZE];
+    if (path_join(copy, "", path)) {
+        memcpy(project->scene.path, copy, sizeof copy);
+    }
+    file_watch_look(&project->scene.watch, project->scene.path, platform_clock());
+    file_watch_accept(&project->scene.watch);
+    project->scene.state = SCENE_LOADED;
+}
+
+bool project_scene_differs_on_disk(instar_project *project) {
+    file_watch_look(&project->scene.watch, project->scene.path, platform_clock());
+    return project->scene.watch.is_present && project->scene.watch.is_changed;
+}
+
+uint64_t project_reload_count(const instar_project *project) {
+    (void)project;
+    return 0;
+}
+
+void project_mark(instar_project *project) {
+    (void)project;
+}
+
+void project_catch_up(instar_project *project) {
+    (void)project;
 }
