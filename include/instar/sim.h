@@ -71,7 +71,10 @@ INSTAR_API double instar_random_unit(instar_engine *engine); /* at least 0, belo
 INSTAR_API int64_t instar_random_between(instar_engine *engine, int64_t low, int64_t high);
 
 /* All scenes, the clock, the generators and the systems' states at one moment. It belongs to the
- * engine that took it. */
+ * engine that took it, and shares with that engine's other snapshots what has not changed.
+ *
+ * A data pointer counts as a write when it is handed out. Do not write through one after a snapshot
+ * has been taken or restored, which the history does in every tick: ask for it again. */
 typedef struct instar_snapshot instar_snapshot;
 
 /* Taking and restoring are refused inside a callback or a loop. NULL on failure. */
@@ -82,6 +85,10 @@ INSTAR_API instar_snapshot *instar_snapshot_take(instar_engine *engine);
 INSTAR_API bool instar_snapshot_restore(instar_engine *engine, const instar_snapshot *snapshot);
 
 INSTAR_API void instar_snapshot_destroy(instar_engine *engine, instar_snapshot *snapshot);
+
+/* For debugging: false, with an error that names the component, if a row has been written through a
+ * pointer from before the latest snapshot or restore. It reads every row. */
+INSTAR_API bool instar_snapshot_check_writes(instar_engine *engine);
 
 /* Goes up with each restore, so that a host can tell when to drop the handles that it keeps. */
 INSTAR_API uint64_t instar_engine_restore_count(const instar_engine *engine);

@@ -3,6 +3,7 @@
 #include "core/engine.h"
 #include "core/field.h"
 #include "core/field_walk.h"
+#include "core/world_image.h"
 
 /* A string and a value of kind ANY are both stored as an id in the table of strings. */
 static void mark_at(instar_engine *engine, const void *bytes) {
@@ -42,17 +43,24 @@ void collection_mark_schema(instar_engine *engine, const schema *layout) {
     mark_schema(engine, layout);
 }
 
-void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *engine)) {
+void collection_mark_world(instar_engine *engine) {
     const object_table *objects = &engine->objects;
-    if (!strings_collection_is_due(&engine->strings, objects->records.count)) {
-        return;
-    }
     for (size_t i = 0; i < objects->records.count; i++) {
         strings_mark(&engine->strings, objects->records.items[i].name);
     }
     for (size_t i = 0; i < objects->scenes.count; i++) {
         strings_mark(&engine->strings, objects->scenes.items[i].name);
     }
+    field_walk(engine, FAMILY_STRING, mark_string, NULL);
+    field_walk(engine, FAMILY_ANY, mark_string, NULL);
+}
+
+void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *engine)) {
+    world_images_age(engine);
+    if (!strings_collection_is_due(&engine->strings, engine->objects.records.count)) {
+        return;
+    }
+    collection_mark_world(engine);
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
         mark_schema(engine, engine->types.by_tag.items[i]->schema);
     }
@@ -60,8 +68,6 @@ void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *en
         mark_schema(engine, engine->functions.by_name.items[i]->arguments);
         mark_schema(engine, engine->functions.by_name.items[i]->results);
     }
-    field_walk(engine, FAMILY_STRING, mark_string, NULL);
-    field_walk(engine, FAMILY_ANY, mark_string, NULL);
     mark_others(engine);
     strings_sweep(&engine->allocator, &engine->strings);
 }

@@ -9,4 +9,7 @@
 void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *engine));
 void collection_mark_schema(instar_engine *engine, const schema *layout);
 
+/* Marks the strings that objects, scenes and rows use. */
+void collection_mark_world(instar_engine *engine);
+
 #endif

@@ -9,13 +9,6 @@ void edge_table_free(const instar_allocator *allocator, edge_table *table) {
     hash_index_free(allocator, &table->first_by_target);
 }
 
-bool edge_table_copy(const instar_allocator *allocator, edge_table *copy, const edge_table *table) {
-    return table->by_slot.count == 0 ||
-           (ARRAY_COPY(allocator, &copy->by_slot, &table->by_slot) &&
-            hash_index_copy(allocator, &copy->by_pair, &table->by_pair) &&
-            hash_index_copy(allocator, &copy->first_by_target, &table->first_by_target));
-}
-
 /* There is room for every edge to have a target of its own, so that retargeting cannot fail. */
 bool edges_reserve(const instar_allocator *allocator, pool *components, size_t count) {
     edge_table *table = &components->edges;

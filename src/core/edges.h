@@ -36,9 +36,6 @@ typedef struct edge_table {
 
 void edge_table_free(const instar_allocator *allocator, edge_table *table);
 
-/* Free the copy even if this fails. */
-bool edge_table_copy(const instar_allocator *allocator, edge_table *copy, const edge_table *table);
-
 /* Makes room for `count` more edges. */
 bool edges_reserve(const instar_allocator *allocator, pool *components, size_t count);
 

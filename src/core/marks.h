@@ -72,17 +72,27 @@ static inline size_t marks_next(const dirty_marks *marks, size_t block, uint8_t 
     return block;
 }
 
-/* Moves `*block` on to the next one that has the bit, and clears the bit. False if there is none:
+/* Moves `*block` on to the next one that has the bit. False if there is none:
  *
- *     for (size_t block = 0; marks_take(&marks, &block, DIRTY_FOR_NET); block++) { ... }
+ *     for (size_t block = 0; marks_find(&marks, &block, DIRTY_FOR_NET); block++) { ... }
  */
-static inline bool marks_take(const dirty_marks *marks, size_t *block, uint8_t bit) {
+static inline bool marks_find(const dirty_marks *marks, size_t *block, uint8_t bit) {
     *block = marks_next(marks, *block, bit);
-    if (*block >= marks->count) {
+    return *block < marks->count;
+}
+
+/* The same, and it clears the bit. */
+static inline bool marks_take(const dirty_marks *marks, size_t *block, uint8_t bit) {
+    if (!marks_find(marks, block, bit)) {
         return false;
     }
     marks->items[*block] &= (uint8_t)~bit;
     return true;
+}
+
+static inline void marks_clear(const dirty_marks *marks, uint8_t bit) {
+    for (size_t block = 0; marks_take(marks, &block, bit); block++) {
+    }
 }
 
 #endif

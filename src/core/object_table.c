@@ -22,19 +22,6 @@ void object_table_free(const instar_allocator *allocator, object_table *table) {
     hash_index_free(allocator, &table->by_id);
 }
 
-bool object_table_copy(const instar_allocator *allocator, object_table *copy,
-                       const object_table *table) {
-    *copy = *table;
-    copy->records.items = NULL;
-    copy->ids.items = NULL;
-    copy->scenes.items = NULL;
-    copy->by_id = (hash_index){0};
-    copy->dirty = (dirty_marks){0};
-    return ARRAY_COPY(allocator, &copy->records, &table->records) &&
-           ARRAY_COPY(allocator, &copy->ids, &table->ids) &&
-           ARRAY_COPY(allocator, &copy->scenes, &table->scenes);
-}
-
 instar_uuid id_source_next(id_source *source) {
     uint64_t high = hash_mix(source->key + ++source->counter);
     uint64_t low = hash_mix(high ^ source->key);

@@ -62,10 +62,6 @@ typedef struct object_table {
 object_table object_table_empty(uint64_t seed);
 void object_table_free(const instar_allocator *allocator, object_table *table);
 
-/* Free the copy even if this fails. */
-bool object_table_copy(const instar_allocator *allocator, object_table *copy,
-                       const object_table *table);
-
 instar_uuid id_source_next(id_source *source);
 
 /* Turns the source away from the ids that it would have made. A file may hold ids from an earlier

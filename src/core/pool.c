@@ -30,39 +30,6 @@ void pool_free(const instar_allocator *allocator, pool *components) {
     rows_free(allocator, &components->rows);
 }
 
-static bool copy_owner_pages(const instar_allocator *allocator, pool *copy,
-                             const pool *components) {
-    for (size_t i = 0; i < components->owner_pages.count; i++) {
-        const uint32_t *page = components->owner_pages.items[i];
-        uint32_t *page_copy = page ? memory_duplicate(allocator, page, OWNER_PAGE_BYTES) : NULL;
-        if ((page && !page_copy) || !ARRAY_PUSH(allocator, &copy->owner_pages, page_copy)) {
-            memory_free(allocator, page_copy);
-            return false;
-        }
-    }
-    return true;
-}
-
-bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const pool *components) {
-    *copy = pool_empty(components->rows.stride, components->rows.align);
-    copy->first_free = components->first_free;
-    copy->is_observed = components->is_observed;
-    copy->live_count = components->live_count;
-    copy->has_edges = components->has_edges;
-    if (components->slots.count == 0) {
-        return true;
-    }
-    return ARRAY_COPY(allocator, &copy->slots, &components->slots) &&
-           ARRAY_COPY(allocator, &copy->links, &components->links) &&
-           ARRAY_COPY(allocator, &copy->dirty, &components->dirty) &&
-           ARRAY_COPY(allocator, &copy->reshaped, &components->reshaped) &&
-           ARRAY_COPY(allocator, &copy->own_ids, &components->own_ids) &&
-           (!components->is_observed || ARRAY_COPY(allocator, &copy->seen, &components->seen)) &&
-           hash_index_copy(allocator, &copy->slots_by_own_id, &components->slots_by_own_id) &&
-           edge_table_copy(allocator, &copy->edges, &components->edges) &&
-           copy_owner_pages(allocator, copy, components);
-}
-
 bool pool_reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner) {
     size_t page = owner >> OWNER_PAGE_SHIFT;
     if (!ARRAY_EXTEND(allocator, &components->owner_pages, page + 1)) {

@@ -76,10 +76,6 @@ typedef struct pool {
 pool pool_empty(size_t size, size_t align);
 void pool_free(const instar_allocator *allocator, pool *components);
 
-/* Copies all but the rows' bytes, which the caller copies or migrates. Free it even if this fails.
- */
-bool pool_copy_structure(const instar_allocator *allocator, pool *copy, const pool *components);
-
 /* Makes room for one more row, for this owner. */
 bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner);
 

@@ -1,7 +1,5 @@
 #include "core/rows.h"
 
-#include <string.h>
-
 enum {
     PAGE_BYTES = 32 << 10,
     CACHE_LINE = 64,
@@ -23,20 +21,6 @@ bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t tot
             memory_free_aligned(allocator, page);
             return false;
         }
-    }
-    return true;
-}
-
-bool rows_copy(const instar_allocator *allocator, row_pages *copy, const row_pages *rows,
-               uint32_t count) {
-    *copy = rows_empty(rows->stride, rows->align);
-    if (!rows_reserve(allocator, copy, count)) {
-        return false;
-    }
-    for (uint32_t row = 0; row < count;) {
-        uint32_t run = rows_contiguous(rows, row, count - row);
-        memcpy(rows_at(copy, row), rows_at(rows, row), (size_t)run * rows->stride);
-        row += run;
     }
     return true;
 }

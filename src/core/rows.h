@@ -20,10 +20,6 @@ row_pages rows_empty(size_t size, size_t align);
 /* Makes room for `total` rows in all. */
 bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t total);
 
-/* Fills `copy` with the first `count` rows. Free it even if this fails. */
-bool rows_copy(const instar_allocator *allocator, row_pages *copy, const row_pages *rows,
-               uint32_t count);
-
 void rows_free(const instar_allocator *allocator, row_pages *rows);
 
 static inline size_t rows_capacity(const row_pages *rows) {

@@ -28,6 +28,8 @@ typedef struct storage {
     uint32_t change_count;       /* goes up, and round, whenever any query's matches may change */
     component_type *first_untidy;
     type_group *first_group;
+    struct image_store *images; /* see world_image.h */
+    bool is_announcing;
 } storage;
 
 /* These change the structure without any callback. Call storage_tidy after them. */

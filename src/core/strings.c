@@ -50,8 +50,8 @@ static uint32_t add_entry(const instar_allocator *allocator, string_table *table
     } else {
         id = (uint32_t)++table->entries.count;
     }
-    table->entries.items[id - 1] =
-        (string_entry){.text = copy, .length = (uint32_t)text.length, .first_era = table->era + 1};
+    table->entries.items[id - 1] = (string_entry){
+        .text = copy, .length = (uint32_t)text.length, .hash = hash, .first_era = table->era + 1};
     hash_index_insert(&table->by_text, hash, id);
     table->bytes_since_sweep += text.length + sizeof(string_entry);
     return id;
@@ -136,6 +136,11 @@ const void *strings_bytes(const string_table *table, uint32_t id) {
     return entry && entry->is_bytes ? entry->text : NULL;
 }
 
+uint64_t strings_hash(const string_table *table, uint32_t id) {
+    const string_entry *entry = entry_of(table, (instar_string){id});
+    return entry ? entry->hash : 0;
+}
+
 uint64_t strings_pin(const instar_allocator *allocator, string_table *table) {
     return ARRAY_PUSH(allocator, &table->pinned_eras, table->era + 1) ? ++table->era : 0;
 }
@@ -161,7 +166,7 @@ void strings_unpin(string_table *table, uint64_t era) {
 }
 
 void strings_revive(string_table *table, uint64_t era) {
-    for (size_t i = 0; i < table->entries.count; i++) {
+    for (size_t i = 0; strings_may_have_lapsed(table, era) && i < table->entries.count; i++) {
         string_entry *entry = &table->entries.items[i];
         if (entry->first_era <= era && era <= entry->last_era) {
             entry->last_era = STILL_IN_USE;
@@ -194,19 +199,33 @@ static bool survives(const string_table *table, string_entry *entry) {
     return pin < table->pinned_eras.count && table->pinned_eras.items[pin] <= entry->last_era;
 }
 
+static void count_survivor(string_table *table, const string_entry *entry) {
+    size_t bytes = entry->length + sizeof *entry;
+    if (entry->last_era == STILL_IN_USE) {
+        table->bytes_kept += bytes;
+        return;
+    }
+    /* With a history, all garbage outlives one sweep. Counted in full, it would put off each sweep
+     * for longer than the last. */
+    table->bytes_kept += bytes / 2;
+    table->lapsed_era = entry->last_era > table->lapsed_era ? entry->last_era : table->lapsed_era;
+}
+
 void strings_sweep(const instar_allocator *allocator, string_table *table) {
     table->bytes_kept = 0;
     table->bytes_since_sweep = 0;
+    table->lapsed_era = 0;
+    table->sweep_count++;
     for (uint32_t id = 1; id <= table->entries.count; id++) {
         string_entry *entry = &table->entries.items[id - 1];
         if (!entry->text) {
             continue;
         }
         if (survives(table, entry)) {
-            table->bytes_kept += entry->length + sizeof *entry;
+            count_survivor(table, entry);
             continue;
         }
-        hash_index_remove(&table->by_text, hash_bytes(entry->text, entry->length, 0), id);
+        hash_index_remove(&table->by_text, entry->hash, id);
         memory_free(allocator, entry->text);
         *entry = (string_entry){.length = table->first_free};
         table->first_free = id;

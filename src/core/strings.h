@@ -16,6 +16,7 @@ typedef struct string_entry {
     uint32_t length; /* in a free entry, the id of the next free one */
     bool is_marked;
     bool is_bytes;
+    uint64_t hash;
     uint64_t first_era, last_era;
 } string_entry;
 
@@ -27,6 +28,8 @@ typedef struct string_table {
     uint64_t era;
     ARRAY(uint64_t) pinned_eras; /* ascending */
     size_t bytes_kept, bytes_since_sweep;
+    uint64_t sweep_count;
+    uint64_t lapsed_era; /* the latest that holds a string which the last sweep found unused */
 } string_table;
 
 /* The rule for all text: its length, valid UTF-8, and no zero byte. */
@@ -48,11 +51,21 @@ uint32_t strings_intern_bytes(const instar_allocator *allocator, string_table *t
 /* NULL if the id names no bytes. */
 const void *strings_bytes(const string_table *table, uint32_t id);
 
+/* A hash of the text or the bytes; zero for none. */
+uint64_t strings_hash(const string_table *table, uint32_t id);
+
 /* Returns the era, or zero if there was no memory. */
 uint64_t strings_pin(const instar_allocator *allocator, string_table *table);
 void strings_unpin(string_table *table, uint64_t era);
 
-/* Says that what was in use in a pinned era is in use again. */
+/* Whether a world from this era may use strings that count as unused. If it is restored, they have
+ * to be marked, once between two sweeps. */
+static inline bool strings_may_have_lapsed(const string_table *table, uint64_t era) {
+    return era <= table->lapsed_era;
+}
+
+/* In place of marking: says that whatever may have been in use in a pinned era is in use again.
+ * Done in every frame, that would keep all garbage for good. */
 void strings_revive(string_table *table, uint64_t era);
 
 /* A collection marks every string in use and then sweeps. It is due when enough has been made to

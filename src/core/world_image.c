@@ -1,136 +1,240 @@
-#include "core/world_image.h"
+/* Taking images, and how long they last. */
+#include "core/world_image_parts.h"
 
-#include "core/component.h"
-#include "core/lifecycle.h"
-#include "core/migration.h"
-#include "core/relationship.h"
-#include "core/world_parts.h"
-
-typedef struct pool_image {
-    schema *schema; /* that the rows were written with */
-    pool pool;
-} pool_image;
-
-struct world_image {
-    object_table objects;
-    ARRAY(pool_image) pools; /* by tag, from 1 */
-    uint64_t string_era;
+enum {
+    FRAMES_BETWEEN_TRIMS = 600,
 };
 
-static void free_contents(const instar_allocator *allocator, world_image *image) {
-    for (size_t i = 0; i < image->pools.count; i++) {
-        pool_free(allocator, &image->pools.items[i].pool);
-        schema_release(allocator, image->pools.items[i].schema);
-    }
-    ARRAY_FREE(allocator, &image->pools);
-    object_table_free(allocator, &image->objects);
+const type_image *image_type(const world_image *image, uint32_t tag) {
+    static const type_image empty;
+    return image && tag - 1 < image->type_count ? &image->types[tag - 1] : &empty;
 }
 
-void world_image_destroy(instar_engine *engine, world_image *image) {
+const object_image *image_objects(const world_image *image) {
+    static const object_image empty;
+    return image ? &image->objects : &empty;
+}
+
+static void destroy_image(image_store *store, world_image *image) {
+    for (size_t i = 0; i < image->type_count; i++) {
+        pool_image_release(&store->blocks, &image->types[i].pool);
+        schema_release(store->blocks.allocator, image->types[i].schema);
+    }
+    for (size_t i = 0; i < image->attachment_count; i++) {
+        frozen_release(&store->blocks, &image->attachments[i].table);
+    }
+    object_image_release(&store->blocks, &image->objects);
+    block_give_back(&store->blocks, block_around(image));
+}
+
+static void let_go(image_store *store, world_image *image) {
+    image->node.holders--;
+    while (image && image_node_prune(&image->node)) {
+        world_image *parent = (world_image *)image->node.parent;
+        destroy_image(store, image);
+        image = parent;
+    }
+}
+
+void image_store_set_base(instar_engine *engine, world_image *image) {
+    image_store *store = engine->storage.images;
+    world_image *old_base = store->base;
+    store->base = image;
+    if (image) {
+        image->node.holders++;
+    }
+    if (old_base) {
+        let_go(store, old_base);
+    }
+}
+
+world_image *world_image_retain(world_image *image) {
+    image->users++;
+    image->node.holders++;
+    return image;
+}
+
+void world_image_release(instar_engine *engine, world_image *image) {
     if (!image) {
         return;
     }
-    if (image->string_era != 0) {
-        strings_unpin(&engine->strings, image->string_era);
+    if (--image->users == 0) {
+        engine->storage.images->used_images--;
+        if (image->string_era != 0) {
+            strings_unpin(&engine->strings, image->string_era);
+        }
     }
-    free_contents(&engine->allocator, image);
-    memory_free(&engine->allocator, image);
+    let_go(engine->storage.images, image);
 }
 
-static bool copy_pool(const instar_allocator *allocator, pool *copy, const pool *components) {
-    return pool_copy_structure(allocator, copy, components) &&
-           rows_copy(allocator, &copy->rows, &components->rows, (uint32_t)components->links.count);
+static image_store *open_store(instar_engine *engine) {
+    if (!engine->storage.images) {
+        image_store empty = {.blocks.allocator = &engine->allocator};
+        engine->storage.images = memory_duplicate(&engine->allocator, &empty, sizeof empty);
+    }
+    return engine->storage.images;
 }
 
-world_image *world_image_take(instar_engine *engine) {
-    const instar_allocator *allocator = &engine->allocator;
+static world_image *allocate_image(image_store *store, size_t types, size_t attachments,
+                                   size_t note_size) {
+    size_t first_attachment = sizeof(world_image) + types * sizeof(type_image);
+    size_t note = first_attachment + attachments * sizeof(image_attachment);
+    stored_block *block = block_take(&store->blocks, note + note_size);
+    if (!block) {
+        return NULL;
+    }
+    world_image *image = block_contents(block);
+    *image = (world_image){.node.serial = ++store->images_made,
+                           .attachments = (void *)((char *)image + first_attachment),
+                           .note = (char *)image + note};
+    store->used_images++;
+    return world_image_retain(image);
+}
+
+static bool add_type(image_store *store, world_image *image, const component_type *type) {
+    type_image *made = &image->types[image->type_count++];
+    *made = (type_image){
+        .schema = schema_retain(type->schema),
+        .group = type->group,
+        .group_count = type->group ? type->group->count : 0,
+        .observed = type->observers.wanted,
+        .has_edges = type->pool.has_edges,
+        .has_unannounced = type->has_unannounced,
+        .has_unsettled = type->has_unsettled,
+        .has_unstarted = type->has_unstarted,
+    };
+    return pool_image_make(&store->blocks, &made->pool, &image_type(store->base, type->tag)->pool,
+                           &type->pool);
+}
+
+world_image *world_image_begin(instar_engine *engine, size_t most_attachments, const void *note,
+                               size_t note_size) {
     const type_list *types = &engine->types.by_tag;
-    world_image *image = memory_allocate_zeroed(allocator, 1, sizeof *image);
-    bool is_whole = image && object_table_copy(allocator, &image->objects, &engine->objects) &&
-                    ARRAY_EXTEND(allocator, &image->pools, types->count);
+    image_store *store = open_store(engine);
+    world_image *image =
+        store ? allocate_image(store, types->count, most_attachments, note_size) : NULL;
+    if (!image) {
+        return NULL;
+    }
+    memcpy(image->note, note, note_size);
+    storage_tidy(engine);
+    bool is_whole = object_image_make(&store->blocks, &image->objects, image_objects(store->base),
+                                      &engine->objects);
     for (size_t i = 0; is_whole && i < types->count; i++) {
-        image->pools.items[i].schema = schema_retain(types->items[i]->schema);
-        is_whole = copy_pool(allocator, &image->pools.items[i].pool, &types->items[i]->pool);
+        is_whole = add_type(store, image, types->items[i]);
     }
-    if (is_whole) {
-        image->string_era = strings_pin(allocator, &engine->strings);
-    }
-    if (!is_whole || image->string_era == 0) {
-        world_image_destroy(engine, image);
+    image->string_era = is_whole ? strings_pin(&engine->allocator, &engine->strings) : 0;
+    if (image->string_era == 0) {
+        world_image_release(engine, image);
         return NULL;
     }
     return image;
 }
 
-static bool rebuild_pool(instar_engine *engine, const pool_image *saved, const component_type *type,
-                         pool *rebuilt, reason *why) {
-    const instar_allocator *allocator = &engine->allocator;
-    if (saved->schema == type->schema) {
-        return copy_pool(allocator, rebuilt, &saved->pool) || refuse_out_of_memory(why);
-    }
-    if (!relationship_check_flags(&saved->pool, type->schema->info.flags, why)) {
-        return refuse(why, why->code, "%s has changed since: %s", type_name(type), why->text);
-    }
-    migration_plan plan;
-    uint32_t failed_row = NO_INDEX;
-    bool is_rebuilt =
-        migration_plan_make(allocator, &plan, saved->schema, type->schema) &&
-                pool_copy_structure(allocator, rebuilt, &saved->pool)
-            ? migration_run(engine, &plan, &saved->pool.rows, (uint32_t)saved->pool.links.count,
-                            &rebuilt->rows, &failed_row, why)
-            : refuse_out_of_memory(why);
-    migration_plan_free(allocator, &plan);
-    return is_rebuilt || refuse(why, why->code, "%s: %s", type_name(type), why->text);
+bool world_image_attach(instar_engine *engine, world_image *image, const char *name,
+                        live_table table) {
+    image_store *store = engine->storage.images;
+    image_attachment *made = &image->attachments[image->attachment_count++];
+    memcpy(made->name, name, strlen(name) + 1);
+    return frozen_make(&store->blocks, &made->table, world_image_find(store->base, name), table);
 }
 
-static bool rebuild(instar_engine *engine, const world_image *image, world_parts *parts,
-                    type_list *changed, reason *why) {
-    if (!world_parts_create(engine, parts) ||
-        !object_table_copy(&engine->allocator, &parts->objects, &image->objects)) {
-        return refuse_out_of_memory(why);
+void world_image_finish(instar_engine *engine, world_image *image) {
+    marks_clear(&engine->objects.dirty, DIRTY_FOR_SNAPSHOTS);
+    for (size_t i = 0; i < engine->types.by_tag.count; i++) {
+        pool_clear_snapshot_marks(&engine->types.by_tag.items[i]->pool);
     }
-    for (size_t i = 0; i < parts->pools.count; i++) {
-        component_type *type = engine->types.by_tag.items[i];
-        const pool_image *saved = i < image->pools.count ? &image->pools.items[i] : NULL;
-        pool *part = &parts->pools.items[i];
-        if (saved && !rebuild_pool(engine, saved, type, part, why)) {
-            return false;
-        }
-        part->has_edges = type_is_relationship(type);
-        if ((!saved || saved->schema != type->schema) &&
-            !ARRAY_PUSH(&engine->allocator, changed, type)) {
-            return refuse_out_of_memory(why);
+    image_node_attach(&image->node, (image_node *)engine->storage.images->base);
+    image_store_set_base(engine, image);
+}
+
+const void *world_image_note(const world_image *image) {
+    return image->note;
+}
+
+const image_attachment *world_image_attachment(const world_image *image, size_t position) {
+    return position < image->attachment_count ? &image->attachments[position] : NULL;
+}
+
+const frozen_table *world_image_find(const world_image *image, const char *name) {
+    static const frozen_table empty;
+    for (size_t i = 0; image && i < image->attachment_count; i++) {
+        if (strcmp(image->attachments[i].name, name) == 0) {
+            return &image->attachments[i].table;
         }
     }
-    return true;
+    return &empty;
 }
 
-static bool install(instar_engine *engine, world_parts *parts, const type_list *changed) {
-    if (!world_parts_prepare(engine, parts)) {
-        return false;
+size_t world_image_bytes_apart(const world_image *image, const world_image *other) {
+    const object_image *objects = image_objects(other);
+    size_t bytes = block_footprint(block_around(image)) +
+                   frozen_bytes_apart(&image->objects.records, &objects->records) +
+                   frozen_bytes_apart(&image->objects.ids, &objects->ids) +
+                   frozen_bytes_apart(&image->objects.scenes, &objects->scenes);
+    for (uint32_t tag = 1; tag <= image->type_count; tag++) {
+        for (pool_table i = 0; i < POOL_TABLE_COUNT; i++) {
+            bytes += frozen_bytes_apart(&image_type(image, tag)->pool.tables[i],
+                                        &image_type(other, tag)->pool.tables[i]);
+        }
     }
-    world_parts_swap(engine, parts);
-    if (!components_backfill(engine, changed->items, changed->count)) {
-        world_parts_swap(engine, parts);
-        return false;
+    for (size_t i = 0; i < image->attachment_count; i++) {
+        const image_attachment *attached = &image->attachments[i];
+        bytes += frozen_bytes_apart(&attached->table, world_image_find(other, attached->name));
     }
-    /* A reload revives what an error stopped, also in a snapshot from before it. */
-    for (size_t i = 0; i < changed->count; i++) {
-        lifecycle_revive(changed->items[i]);
-    }
-    world_parts_settle(engine);
-    return true;
+    return bytes;
 }
 
-bool world_image_restore(instar_engine *engine, const world_image *image, reason *why) {
-    world_parts parts;
-    type_list changed = {0};
-    bool is_restored = rebuild(engine, image, &parts, &changed, why) &&
-                       (install(engine, &parts, &changed) || refuse_out_of_memory(why));
-    if (is_restored) {
-        strings_revive(&engine->strings, image->string_era);
+const world_image *world_image_base(const instar_engine *engine) {
+    return engine->storage.images ? engine->storage.images->base : NULL;
+}
+
+const world_image *world_image_fork(const instar_engine *engine, const world_image *image) {
+    return (const world_image *)image_node_fork((const image_node *)world_image_base(engine),
+                                                (const image_node *)image);
+}
+
+component_place world_images_find_unmarked_write(const instar_engine *engine) {
+    for (size_t i = 0; i < engine->types.by_name.count; i++) {
+        component_type *type = engine->types.by_name.items[i];
+        const type_image *base = image_type(world_image_base(engine), type->tag);
+        uint32_t row = base->schema == type->schema
+                           ? pool_find_unmarked_write(&base->pool, &type->pool)
+                           : NO_INDEX;
+        if (row != NO_INDEX) {
+            return (component_place){type, row};
+        }
     }
-    ARRAY_FREE(&engine->allocator, &changed);
-    world_parts_free(&engine->allocator, &parts);
-    return is_restored;
+    return (component_place){0};
+}
+
+void world_images_trim(instar_engine *engine) {
+    image_store *store = engine->storage.images;
+    if (!store) {
+        return;
+    }
+    if (store->used_images == 0) {
+        image_store_set_base(engine, NULL);
+    }
+    block_store_free_spares(&store->blocks);
+    if (store->used_images == 0) {
+        memory_free(&engine->allocator, store);
+        engine->storage.images = NULL;
+    }
+}
+
+/* The base outlasts its snapshot, for a host that destroys each one before it takes the next. */
+void world_images_age(instar_engine *engine) {
+    image_store *store = engine->storage.images;
+    if (!store || ++store->frames_since_trim < FRAMES_BETWEEN_TRIMS) {
+        return;
+    }
+    bool is_unused = store->used_images == 0 && store->images_made == store->made_by_last_trim;
+    store->frames_since_trim = 0;
+    store->made_by_last_trim = store->images_made;
+    if (is_unused) {
+        world_images_trim(engine);
+    } else {
+        block_store_trim(&store->blocks);
+    }
 }

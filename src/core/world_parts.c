@@ -2,6 +2,7 @@
 
 #include "core/lifecycle.h"
 #include "core/observation.h"
+#include "core/world_image.h"
 
 bool world_parts_create(const instar_engine *engine, world_parts *parts) {
     const type_list *types = &engine->types.by_tag;
@@ -60,7 +61,7 @@ void world_parts_swap(instar_engine *engine, world_parts *parts) {
     }
 }
 
-void world_parts_settle(instar_engine *engine) {
+void world_parts_adopt(instar_engine *engine) {
     marks_set_all(&engine->objects.dirty);
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
         component_type *type = engine->types.by_tag.items[i];
@@ -71,8 +72,9 @@ void world_parts_settle(instar_engine *engine) {
     }
     storage_regroup(engine);
     storage_tidy(engine);
-    engine->restore_count++;
-    if (engine->after_restore) {
-        engine->after_restore(engine);
-    }
+}
+
+void world_parts_settle(instar_engine *engine) {
+    world_parts_adopt(engine);
+    world_images_announce(engine, NULL);
 }

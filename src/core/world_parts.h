@@ -24,4 +24,7 @@ void world_parts_swap(instar_engine *engine, world_parts *parts);
  * that came without `is_observed`, observers take every component as known to them. */
 void world_parts_settle(instar_engine *engine);
 
+/* The same, without the telling. */
+void world_parts_adopt(instar_engine *engine);
+
 #endif

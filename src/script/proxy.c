@@ -1,5 +1,6 @@
 #include "script/proxy.h"
 
+#include "core/world_image.h"
 #include "script/modules.h"
 
 #include <instar/sim.h>
@@ -195,9 +196,12 @@ static int pin(lua_State *lua) {
     return 1;
 }
 
-/* A handle that has been minted is alive, or of a generation that its slot has left behind. */
+/* A handle that had been minted at the fork was alive then, or of a generation that its slot had
+ * left behind. If the VM could not be entered during the restore, the present has to stand in. */
 static bool has_been_minted(const instar_engine *engine, uint64_t handle) {
-    uint32_t stamp = current_stamp(engine, handle_tag(handle), handle_index(handle));
+    uint32_t stamp = engine->storage.is_announcing
+                         ? world_images_stamp_at_fork(engine, handle)
+                         : current_stamp(engine, handle_tag(handle), handle_index(handle));
     return stamp == handle_stamp(handle) ||
            stamp_generation(handle_stamp(handle)) < stamp_generation(stamp);
 }
@@ -219,7 +223,8 @@ void proxies_retire_abandoned(scripts *host, lua_State *lua) {
     bridge_push(host, lua, BRIDGE_BY_TAG);
     int by_tag = lua_gettop(lua);
     for (lua_pushnil(lua); lua_next(lua, by_tag); lua_settop(lua, by_tag + 1)) {
-        if (lua_istable(lua, -1)) {
+        if (lua_istable(lua, -1) &&
+            !world_images_share_tag(host->engine, (uint32_t)lua_tointeger(lua, -2))) {
             lua_getfield(lua, -1, "cache");
             retire_in_cache(host->engine, lua, lua_gettop(lua));
         }

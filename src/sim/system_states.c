@@ -3,36 +3,49 @@
 #include "base/hash.h"
 #include "core/engine.h"
 
-static bool save_state(instar_engine *engine, const instar_system_desc *system,
-                       system_states *states, reason *why) {
-    size_t size = system->save(engine, NULL, 0, system->user);
-    if (size == 0) {
-        return true;
-    }
-    if (!ARRAY_EXTEND(&engine->allocator, states, states->count + 1)) {
+static size_t call_save(instar_engine *engine, const instar_system_desc *system,
+                        const state_bytes *bytes) {
+    engine->seal_depth++;
+    size_t size = system->save(engine, bytes->items, bytes->capacity, system->user);
+    engine->seal_depth--;
+    return size;
+}
+
+bool system_state_save(instar_engine *engine, const instar_system_desc *system, state_bytes *bytes,
+                       reason *why) {
+    size_t size = system->save ? call_save(engine, system, bytes) : 0;
+    bool is_written = size <= bytes->capacity;
+    if (!ARRAY_RESERVE(&engine->allocator, bytes, size)) {
         return refuse_out_of_memory(why);
     }
-    system_state *state = &states->items[states->count - 1];
-    memcpy(state->name, system->name, strlen(system->name) + 1);
-    state->size = size;
-    state->bytes = memory_allocate(&engine->allocator, size);
-    if (!state->bytes) {
-        return refuse_out_of_memory(why);
-    }
-    return system->save(engine, state->bytes, size, system->user) == size ||
+    bytes->count = size;
+    return is_written || call_save(engine, system, bytes) == size ||
            refuse(why, INSTAR_ERROR_REFUSED, "the `save` of system \"%s\" gave two different sizes",
                   system->name);
+}
+
+static bool add_state(instar_engine *engine, const instar_system_desc *system,
+                      system_states *states, reason *why) {
+    state_bytes bytes = {0};
+    bool is_saved =
+        system_state_save(engine, system, &bytes, why) &&
+        (ARRAY_RESERVE(&engine->allocator, states, states->count + 1) || refuse_out_of_memory(why));
+    if (!is_saved || bytes.count == 0) {
+        ARRAY_FREE(&engine->allocator, &bytes);
+        return is_saved;
+    }
+    system_state *state = &states->items[states->count++];
+    *state = (system_state){.bytes = bytes.items, .size = bytes.count};
+    memcpy(state->name, system->name, strlen(system->name) + 1);
+    return true;
 }
 
 bool system_states_save(instar_engine *engine, system_states *states, reason *why) {
     const sim *simulation = sim_of(engine);
     bool is_saved = true;
-    engine->seal_depth++;
     for (size_t i = 0; is_saved && i < simulation->systems.count; i++) {
-        const instar_system_desc *system = &simulation->systems.items[i].desc;
-        is_saved = !system->save || save_state(engine, system, states, why);
+        is_saved = add_state(engine, &simulation->systems.items[i].desc, states, why);
     }
-    engine->seal_depth--;
     return is_saved;
 }
 

@@ -16,6 +16,12 @@ typedef struct system_state {
 /* A system that saved nothing has no entry. */
 typedef ARRAY(system_state) system_states;
 
+typedef ARRAY(char) state_bytes;
+
+/* Replaces `bytes` with one system's state, which is empty if it has no `save`. */
+bool system_state_save(instar_engine *engine, const instar_system_desc *system, state_bytes *bytes,
+                       reason *why);
+
 /* Fills the empty `states`. Free it even if this fails. */
 bool system_states_save(instar_engine *engine, system_states *states, reason *why);
 

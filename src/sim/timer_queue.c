@@ -45,6 +45,7 @@ static void settle(timer_queue *queue, uint32_t position, uint32_t number) {
 bool timer_queue_reserve(const instar_allocator *allocator, timer_queue *queue, size_t total) {
     return total == 0 || (ARRAY_RESERVE(allocator, &queue->entries, total) &&
                           ARRAY_RESERVE(allocator, &queue->heap, total) &&
+                          marks_reserve(allocator, &queue->dirty, total) &&
                           hash_index_reserve(allocator, &queue->by_id, total) &&
                           hash_index_reserve(allocator, &queue->by_method, total));
 }
@@ -66,6 +67,7 @@ void timer_queue_clear(timer_queue *queue) {
 
 void timer_queue_free(const instar_allocator *allocator, timer_queue *queue) {
     ARRAY_FREE(allocator, &queue->entries);
+    ARRAY_FREE(allocator, &queue->dirty);
     ARRAY_FREE(allocator, &queue->heap);
     hash_index_free(allocator, &queue->by_id);
     hash_index_free(allocator, &queue->by_method);
@@ -111,6 +113,7 @@ void timer_queue_insert(timer_queue *queue, timer added) {
     } else {
         number = (uint32_t)++queue->entries.count;
     }
+    marks_set(&queue->dirty, number - 1);
     *entry_at(queue, number) = (timer_entry){.timer = added};
     hash_index_insert(&queue->by_id, hash_mix(added.id), number);
     join_chain(queue, number);
@@ -126,12 +129,14 @@ void timer_queue_remove(timer_queue *queue, const timer *queued) {
     }
     hash_index_remove(&queue->by_id, hash_mix(queued->id), number);
     leave_chain(queue, number);
+    marks_set(&queue->dirty, number - 1);
     *entry = (timer_entry){.position = queue->first_free};
     queue->first_free = number;
 }
 
 void timer_queue_reschedule(timer_queue *queue, const timer *queued, uint64_t due) {
     uint32_t number = number_of(queue, queued);
+    marks_set(&queue->dirty, number - 1);
     entry_at(queue, number)->timer.due = due;
     settle(queue, entry_at(queue, number)->position, number);
 }

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/hash_index.h"
+#include "core/marks.h"
 
 typedef struct timer {
     uint64_t id;     /* breaks ties, so that timers fire in the order that they were set */
@@ -23,6 +24,7 @@ typedef struct timer_entry {
 /* A zeroed one is empty. Entries are numbered from one, and zero is none. */
 typedef struct timer_queue {
     ARRAY(timer_entry) entries;
+    dirty_marks dirty; /* of the entries, and only for their `timer` */
     ARRAY(uint32_t) heap;
     hash_index by_id;
     hash_index by_method; /* the first of each chain */
