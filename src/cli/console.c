@@ -1,6 +1,10 @@
 #include "cli/console.h"
 
 #include "base/platform.h"
+#include "base/utf8.h"
+#include "json/json_reader.h"
+
+#include <instar/value.h>
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,6 +15,8 @@
 #define YELLOW "\033[1;33m"
 #define CYAN "\033[36m"
 #define PLAIN "\033[0m"
+
+#define SECONDS_BEFORE_PROGRESS 0.1
 
 enum {
     ASSUMED_WIDTH = 80,
@@ -64,6 +70,7 @@ static void write_line(console *output, FILE *stream, const char *prefix, const 
 void console_log(console *output, instar_log_level level, const char *format, ...) {
     va_list values;
     va_start(values, format);
+    output->logged[level]++;
     write_line(output, stderr, label(output, level), format, values);
     va_end(values);
 }
@@ -99,7 +106,32 @@ void console_show_status(console *output, const char *text) {
     (void)snprintf(output->status, sizeof output->status, "%s", text);
     size_t width = platform_terminal_width(stderr);
     width = width > STATUS_MARGIN ? width : ASSUMED_WIDTH;
+    size_t length = strlen(output->status);
+    length = length < width - STATUS_MARGIN ? length : width - STATUS_MARGIN;
     /* Writing over the old text, and erasing only what is left of it, does not flicker. */
     (void)fprintf(stderr, "\r%s%.*s%s" ERASE_REST_OF_LINE, output->has_colour ? CYAN : "",
-                  (int)(width - STATUS_MARGIN), output->status, output->has_colour ? PLAIN : "");
+                  (int)utf8_valid_length(output->status, length), output->status,
+                  output->has_colour ? PLAIN : "");
+}
+
+static void show_progress(void *user, const char *name, bool is_saving, double fraction) {
+    console *output = user;
+    double now = platform_clock();
+    if (fraction >= 1) {
+        output->busy_since = 0;
+        erase_status(output);
+    } else if (output->busy_since == 0) {
+        output->busy_since = now;
+    } else if (now - output->busy_since >= SECONDS_BEFORE_PROGRESS) {
+        char excerpt[JSON_EXCERPT_SIZE];
+        char text[2 * CONSOLE_STATUS_SIZE];
+        (void)snprintf(text, sizeof text, "%s %2d%% %s", is_saving ? "writing" : "loading",
+                       (int)(fraction * 100),
+                       json_excerpt(instar_value_string(name).as.text, excerpt));
+        console_show_status(output, text);
+    }
+}
+
+instar_scene_file_options console_scene_options(console *output) {
+    return (instar_scene_file_options){.progress = show_progress, .user = output};
 }

@@ -5,6 +5,8 @@
 
 #include "base/text_buffer.h"
 
+#include <instar/scene_file.h>
+
 #include <signal.h>
 
 enum {
@@ -14,7 +16,9 @@ enum {
 typedef struct console {
     bool is_terminal; /* standard error is one, and takes escape codes */
     bool has_colour;
-    char status[CONSOLE_STATUS_SIZE]; /* what is on the screen now */
+    char status[CONSOLE_STATUS_SIZE];    /* what is on the screen now */
+    size_t logged[INSTAR_LOG_ERROR + 1]; /* lines of each level */
+    double busy_since; /* when the load or save that is under way first reported; else zero */
     volatile sig_atomic_t is_stop_requested;
 } console;
 
@@ -30,8 +34,11 @@ instar_logger console_printer(console *output);
 void console_log(console *output, instar_log_level level, const char *format, ...) PRINTF_LIKE(3);
 void console_print(console *output, const char *format, ...) PRINTF_LIKE(2);
 
-/* Shows ASCII `text` as the status line, until the next line is written. It does nothing away from
+/* Shows `text` as the status line, until the next line is written. It does nothing away from
  * a terminal, or if the text is there already. */
 void console_show_status(console *output, const char *text);
+
+/* Options that show a load or a save in the status line, once it has taken a moment. */
+instar_scene_file_options console_scene_options(console *output);
 
 #endif

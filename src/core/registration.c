@@ -66,6 +66,15 @@ static bool find_target(transaction *work, schema_change *change) {
                       "%s is a described schema, and a struct schema cannot replace it",
                       type_name(type));
     }
+    bool lacks_targets = type && type_has_flag(type, INSTAR_SCHEMA_UNPARSED) &&
+                         type->pool.live_count > 0 && !type_is_relationship(type) &&
+                         (desc->flags & INSTAR_SCHEMA_RELATIONSHIP);
+    if (lacks_targets) {
+        return refuse(
+            work->why, INSTAR_ERROR_REFUSED,
+            "it is a relationship, but its dormant instances were not in [ ] and so are "
+            "no edges; add the brackets in the scene file, or load this before the scene");
+    }
     change->type = type;
     return !type || relationship_check_flags(&type->pool, desc->flags, work->why);
 }

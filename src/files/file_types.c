@@ -175,12 +175,10 @@ static component_type *find_or_register(scene_reader *reader, const char *name, 
         refuse_with_suggestion(why, likely_meant(&engine->types, name));
         return NULL;
     }
-    /* A prefab may hold rows of an unparsed type that has no instances, so it stays as it is. */
+    /* A draft or a prefab may hold rows of an unparsed type, so that is never replaced. */
     bool can_stay = type && (!is_unknown || type->pool.live_count > 0 ||
                              type_has_flag(type, INSTAR_SCHEMA_UNPARSED));
-    return can_stay && (!is_unknown || !is_list || type_is_relationship(type))
-               ? type
-               : dormant_register_unparsed(engine, name, is_list, why);
+    return can_stay ? type : dormant_register_unparsed(engine, name, is_list, why);
 }
 
 static bool bind(scene_reader *reader, file_type *entry, const json_token *key, bool is_list) {
@@ -191,6 +189,7 @@ static bool bind(scene_reader *reader, file_type *entry, const json_token *key, 
     }
     entry->first_offset = key->offset;
     entry->layout = entry->type->schema;
+    entry->has_earlier_names = strcmp(entry->name, type_name(entry->type)) != 0;
     for (size_t i = 0; i < entry->layout->info.field_count; i++) {
         entry->has_tables |= entry->layout->info.fields[i].kind == INSTAR_ANY;
     }
@@ -233,6 +232,11 @@ void file_types_report(scene_reader *reader) {
         const file_type *entry = reader->types.items[i];
         if (entry->recorded && entry->plan.instances > 0) {
             report_migration(reader, &entry->plan);
+            scene_options_count_migration(reader->engine);
+        } else if (entry->has_earlier_names) {
+            engine_log(reader->engine, INSTAR_LOG_INFO, "%s: migrated %s from earlier names",
+                       reader->name, type_name(entry->type));
+            scene_options_count_migration(reader->engine);
         } else if (entry->count > 0 && type_is_dormant(entry->type)) {
             report_dormant(reader, entry);
         }

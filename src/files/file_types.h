@@ -14,7 +14,8 @@ typedef struct file_type {
     component_type *type; /* NULL until it is bound */
     const schema *layout; /* today's */
     bool has_tables;
-    instar_string record; /* for an unparsed type: the text of the record */
+    bool has_earlier_names; /* it or one of its fields was found through `was` */
+    instar_string record;   /* for an unparsed type: the text of the record */
 
     schema *recorded; /* NULL unless its instances migrate */
     migration_plan plan;

@@ -105,9 +105,12 @@ static bool has_old_value(const row_reader *reader, size_t position) {
 static bool read_present_field(row_reader *reader, const json_token *key) {
     const instar_schema_info *info = &reader->entry->layout->info;
     const instar_field_info *field = expected_field(reader, info, key->text);
-    field = field ? field : row_find_field(reader->scene, info, key);
     if (!field) {
-        return false;
+        field = row_find_field(reader->scene, info, key);
+        if (!field) {
+            return false;
+        }
+        reader->entry->has_earlier_names |= !json_text_is(key->text, field->name);
     }
     size_t position = (size_t)(field - info->fields);
     if (field_set_has(&reader->marks->given, position) || has_old_value(reader, position)) {

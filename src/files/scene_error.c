@@ -145,15 +145,6 @@ bool scene_fail_reading(scene_reader *reader) {
                          problem->text);
 }
 
-bool scene_recover(scene_reader *reader, size_t depth) {
-    const json_problem *problem = json_reader_problem(reader->json);
-    if (!reader->goes_on || problem->is_syntax || problem->is_out_of_memory) {
-        return false;
-    }
-    scene_fail_reading(reader);
-    return json_finish_member(reader->json, depth);
-}
-
 /* A cause that quotes the object's parent or its id is about that one. */
 static size_t offset_of_cause(const found_object *object, const char *cause) {
     if (object->component_offset != 0) {

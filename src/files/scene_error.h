@@ -10,9 +10,10 @@
 bool scene_fail_reading(scene_reader *reader);
 bool scene_fail_draft(scene_reader *reader, const draft_problem *problem, const uint32_t *origins);
 
-/* For a failure in a member of the container at `depth`. If every problem is being listed and the
- * text can be read on, it reports this one, passes over the member and returns true. */
-bool scene_recover(scene_reader *reader, size_t depth);
+/* See json_recover. The reader goes on while every problem is being listed. */
+static inline bool scene_recover(scene_reader *reader, size_t depth) {
+    return json_recover(reader->json, depth);
+}
 
 /* The second reader, set to the value at `offset`. NULL if there is no memory. */
 json_reader *scene_look_at(scene_reader *reader, size_t offset);

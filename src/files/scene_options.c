@@ -6,29 +6,45 @@ enum {
     OBJECTS_BETWEEN_REPORTS = 4096,
 };
 
-static void detach(instar_engine *engine, void *options) {
-    memory_free(&engine->allocator, options);
+typedef struct scene_options {
+    instar_scene_file_options given;
+    size_t migration_count;
+} scene_options;
+
+static scene_options *state_of(const instar_engine *engine) {
+    return engine->modules[MODULE_SCENE_OPTIONS].state;
+}
+
+static void detach(instar_engine *engine, void *state) {
+    memory_free(&engine->allocator, state);
 }
 
 bool scene_options_attach(instar_engine *engine) {
-    void *options =
-        memory_allocate_zeroed(&engine->allocator, 1, sizeof(instar_scene_file_options));
-    if (options) {
-        engine->modules[MODULE_SCENE_OPTIONS] = (engine_module){options, detach};
+    scene_options *state = memory_allocate_zeroed(&engine->allocator, 1, sizeof *state);
+    if (state) {
+        engine->modules[MODULE_SCENE_OPTIONS] = (engine_module){state, detach};
         engine->types.read_unparsed = unparsed_wake;
     }
-    return options != NULL;
+    return state != NULL;
 }
 
 const instar_scene_file_options *scene_options_of(const instar_engine *engine) {
-    return engine->modules[MODULE_SCENE_OPTIONS].state;
+    return &state_of(engine)->given;
 }
 
 bool instar_scene_set_file_options(instar_engine *engine, instar_scene_file_options options) {
     if (engine) {
-        *(instar_scene_file_options *)engine->modules[MODULE_SCENE_OPTIONS].state = options;
+        state_of(engine)->given = options;
     }
     return engine != NULL;
+}
+
+size_t scene_options_migration_count(const instar_engine *engine) {
+    return state_of(engine)->migration_count;
+}
+
+void scene_options_count_migration(instar_engine *engine) {
+    state_of(engine)->migration_count++;
 }
 
 static void report(const scene_progress *progress, double fraction) {

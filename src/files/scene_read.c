@@ -256,6 +256,11 @@ static bool read_scene(scene_reader *reader) {
     return false;
 }
 
+static void report_and_go_on(void *reader, json_reader *json) {
+    (void)json;
+    scene_fail_reading(reader);
+}
+
 bool scene_reader_open(scene_reader *reader, instar_engine *engine, instar_scene_source source,
                        const scene_extension *extension) {
     const char *name = source.path ? source.path : "scene";
@@ -282,6 +287,7 @@ bool scene_reader_open(scene_reader *reader, instar_engine *engine, instar_scene
         return engine_fail(engine, INSTAR_ERROR_OUT_OF_MEMORY, "cannot load %s: out of memory",
                            name);
     }
+    json_reader_set_handler(reader->json, reader->goes_on ? report_and_go_on : NULL, reader);
     return read_scene(reader) || scene_fail_reading(reader);
 }
 

@@ -39,6 +39,8 @@ struct json_reader {
     bool is_after_key;
     size_t placed_offset;
     json_place placed;
+    json_problem_handler *handle;
+    void *user;
     json_problem problem;
 };
 
@@ -187,6 +189,19 @@ bool json_finish_member(json_reader *reader, size_t depth) {
     return true;
 }
 
+void json_reader_set_handler(json_reader *reader, json_problem_handler *handle, void *user) {
+    reader->handle = handle;
+    reader->user = user;
+}
+
+bool json_recover(json_reader *reader, size_t depth) {
+    if (!reader->handle || reader->problem.is_syntax || reader->problem.is_out_of_memory) {
+        return false;
+    }
+    reader->handle(reader->user, reader);
+    return json_finish_member(reader, depth);
+}
+
 json_reader *json_reader_open(const instar_allocator *allocator, const char *text, size_t length) {
     json_reader *reader = memory_allocate(allocator, sizeof *reader);
     if (!reader) {
@@ -273,6 +288,10 @@ json_place json_reader_place(json_reader *reader, size_t offset) {
 
 instar_text json_reader_text(const json_reader *reader) {
     return reader->source.text;
+}
+
+bool json_reader_has_comments(const json_reader *reader) {
+    return json_source_has_comments(reader->source.text);
 }
 
 const instar_allocator *json_reader_allocator(const json_reader *reader) {

@@ -66,6 +66,14 @@ size_t json_depth(const json_reader *reader);
 /* Passes over the rest of a member or an item of the container at `depth`. */
 bool json_finish_member(json_reader *reader, size_t depth);
 
+/* Lets a reader go on after a problem that is not one of syntax or memory. */
+typedef void json_problem_handler(void *user, json_reader *reader);
+void json_reader_set_handler(json_reader *reader, json_problem_handler *handle, void *user);
+
+/* For a failure in a member of the container at `depth`. If the reader can go on, it hands the
+ * problem over, passes over the member and returns true. */
+bool json_recover(json_reader *reader, size_t depth);
+
 /* Passes over the value that begins with `first`, and refuses a duplicate key in it. Where the
  * caller reads the keys itself, it also refuses the duplicates. */
 bool json_skip(json_reader *reader, const json_token *first);
@@ -85,6 +93,7 @@ json_place json_reader_place(json_reader *reader, size_t offset);
 
 /* The text that offsets count in: UTF-8, whatever the original was. */
 instar_text json_reader_text(const json_reader *reader);
+bool json_reader_has_comments(const json_reader *reader);
 const instar_allocator *json_reader_allocator(const json_reader *reader);
 
 /* Text from the file, made fit for a message: cut short, and on one line. Returns `excerpt`. */

@@ -127,6 +127,14 @@ static size_t skip_string(instar_text text, size_t at) {
     return at < text.length ? at + 1 : text.length;
 }
 
+bool json_source_has_comments(instar_text text) {
+    size_t at = 0;
+    while (at < text.length && text.data[at] != '/') {
+        at = text.data[at] == '"' ? skip_string(text, at) : at + 1;
+    }
+    return at < text.length;
+}
+
 static void blank_trailing_commas(char *data, size_t length) {
     instar_text text = {data, length};
     char previous = '[';

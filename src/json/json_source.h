@@ -20,4 +20,6 @@ json_place json_source_place(instar_text text, size_t start, json_place place, s
 /* The first offset from `at` on that is neither white space nor in a finished comment. */
 size_t json_source_skip_blanks(instar_text text, size_t at);
 
+bool json_source_has_comments(instar_text text);
+
 #endif
