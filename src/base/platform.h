@@ -57,6 +57,11 @@ bool platform_replace_file(const char *path, const void *bytes, size_t length,
 bool platform_replace_private_file(const char *path, const void *bytes, size_t length,
                                    platform_error *error);
 
+/* The same, but it asks `confirm` once the new bytes are safely on disk beside the file. If that
+ * says no, the file stays as it is, and this returns false with an empty `error`. */
+bool platform_replace_file_if(const char *path, const void *bytes, size_t length,
+                              bool (*confirm)(void *user), void *user, platform_error *error);
+
 /* A file that is written bit by bit. What has been appended outlasts a crash of the process. */
 typedef struct growing_file {
     intptr_t handle;

@@ -28,6 +28,7 @@ enum {
     PRIVATE_FILE_MODE = 0600,
     NEW_FOLDER_MODE = 0777,
     MODE_BITS = 07777,
+    DECLINED = -1, /* beside the errno values: the caller changed its mind */
 };
 
 /* Turns an errno value, or zero for success, into what the header promises. */
@@ -43,7 +44,9 @@ static bool conclude(int code, platform_error *error) {
     } else if (code == ENOMEM) {
         error->fault = PLATFORM_FAULT_OUT_OF_MEMORY;
     }
-    (void)strerror_r(code, error->text, sizeof error->text);
+    if (code != DECLINED) {
+        (void)strerror_r(code, error->text, sizeof error->text);
+    }
     return false;
 }
 
@@ -175,8 +178,19 @@ static int fill_new_file(int file, const struct stat *old, const void *bytes, si
     return code == 0 && fsync(file) != 0 ? errno : code;
 }
 
-static int write_and_rename(const char *path, const struct stat *old, mode_t mode,
-                            const void *bytes, size_t length) {
+typedef struct replacement {
+    const void *bytes;
+    size_t length;
+    mode_t mode;                 /* of a file that does not exist yet */
+    bool (*confirm)(void *user); /* may be NULL */
+    void *user;
+} replacement;
+
+static int ask_to_confirm(const replacement *content) {
+    return !content->confirm || content->confirm(content->user) ? 0 : DECLINED;
+}
+
+static int write_and_rename(const char *path, const struct stat *old, const replacement *content) {
     char target[PLATFORM_PATH_SIZE];
     char temporary[PLATFORM_PATH_SIZE];
     int code = follow_links(path, target);
@@ -184,11 +198,13 @@ static int write_and_rename(const char *path, const struct stat *old, mode_t mod
     if (code != 0) {
         return code;
     }
+    mode_t mode = old ? old->st_mode & NEW_FILE_MODE : content->mode;
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file < 0) {
         return errno;
     }
-    code = close_written(file, fill_new_file(file, old, bytes, length));
+    code = close_written(file, fill_new_file(file, old, content->bytes, content->length));
+    code = code != 0 ? code : ask_to_confirm(content);
     if (code == 0 && rename(temporary, target) != 0) {
         code = errno;
     }
@@ -200,28 +216,37 @@ static int write_and_rename(const char *path, const struct stat *old, mode_t mod
     return 0;
 }
 
-static int replace_file(const char *path, mode_t new_mode, const void *bytes, size_t length) {
+static int replace_file(const char *path, const replacement *content) {
     struct stat old;
     if (stat(path, &old) != 0) {
-        return errno == ENOENT ? write_and_rename(path, NULL, new_mode, bytes, length) : errno;
+        return errno == ENOENT ? write_and_rename(path, NULL, content) : errno;
     }
     if (S_ISREG(old.st_mode)) {
-        return access(path, W_OK) == 0
-                   ? write_and_rename(path, &old, old.st_mode & NEW_FILE_MODE, bytes, length)
-                   : errno;
+        return access(path, W_OK) == 0 ? write_and_rename(path, &old, content) : errno;
     }
     int file = open(path, O_WRONLY | O_CLOEXEC);
-    return file < 0 ? errno : close_written(file, write_all(file, bytes, length));
+    if (file < 0) {
+        return errno;
+    }
+    int code = ask_to_confirm(content);
+    return close_written(file, code != 0 ? code : write_all(file, content->bytes, content->length));
 }
 
 bool platform_replace_file(const char *path, const void *bytes, size_t length,
                            platform_error *error) {
-    return conclude(replace_file(path, NEW_FILE_MODE, bytes, length), error);
+    return platform_replace_file_if(path, bytes, length, NULL, NULL, error);
 }
 
 bool platform_replace_private_file(const char *path, const void *bytes, size_t length,
                                    platform_error *error) {
-    return conclude(replace_file(path, PRIVATE_FILE_MODE, bytes, length), error);
+    replacement content = {.bytes = bytes, .length = length, .mode = PRIVATE_FILE_MODE};
+    return conclude(replace_file(path, &content), error);
+}
+
+bool platform_replace_file_if(const char *path, const void *bytes, size_t length,
+                              bool (*confirm)(void *user), void *user, platform_error *error) {
+    return conclude(replace_file(path, &(replacement){bytes, length, NEW_FILE_MODE, confirm, user}),
+                    error);
 }
 
 bool platform_begin_file(const char *path, growing_file *file, platform_error *error) {
