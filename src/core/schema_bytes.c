@@ -6,6 +6,11 @@
 #include "core/number.h"
 #include "core/value_bytes.h"
 
+enum {
+    /* They say how one engine treats the type, and nothing of its rows. */
+    LOCAL_FLAGS = INSTAR_SCHEMA_REQUIRED | INSTAR_SCHEMA_DORMANT,
+};
+
 typedef struct schema_reader {
     instar_engine *engine;
     byte_reader *bytes;
@@ -37,7 +42,7 @@ static void write_defaults(const instar_engine *engine, byte_writer *writer,
 void schema_write(const instar_engine *engine, byte_writer *writer,
                   const instar_schema_info *info) {
     write_name(writer, info->name);
-    write_varint(writer, info->flags);
+    write_varint(writer, info->flags & ~(uint32_t)LOCAL_FLAGS);
     write_varint(writer, info->version);
     write_varint(writer, info->field_count);
     for (size_t i = 0; i < info->field_count; i++) {
@@ -162,7 +167,7 @@ static bool read_desc(const schema_reader *reader, instar_schema_desc *desc) {
     if (!keep_name(reader, &desc->name)) {
         return false;
     }
-    desc->flags = read_at_most(reader->bytes, UINT32_MAX);
+    desc->flags = read_at_most(reader->bytes, UINT32_MAX) & ~(uint32_t)LOCAL_FLAGS;
     desc->version = read_at_most(reader->bytes, UINT32_MAX);
     desc->field_count = read_count(reader->bytes, INSTAR_MAX_FIELDS);
     instar_field_desc *fields = allocate(reader, desc->field_count, sizeof *fields);
@@ -183,7 +188,7 @@ bool schema_read(instar_engine *engine, byte_reader *reader, recorded_schema *re
     if (reader->failed) {
         refuse_malformed(why);
     } else if (is_read) {
-        recorded->layout = schema_create(engine, &recorded->desc, SCHEMA_FROM_DESCRIPTION, why);
+        recorded->layout = schema_create(engine, &recorded->desc, SCHEMA_FROM_FILE, why);
     }
     const char *name = recorded->desc.name;
     return recorded->layout ||

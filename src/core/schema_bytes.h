@@ -8,7 +8,7 @@
 
 /* A schema that was read. */
 typedef struct recorded_schema {
-    schema *layout;          /* described, and not registered: the `from` of a migration */
+    schema *layout;          /* dormant, and not registered: the `from` of a migration */
     instar_schema_desc desc; /* to register it with; valid until the frame ends */
     ARRAY(void *) blocks;    /* what `desc` points to */
 } recorded_schema;
