@@ -1,18 +1,41 @@
-/* Saving, restoring and hashing the swarms. Saved, each is a header and then its particles. */
+/* Saving, restoring and hashing the swarms. Saved, each is a header and then its particles, with
+ * the lowest byte of each number first. Save games hold this form. */
 #include "builtin/particles.h"
 
+#include "base/bytes.h"
 #include "base/hash.h"
 
+#include <math.h>
+
 typedef struct swarm_header {
-    swarm_state state;
+    swarm_state state; /* its stamp has no tag, since another engine may give the type another */
     uint32_t slot;
     uint32_t count;
 } swarm_header;
 
 _Static_assert(sizeof(swarm_header) == 32 && sizeof(particle) == 36, "neither may have padding");
 
+enum {
+    WIDE_BYTES = offsetof(swarm_state, burst_wait), /* every later number has four bytes */
+};
+
 static size_t saved_size(size_t count) {
     return sizeof(swarm_header) + count * sizeof(particle);
+}
+
+static void reorder_swarm(char *bytes, size_t count) {
+    bytes_reorder(bytes, WIDE_BYTES, sizeof(uint64_t));
+    bytes_reorder(bytes + WIDE_BYTES, saved_size(count) - WIDE_BYTES, sizeof(uint32_t));
+}
+
+static void write_swarm(char *bytes, const swarm *group, uint32_t slot) {
+    swarm_header header = {group->state, slot, (uint32_t)group->particles.count};
+    header.state.stamp = stamp_generation(header.state.stamp);
+    memcpy(bytes, &header, sizeof header);
+    if (header.count > 0) {
+        memcpy(bytes + sizeof header, group->particles.items, header.count * sizeof(particle));
+    }
+    reorder_swarm(bytes, header.count);
 }
 
 size_t particles_save(instar_engine *engine, void *bytes, size_t capacity, void *user) {
@@ -22,19 +45,10 @@ size_t particles_save(instar_engine *engine, void *bytes, size_t capacity, void 
     size_t size = 0;
     for (uint32_t row = 0; row < emitters->links.count; row++) {
         const swarm *group = swarm_at(system, row);
-        if (!group) {
-            continue;
-        }
-        swarm_header header = {group->state, emitters->links.items[row].slot,
-                               (uint32_t)group->particles.count};
         size_t start = size;
-        size += saved_size(header.count);
-        if (size <= capacity) {
-            memcpy((char *)bytes + start, &header, sizeof header);
-        }
-        if (size <= capacity && header.count > 0) {
-            memcpy((char *)bytes + start + sizeof header, group->particles.items,
-                   header.count * sizeof(particle));
+        size += group ? saved_size(group->particles.count) : 0;
+        if (group && size <= capacity) {
+            write_swarm((char *)bytes + start, group, emitters->links.items[row].slot);
         }
     }
     return size;
@@ -45,9 +59,18 @@ static bool read_header(const void *bytes, size_t size, size_t offset, swarm_hea
     if (size - offset < sizeof *header) {
         return false;
     }
-    memcpy(header, (const char *)bytes + offset, sizeof *header);
+    reorder_swarm(memcpy(header, (const char *)bytes + offset, sizeof *header), 0);
     return header->slot < 1U << SLOT_BITS && header->count <= INSTAR_MAX_PARTICLES &&
-           saved_size(header->count) <= size - offset;
+           saved_size(header->count) <= size - offset && fabs(header->state.owed) <= 1;
+}
+
+static bool are_all_alive(const char *particles, size_t count) {
+    bool are_alive = true;
+    for (const char *each = particles; count > 0; count--, each += sizeof(particle)) {
+        are_alive &= bytes_load(each + offsetof(particle, age), sizeof(uint32_t)) <
+                     bytes_load(each + offsetof(particle, life), sizeof(uint32_t));
+    }
+    return are_alive;
 }
 
 /* Spare room is not state, so this may be left behind when the restore does not happen. */
@@ -57,7 +80,8 @@ instar_error particles_prepare_restore(instar_engine *engine, const void *bytes,
     size_t total = 0;
     swarm_header header;
     for (size_t offset = 0; offset < size; offset += saved_size(header.count)) {
-        if (!read_header(bytes, size, offset, &header)) {
+        if (!read_header(bytes, size, offset, &header) ||
+            !are_all_alive((const char *)bytes + offset + sizeof header, header.count)) {
             return INSTAR_ERROR_VALUE;
         }
         total += header.count;
@@ -85,10 +109,13 @@ void particles_restore(instar_engine *engine, const void *bytes, size_t size, vo
          offset += saved_size(header.count)) {
         swarm *group = &system->swarms.items[header.slot];
         group->state = header.state;
+        group->state.stamp = stamp_retag(header.state.stamp, system->emitters->tag);
         group->particles.count = header.count;
         if (header.count > 0) {
             memcpy(group->particles.items, (const char *)bytes + offset + sizeof header,
                    header.count * sizeof(particle));
+            bytes_reorder(group->particles.items, header.count * sizeof(particle),
+                          sizeof(uint32_t));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "script/loading.h"
 
+#include "base/hash.h"
 #include "core/lifecycle.h"
 #include "core/registration.h"
 #include "script/behaviours.h"
@@ -8,6 +9,7 @@
 #include "script/marshal.h"
 #include "script/modules.h"
 #include "script/script_systems.h"
+#include "sim/script_prints.h"
 #include "sim/sim.h"
 
 #include <string.h>
@@ -249,7 +251,28 @@ bool script_check_source(instar_engine *engine, const instar_script_source *scri
            engine_check_pointer(engine, script->source, "load a script", "source");
 }
 
+static void add_prints(scripts *host, lua_State *lua, void *prints) {
+    loader_push(host, lua, "sources");
+    lua_call(lua, 0, 1);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        instar_text source = marshal_text(lua, -1);
+        if (!script_prints_add(&host->engine->allocator, prints, marshal_text(lua, -2),
+                               hash_bytes(source.data, source.length, 0))) {
+            luaL_error(lua, "not enough memory");
+        }
+    }
+}
+
+static bool list_scripts(instar_engine *engine, script_prints *prints) {
+    scripts *host = scripts_of(engine);
+    vm_allow_headroom(host->vm, true);
+    bool is_listed = scripts_run(host, add_prints, prints);
+    vm_allow_headroom(host->vm, false);
+    return is_listed;
+}
+
 static bool load_list(scripts *host, script_list list) {
+    sim_of(host->engine)->list_scripts = list_scripts;
     random_state *random = &sim_of(host->engine)->state.random;
     random_state before = *random;
     vm_allow_headroom(host->vm, true);

@@ -251,6 +251,15 @@ function loader.isLoaded(name)
     return scripts[name] and true or false
 end
 
+---@return table<string, string> sources by name
+function loader.sources()
+    local sources = {}
+    for name, script in pairs(scripts) do
+        sources[name] = script and script.source or nil
+    end
+    return sources
+end
+
 ---@param name string
 ---@return boolean wasLoaded
 function loader.unload(name)
