@@ -26,13 +26,14 @@ void frame_meter_add(frame_meter *meter, const instar_engine *engine, double sec
 
 const char *frame_meter_figures(frame_meter *meter, const instar_engine *engine, double now) {
     uint64_t tick = instar_engine_time(engine).tick;
+    uint64_t since = meter->figures_tick > 0 ? meter->figures_tick : meter->first_tick;
     if (now - meter->figures_at >= FIGURES_INTERVAL_SECONDS && tick != meter->figures_tick) {
         size_t objects = instar_engine_object_count(engine);
         (void)snprintf(meter->figures, sizeof meter->figures,
                        "tick %" PRIu64 " | %zu object%s | %.2f ms a tick", tick, objects,
                        plural(objects),
                        milliseconds_each(meter->busy_seconds - meter->figures_busy_seconds,
-                                         tick - meter->figures_tick));
+                                         tick > since ? tick - since : 0));
         meter->figures_at = now;
         meter->figures_busy_seconds = meter->busy_seconds;
         meter->figures_tick = tick;
@@ -41,11 +42,16 @@ const char *frame_meter_figures(frame_meter *meter, const instar_engine *engine,
 }
 
 void frame_meter_summarise(const frame_meter *meter, const instar_engine *engine, console *output) {
-    uint64_t ticks = instar_engine_time(engine).tick;
+    uint64_t tick = instar_engine_time(engine).tick;
+    uint64_t ticks = tick > meter->first_tick ? tick - meter->first_tick : 0;
+    char end[sizeof ", to tick 18446744073709551615"] = "";
+    if (ticks != tick) {
+        (void)snprintf(end, sizeof end, ", to tick %" PRIu64, tick);
+    }
     size_t objects = instar_engine_object_count(engine);
     console_print(output,
-                  "ran %" PRIu64 " tick%s: %zu object%s, %zu at the peak, checksum %016" PRIx64,
-                  ticks, plural(ticks), objects, plural(objects),
+                  "ran %" PRIu64 " tick%s%s: %zu object%s, %zu at the peak, checksum %016" PRIx64,
+                  ticks, plural(ticks), end, objects, plural(objects),
                   objects > meter->peak_objects ? objects : meter->peak_objects,
                   instar_engine_checksum(engine));
     if (ticks > 0) {

@@ -6,6 +6,7 @@
 
 /* A zeroed one is ready. */
 typedef struct frame_meter {
+    uint64_t first_tick; /* set it if the world does not begin at tick zero */
     double busy_seconds; /* spent in the engine */
     double slowest_seconds;
     size_t peak_objects;

@@ -2,11 +2,11 @@
 #include "cli/frame_meter.h"
 #include "cli/game.h"
 #include "cli/real_time.h"
+#include "cli/saving.h"
 #include "edit/paths.h"
 
-#include <instar/object.h>
-#include <instar/scene_file.h>
-#include <instar/scene_request.h>
+#include <instar/recording.h>
+#include <instar/save.h>
 #include <instar/sim.h>
 #include <inttypes.h>
 
@@ -80,48 +80,81 @@ static bool run_in_real_time(run *current) {
     return true;
 }
 
-static bool save(const run *current) {
-    const char *path = current->given->save;
-    if (!path) {
-        return true;
+/* A scene in the project goes by its path there, so that the recording plays from anywhere. */
+static const char *name_scene(const arguments *given, char real[PLATFORM_PATH_SIZE]) {
+    char root[PLATFORM_PATH_SIZE];
+    if (!given->scene || !platform_real_path(given->scene, real, NULL) ||
+        !platform_real_path(given->operand, root, NULL)) {
+        return given->scene;
     }
-    instar_scene scene = instar_engine_active_scene(current->opened.engine);
-    bool is_saved = instar_scene_save_file(current->opened.engine, scene, path);
-    if (is_saved) {
-        console_log(current->output, INSTAR_LOG_INFO, "saved %s", path);
-    }
-    return is_saved;
+    const char *within = path_within(root, real);
+    return within ? within : real;
 }
 
-static bool check_scripts(const run *current) {
-    size_t not_loaded = instar_project_get_status(current->opened.project).failed_scripts;
-    uint64_t errors = instar_script_failure_count(current->opened.engine);
-    if (not_loaded > 0) {
-        console_log(current->output, INSTAR_LOG_ERROR, "%zu script%s did not load", not_loaded,
-                    not_loaded == 1 ? "" : "s");
+/* The settings have been read once already, so this logs nothing. */
+static uint64_t seed_of(const arguments *given) {
+    instar_engine_desc engine_desc = {0};
+    if (given->seed.is_given) {
+        return given->seed.value;
     }
-    if (errors > 0) {
-        console_log(current->output, INSTAR_LOG_ERROR, "%" PRIu64 " callback%s raised an error",
-                    errors, errors == 1 ? "" : "s");
+    instar_project_read_settings(given->operand, &engine_desc, &(instar_script_desc){0});
+    return engine_desc.seed;
+}
+
+static bool start_recording(const run *current) {
+    const arguments *given = current->given;
+    char scene[PLATFORM_PATH_SIZE];
+    return !given->record ||
+           instar_recording_start(current->opened.engine,
+                                  &(instar_recording_desc){
+                                      .path = given->record,
+                                      .omits_world = !given->resume,
+                                      .seed = seed_of(given),
+                                      .scene = given->resume ? NULL : name_scene(given, scene),
+                                  });
+}
+
+static bool stop_recording(const run *current) {
+    const char *path = current->given->record;
+    bool is_whole = !path || instar_recording_stop(current->opened.engine);
+    if (path && is_whole) {
+        console_log(current->output, INSTAR_LOG_INFO, "recorded %s", path);
     }
-    uint64_t requests = instar_scene_request_failure_count(current->opened.engine);
-    if (requests > 0) {
-        console_log(current->output, INSTAR_LOG_ERROR, "%" PRIu64 " change%s of scene failed",
-                    requests, requests == 1 ? "" : "s");
+    return is_whole;
+}
+
+static bool resume(run *current) {
+    instar_engine *engine = current->opened.engine;
+    const char *path = current->given->resume;
+    if (!path || !instar_game_load_file(engine, path)) {
+        return !path;
     }
-    return not_loaded == 0 && errors == 0 && requests == 0;
+    current->meter.first_tick = instar_engine_time(engine).tick;
+    console_log(current->output, INSTAR_LOG_INFO, "resumed %s at tick %" PRIu64, path,
+                current->meter.first_tick);
+    return true;
+}
+
+static bool fail_without_scene(const run *current) {
+    console_log(current->output, INSTAR_LOG_ERROR, "the scene did not load, so nothing was %s",
+                current->given->save ? "run or saved" : "run");
+    return false;
 }
 
 static bool play(run *current) {
     bool is_flat_out = current->given->ticks.is_given;
-    bool has_run =
-        is_flat_out ? has_scene(current) && run_flat_out(current) : run_in_real_time(current);
-    if (!has_scene(current)) {
-        console_log(current->output, INSTAR_LOG_ERROR, "the scene did not load, so nothing was %s",
-                    current->given->save ? "run or saved" : "run");
+    if (is_flat_out && !has_scene(current)) {
+        return fail_without_scene(current);
+    }
+    if (!resume(current) || !start_recording(current)) {
         return false;
     }
-    bool is_saved = save(current);
+    bool has_run = is_flat_out ? run_flat_out(current) : run_in_real_time(current);
+    has_run &= stop_recording(current);
+    if (!has_scene(current)) {
+        return fail_without_scene(current);
+    }
+    bool is_saved = saving_write(current->opened.engine, current->given->save, current->output);
     uint64_t sounds = current->opened.sounds_played;
     if (sounds > 0) {
         console_print(current->output, "played %" PRIu64 " sound%s", sounds,
@@ -129,47 +162,26 @@ static bool play(run *current) {
     }
     frame_meter_summarise(&current->meter, current->opened.engine, current->output);
     /* In real time, mistakes come and go while the game is being written. */
-    return (!is_flat_out || check_scripts(current)) && has_run && is_saved;
-}
-
-/* Finds a mistake in the path now, and not when the game that was to be saved is over. */
-static bool check_save_path(const char *path, console *output) {
-    char folder[PLATFORM_PATH_SIZE];
-    file_status status;
-    platform_error error = {.text = "it is a folder"};
-    path_folder_of(path, folder);
-    if (!platform_file_status(folder, &status, &error) ||
-        (platform_file_status(path, &status, NULL) && status.kind == FILE_KIND_FOLDER)) {
-        console_log(output, INSTAR_LOG_ERROR, "cannot save to %s: %s", path,
-                    error.fault == PLATFORM_FAULT_MISSING ? "its folder does not exist"
-                                                          : error.text);
-        return false;
-    }
-    return true;
-}
-
-/* People name a scene from where they stand, or from the project. */
-static const char *locate_scene(const arguments *given, char in_project[PLATFORM_PATH_SIZE]) {
-    file_status status;
-    bool is_in_project = given->scene && !platform_file_status(given->scene, &status, NULL) &&
-                         path_join(in_project, given->operand, given->scene) &&
-                         platform_file_status(in_project, &status, NULL);
-    return is_in_project ? in_project : given->scene;
+    return (!is_flat_out || game_check_scripts(&current->opened)) && has_run && is_saved;
 }
 
 static exit_code run_project(const arguments *given, console *output) {
-    if (given->save && !path_ends_with(given->save, ".json")) {
-        console_log(output, INSTAR_LOG_ERROR,
-                    "--save writes a scene, so the name must end in .json, which \"%s\" does not",
-                    given->save);
+    if (!saving_check_apart(given->record, given->resume, "the save game to resume", output) ||
+        !saving_check_apart(given->save, given->record, "the recording", output)) {
         return EXIT_CODE_USAGE;
     }
-    char scene[PLATFORM_PATH_SIZE];
-    instar_project_desc desc = {.folder = given->operand, .scene = locate_scene(given, scene)};
-    run current = {.given = given, .output = output};
-    if (given->save && !check_save_path(given->save, output)) {
+    if (!saving_check_path(given->save, output)) {
         return EXIT_CODE_FAILURE;
     }
+    if (given->resume && given->scene) {
+        console_log(output, INSTAR_LOG_WARNING,
+                    "--scene has no effect with --resume: the save game holds its scenes");
+    }
+    instar_project_desc desc = {
+        .folder = given->operand,
+        .content = given->resume ? INSTAR_PROJECT_SCRIPTS : INSTAR_PROJECT_EVERYTHING,
+    };
+    run current = {.given = given, .output = output};
     platform_catch_stop_requests(&output->is_stop_requested);
     if (!game_open(&current.opened, &desc, given, output)) {
         return EXIT_CODE_FAILURE;
@@ -180,13 +192,15 @@ static exit_code run_project(const arguments *given, console *output) {
 }
 
 static const command_flag flags[] = {
-    {"--scene", "FILE", "play this scene, in place of the project's own", FLAG_TEXT,
-     offsetof(arguments, scene)},
+    SCENE_FLAG,
     {"--ticks", "N", "run N ticks flat out, and exit with 1 if a script failed", FLAG_NUMBER,
      offsetof(arguments, ticks)},
     SEED_FLAG,
-    {"--save", "FILE", "write the active scene at exit; the name ends in .json", FLAG_TEXT,
-     offsetof(arguments, save)},
+    SAVE_FLAG,
+    {"--resume", "FILE", "go on from a save game, in place of the scene", FLAG_TEXT,
+     offsetof(arguments, resume)},
+    {"--record", "FILE", "record the run, for `instar replay`", FLAG_TEXT,
+     offsetof(arguments, record)},
     NO_JIT_FLAG,
 };
 
