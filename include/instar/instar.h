@@ -15,6 +15,7 @@
 #include <instar/function.h>
 #include <instar/history.h>
 #include <instar/input.h>
+#include <instar/join_key.h>
 #include <instar/mcp.h>
 #include <instar/net.h>
 #include <instar/object.h>
@@ -36,6 +37,7 @@
 #include <instar/timer.h>
 #include <instar/tools.h>
 #include <instar/transport.h>
+#include <instar/udp.h>
 #include <instar/value.h>
 
 #endif
