@@ -33,6 +33,7 @@
 #include <instar/sequence.h>
 #include <instar/sim.h>
 #include <instar/space.h>
+#include <instar/synctest.h>
 #include <instar/table.h>
 #include <instar/timer.h>
 #include <instar/tools.h>

@@ -8,9 +8,9 @@
 #include <stdbool.h>
 
 /* LuaJIT 2.1 has a fault. When an allocation fails in a built-in such as string.sub, or in older
- * builds in compiled code, it builds the error where the interpreter last noted the top
- * of the stack. That note may be stale, and the process crashes. Ask from a C function on the main
- * thread, once the FFI is open. */
+ * builds in compiled code, it builds the error where the interpreter last noted the top of the
+ * stack. That note may be stale, and the process crashes. Ask from a C function on the main thread,
+ * once the FFI is open. */
 bool vm_layout_has_stale_stack_fault(lua_State *lua);
 
 /* Brings that note up to date. Call it from the allocator, just before it fails. */

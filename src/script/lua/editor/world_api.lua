@@ -211,7 +211,7 @@ return {
             {
                 "input",
                 "(values: { [string]: any }?, player: number?) -> ()",
-                "Sets buttons and axes by name, for the ticks to come. With nil, the player leaves.",
+                "Sets buttons and axes for the ticks to come. With nil, the player leaves.",
             },
             { "save", "() -> string", "The scene as text." },
             { "open", "(text: string) -> (boolean, string?)", "Replaces the scene." },

@@ -1,0 +1,35 @@
+local function fails(part, call, ...)
+    local succeeded, message = pcall(call, ...)
+    assert(not succeeded and string.find(message, part, 1, true), message)
+end
+
+assert(not Input.isPresent() and #Input.players() == 0 and Time.isResimulating == false)
+
+Host.input({ fire = true, move = -0.5 })
+Host.input({ jump = true, aim = 80 }, 3)
+Host.input({ jump = false }, 3)
+assert(not Input.held("fire"), "input waits for the next tick")
+Host.step()
+assert(Input.held("fire") and Input.pressed("fire") and not Input.released("fire"))
+assert(Input.pressed("jump", 3) and Input.released("jump", 3) and not Input.held("jump", 3))
+assert(Input.axis("move") == -0.5 and Input.axis("aim", 3) == 50 and Input.axis("aim", 2) == 0)
+assert(table.concat(Input.players(), " ") == "1 3")
+
+Host.input(nil)
+Host.step()
+assert(Input.released("fire") and not Input.isPresent(1) and Input.isPresent(3))
+
+fails('there is no button "fier"; did you mean "fire"', Input.held, "fier")
+fails('"fire" is a button, not an axis', Input.axis, "fire")
+fails("a whole number from 1 to 256", Input.held, "fire", 0)
+fails("a player is a number, got string", Input.isPresent, "1")
+fails("Input.pressed expects a name, got nil", Input.pressed)
+fails('there is no axis "turn"', Host.input, { fire = true, turn = 1 })
+fails("takes a boolean and an axis a finite number", Host.input, { move = 0 / 0 })
+fails("expects a name, got number", Host.input, { true })
+Host.step()
+assert(not Input.isPresent(), "a table that is refused sets nothing")
+
+local isLoaded, message = Host.load("early", 'Input.held("fire")')
+assert(not isLoaded and string.find(message, "Input.held", 1, true), message)
+print("all read")
