@@ -25,7 +25,9 @@
 #include <instar/prefab.h>
 #include <instar/project.h>
 #include <instar/query.h>
+#include <instar/recording.h>
 #include <instar/relationship.h>
+#include <instar/save.h>
 #include <instar/scene_file.h>
 #include <instar/scene_request.h>
 #include <instar/schema.h>

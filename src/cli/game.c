@@ -54,12 +54,12 @@ static const char *locate_scene(const arguments *given, char in_project[PLATFORM
     return is_in_project ? in_project : given->scene;
 }
 
-bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
-               console *output) {
+static bool open_game(game *opened, const instar_project_desc *desc, const arguments *given,
+                      console *output, bool needs_settings) {
     instar_engine_desc engine_desc = {.logger = console_logger(output)};
     instar_script_desc script_desc = {.no_jit = given->no_jit, .print = {print, opened}};
     if (desc->content != INSTAR_PROJECT_ON_DEMAND &&
-        !instar_project_read_settings(desc->folder, &engine_desc, &script_desc)) {
+        !instar_project_read_settings(desc->folder, &engine_desc, &script_desc) && needs_settings) {
         return false;
     }
     if (given->seed.is_given) {
@@ -69,14 +69,24 @@ bool game_open(game *opened, const instar_project_desc *desc, const arguments *g
     char scene[PLATFORM_PATH_SIZE];
     instar_project_desc located = *desc;
     located.scene = given->scene ? locate_scene(given, scene) : desc->scene;
-    if (opened->engine && offer_sound(opened) &&
-        instar_script_configure(opened->engine, &script_desc)) {
+    if (instar_scene_set_file_options(opened->engine, console_scene_options(output)) &&
+        offer_sound(opened) && instar_script_configure(opened->engine, &script_desc)) {
         opened->project = instar_project_open(opened->engine, &located);
     }
     if (!opened->project) {
         instar_engine_destroy(opened->engine);
     }
     return opened->project != NULL;
+}
+
+bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
+               console *output) {
+    return open_game(opened, desc, given, output, true);
+}
+
+bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
+                        console *output) {
+    return open_game(opened, desc, given, output, false);
 }
 
 bool game_check_scripts(const game *opened) {

@@ -20,6 +20,10 @@ typedef struct game {
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output);
 
+/* The same, but wrong settings are only logged, and the defaults take their place. */
+bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
+                        console *output);
+
 /* False, with a count of each kind in the log, if a script or a change of scene has failed. */
 bool game_check_scripts(const game *opened);
 

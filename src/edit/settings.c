@@ -88,6 +88,29 @@ static bool read_document(json_reader *reader, project_settings *settings) {
            json_next(reader, &token); /* which refuses anything after the object */
 }
 
+typedef struct problem_list {
+    const char *path;
+    text_buffer *lines;
+    size_t count;
+} problem_list;
+
+static void note_problem(void *user, json_reader *reader) {
+    problem_list *list = user;
+    const json_problem *found = json_reader_problem(reader);
+    json_place place = json_reader_place(reader, found->offset);
+    text_append_format(list->lines, "%s%s:%zu:%zu: %s", list->count++ > 0 ? "\n" : "", list->path,
+                       place.line, place.column, found->text);
+    list->lines->failed |= found->is_out_of_memory;
+}
+
+static void log_lines(const instar_logger *logger, char *lines) {
+    for (char *end; (end = strchr(lines, '\n')) != NULL; lines = end + 1) {
+        *end = '\0';
+        log_write(logger, INSTAR_LOG_ERROR, lines);
+    }
+    log_write(logger, INSTAR_LOG_ERROR, lines);
+}
+
 bool settings_read_text(const char *path, const text_buffer *text, project_settings *settings,
                         text_buffer *problem) {
     json_reader *reader = json_reader_open(text->allocator, text_buffer_text(text), text->length);
@@ -95,15 +118,13 @@ bool settings_read_text(const char *path, const text_buffer *text, project_setti
         problem->failed = true;
         return false;
     }
-    bool is_read = read_document(reader, settings);
-    if (!is_read) {
-        const json_problem *found = json_reader_problem(reader);
-        json_place place = json_reader_place(reader, found->offset);
-        text_append_format(problem, "%s:%zu:%zu: %s", path, place.line, place.column, found->text);
-        problem->failed |= found->is_out_of_memory;
+    problem_list list = {path, problem, 0};
+    json_reader_set_handler(reader, note_problem, &list);
+    if (!read_document(reader, settings)) {
+        note_problem(&list, reader);
     }
     json_reader_close(reader);
-    return is_read;
+    return list.count == 0;
 }
 
 bool settings_read(const char *folder, project_settings *settings, text_buffer *problem) {
@@ -145,9 +166,11 @@ bool instar_project_read_settings(const char *folder, instar_engine_desc *engine
     if (is_read) {
         *engine_desc = settings.engine;
         *script_desc = settings.script;
-    } else {
+    } else if (problem.failed) {
         log_write(&engine_desc->logger, INSTAR_LOG_ERROR,
-                  problem.failed ? "cannot read " SETTINGS_FILE ": out of memory" : problem.data);
+                  "cannot read " SETTINGS_FILE ": out of memory");
+    } else {
+        log_lines(&engine_desc->logger, problem.data);
     }
     text_buffer_free(&problem);
     return is_read;

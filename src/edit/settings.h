@@ -21,7 +21,7 @@ typedef struct project_settings {
     input_names input;
 } project_settings;
 
-/* After a failure `problem` holds the whole message, or has failed for lack of memory. */
+/* After a failure `problem` holds a line for each problem, or has failed for lack of memory. */
 bool settings_read(const char *folder, project_settings *settings, text_buffer *problem);
 bool settings_read_text(const char *path, const text_buffer *text, project_settings *settings,
                         text_buffer *problem);

@@ -23,26 +23,32 @@ static bool fail_unknown_key(json_reader *reader, const json_token *key, const s
     return false;
 }
 
+static bool read_member(json_reader *reader, json_token *token, const setting_key *keys,
+                        size_t count, uint64_t *seen, void *target) {
+    size_t i = 0;
+    while (i < count && !json_text_is(token->text, keys[i].name)) {
+        i++;
+    }
+    if (i == count) {
+        return fail_unknown_key(reader, token, keys, count);
+    }
+    if (*seen >> i & 1) {
+        return json_fail_duplicate(reader, token);
+    }
+    *seen |= (uint64_t)1 << i;
+    return json_next(reader, token) && keys[i].read(reader, token, target);
+}
+
 bool settings_read_object(json_reader *reader, const setting_key *keys, size_t count,
                           void *target) {
     uint64_t seen = 0;
-    json_token token;
-    while (json_next(reader, &token)) {
+    size_t depth = json_depth(reader);
+    for (json_token token; json_next(reader, &token);) {
         if (token.kind == JSON_CLOSE) {
             return true;
         }
-        size_t i = 0;
-        while (i < count && !json_text_is(token.text, keys[i].name)) {
-            i++;
-        }
-        if (i == count) {
-            return fail_unknown_key(reader, &token, keys, count);
-        }
-        if (seen >> i & 1) {
-            return json_fail_duplicate(reader, &token);
-        }
-        seen |= (uint64_t)1 << i;
-        if (!json_next(reader, &token) || !keys[i].read(reader, &token, target)) {
+        if (!read_member(reader, &token, keys, count, &seen, target) &&
+            !json_recover(reader, depth)) {
             return false;
         }
     }
