@@ -17,6 +17,18 @@ const char *path_within(const char *folder, const char *path);
 bool path_resolve_within(const char *root, const char *name, char real[PLATFORM_PATH_SIZE],
                          platform_error *error);
 
+/* A file that a tool has named. It need not exist, nor its folders. */
+typedef struct project_path {
+    char name[PLATFORM_PATH_SIZE]; /* relative to the root, without "." or doubled slashes */
+    char real[PLATFORM_PATH_SIZE];
+    bool exists, has_folder;
+} project_path;
+
+/* Refuses what lies outside `root` with every link followed, what is hidden, a link to nothing, and
+ * what exists and is no plain file. */
+bool path_locate(const instar_allocator *allocator, const char *root, const char *given,
+                 project_path *path, platform_error *error);
+
 /* The folder that holds `path`, ending in a dot: "a/." for "a/b", and "." for "b". */
 void path_folder_of(const char *path, char folder[PLATFORM_PATH_SIZE]);
 

@@ -16,8 +16,12 @@ static uint64_t name_hash(const char *name) {
 }
 
 /* Never zero. */
+static uint64_t text_hash(const char *text, size_t length) {
+    return hash_bytes(text, length, 0) | 1;
+}
+
 static uint64_t content_hash(const text_buffer *text) {
-    return hash_bytes(text_buffer_text(text), text->length, 0) | 1;
+    return text_hash(text_buffer_text(text), text->length);
 }
 
 static script_file *lookup(const script_files *files, const char *name) {
@@ -60,6 +64,11 @@ static script_file *add(script_files *files, const char *name) {
     files->all.items[files->all.count++] = file;
     hash_index_insert(&files->by_name, name_hash(name), (uint32_t)total);
     return file;
+}
+
+script_file *script_files_watch(script_files *files, const char *name) {
+    script_file *file = lookup(files, name);
+    return file || files->all.count >= INSTAR_MAX_PROJECT_SCRIPTS ? file : add(files, name);
 }
 
 void script_files_remove(script_files *files, size_t position) {
@@ -127,6 +136,20 @@ void script_files_read(script_files *files, script_file *file, double now) {
     }
 }
 
+void script_files_note_written(script_files *files, script_file *file, instar_text text) {
+    char path[PLATFORM_PATH_SIZE];
+    double now = platform_clock();
+    script_files_settle_offers(files);
+    file->text_hash = text_hash(text.data, text.length);
+    script_file_set_loaded(file, file->text_hash);
+    if (path_join(path, files->root, file->name)) {
+        file_watch_look(&file->watch, path, now);
+        file_watch_accept(&file->watch);
+    }
+    file->reread_at = now + REREAD_SECONDS;
+    files->written++;
+}
+
 /* The engine's finder. What it gives out is watched from then on, wherever in the project it is. */
 static bool find(void *user, const char *name, instar_text *source) {
     script_files *files = user;
@@ -134,10 +157,7 @@ static bool find(void *user, const char *name, instar_text *source) {
     if (!has_script_extension(name) || !read_within(files->root, name, &files->offered, &error)) {
         return false;
     }
-    script_file *file = lookup(files, name);
-    if (!file && files->all.count < INSTAR_MAX_PROJECT_SCRIPTS) {
-        file = add(files, name);
-    }
+    script_file *file = script_files_watch(files, name);
     if (!file) {
         return false;
     }

@@ -38,6 +38,7 @@ typedef struct script_files {
     held_errors scan_errors;
     text_buffer offered; /* what the finder last gave out */
     size_t open_offers;  /* files with an `offered_hash` */
+    size_t written;      /* by an editor, since the latest reload */
 } script_files;
 
 /* Makes `files` the engine's finder, so it may not move. Free it also after a failure. */
@@ -55,6 +56,12 @@ void script_files_read(script_files *files, script_file *file, double now);
 void script_files_settle_offers(script_files *files);
 
 void script_file_set_loaded(script_file *file, uint64_t hash);
+
+/* The file of that name, which is watched from now on. NULL without memory, or past the limit. */
+script_file *script_files_watch(script_files *files, const char *name);
+
+/* Says that this text has just been loaded and written, so that it is not loaded again. */
+void script_files_note_written(script_files *files, script_file *file, instar_text text);
 
 /* The last file takes its position. */
 void script_files_remove(script_files *files, size_t position);

@@ -246,7 +246,8 @@ static void report_lasting_errors(script_files *files, bool is_saving, double no
 size_t script_reload_changes(script_files *files, double now) {
     script_files_settle_offers(files);
     bool is_saving = is_any_being_saved(files, now);
-    size_t changes = unload_missing(files, is_saving, now);
+    size_t changes = unload_missing(files, is_saving, now) + files->written;
+    files->written = 0;
     if (read_changed(files, is_saving, now) || changes > 0) {
         changes += load_waiting(files, changes > 0);
     }

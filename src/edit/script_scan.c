@@ -20,9 +20,8 @@ bool has_script_extension(const char *name) {
     return path_ends_with(name, ".luau") || path_ends_with(name, ".lua");
 }
 
-/* Most editors' files end in something else than a script does. These are the ones that do not,
- * and type definitions. */
-static bool is_ignored(const char *name) {
+/* Most editors' files end in something else than a script does. These are the ones that do not. */
+bool script_scan_ignores(const char *name) {
     static const char *const beginnings[] = {".", "#", "~", "flycheck_"};
     static const char *const parts[] = {".d.lua",    ".bak.lua",  ".tmp.lua",
                                         ".orig.lua", "_flymake.", "_BACKUP_",
@@ -105,7 +104,7 @@ static bool scan_folder(scan *walk, int depth) {
     size_t length = strlen(walk->path);
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < names.count; i++) {
-        if (!is_ignored(names.items[i]) && path_join(walk->path, walk->path, names.items[i])) {
+        if (!script_scan_ignores(names.items[i]) && path_join(walk->path, walk->path, names.items[i])) {
             is_whole = scan_entry(walk, depth);
             walk->path[length] = '\0';
         }

@@ -13,4 +13,7 @@ bool script_scan(instar_engine *engine, const char *root, script_visitor *visit,
 
 bool has_script_extension(const char *name);
 
+/* Whether a file or folder of this name is a backup, is hidden, or holds type definitions. */
+bool script_scan_ignores(const char *name);
+
 #endif

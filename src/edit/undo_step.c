@@ -70,9 +70,7 @@ bool undo_step_migrate(instar_engine *engine, undo_step *step, reason *why) {
 static bool sets_the_same(const component_change *first, const component_change *second) {
     const schema *layout = first->after.layout;
     return layout && layout == first->before.layout && layout == second->after.layout &&
-           first->key.tag == second->key.tag &&
-           instar_uuid_equal(first->key.object, second->key.object) &&
-           instar_uuid_equal(first->key.target, second->key.target);
+           component_keys_equal(&first->key, &second->key);
 }
 
 /* Element by element, since the game may have changed the others in between. */

@@ -34,6 +34,11 @@ typedef struct component_key {
     uint32_t tag;
 } component_key;
 
+static inline bool component_keys_equal(const component_key *first, const component_key *second) {
+    return first->tag == second->tag && instar_uuid_equal(first->object, second->object) &&
+           instar_uuid_equal(first->target, second->target);
+}
+
 /* All that a batch did to one component. */
 typedef struct component_change {
     component_key key;

@@ -1,6 +1,7 @@
 /* The order in which classes and systems run. */
 #include "sim/sim.h"
 
+#include "base/platform.h"
 #include "core/lifecycle.h"
 
 #include <string.h>
@@ -111,25 +112,39 @@ bool instar_system_remove(instar_engine *engine, instar_system system) {
                        "cannot remove a system: it is none, or has been removed");
 }
 
+static double start_timing(const sim *simulation) {
+    return simulation->note_time ? platform_clock() : 0;
+}
+
+static void end_timing(const sim *simulation, const char *name, bool is_class, double start) {
+    if (simulation->note_time) {
+        simulation->note_time(simulation->note_time_user, name, is_class, platform_clock() - start);
+    }
+}
+
 static void run_class(instar_engine *engine, const component_type *type, instar_phase phase,
                       double seconds) {
     const behaviour *code = &type->behaviour;
     if (!behaviour_has(code, (callback)phase) || type->pool.live_count == 0) {
         return;
     }
+    double start = start_timing(sim_of(engine));
     storage_hold(engine);
     engine->callback_depth++;
     code->call_all(code->user, (instar_type){type->tag}, (callback)phase, seconds);
     engine->callback_depth--;
     storage_release(engine);
+    end_timing(sim_of(engine), type_name(type), true, start);
 }
 
 static void run_system(instar_engine *engine, const instar_system_desc *system, instar_phase phase,
                        double seconds) {
     if (system->phase == phase) {
+        double start = start_timing(sim_of(engine));
         engine->callback_depth++;
         system->run(engine, seconds, system->user);
         engine->callback_depth--;
+        end_timing(sim_of(engine), system->name, false, start);
     }
 }
 

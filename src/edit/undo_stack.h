@@ -1,0 +1,50 @@
+/* The steps that can be undone, and those that can be redone. */
+#ifndef INSTAR_EDIT_UNDO_STACK_H
+#define INSTAR_EDIT_UNDO_STACK_H
+
+#include "edit/edit_actions.h"
+
+typedef struct undo_entry {
+    undo_step step;
+    char label[EDIT_LABEL_SIZE];
+    bool is_sequel; /* it is undone together with the one below it */
+    uint64_t state; /* that undoing it leads to */
+    size_t size;
+} undo_entry;
+
+typedef struct undo_pile {
+    ARRAY(undo_entry) entries;
+    size_t count; /* without the sequels */
+} undo_pile;
+
+typedef enum undo_direction {
+    UNDO_BACK,
+    UNDO_FORWARD,
+} undo_direction;
+
+/* Start one as `{.engine = engine, .budget = bytes}`. */
+typedef struct undo_stack {
+    instar_engine *engine;
+    size_t budget, size;
+    undo_pile piles[2]; /* by direction */
+    uint64_t merge_key; /* of the latest batch, while it may go on */
+    /* Names the world as edits have left it, so that undoing back to a save counts as saved. */
+    uint64_t state, states_named;
+} undo_stack;
+
+void undo_stack_clear(undo_stack *stack);
+
+/* Prepares and commits the transaction as a new step. After a failure it has been cancelled. */
+bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label, uint64_t merge_key);
+
+/* The step that would be taken; NULL if there is none. */
+const char *undo_stack_label(const undo_stack *stack, undo_direction direction);
+
+/* There has to be a step. One that the world can no longer take is dropped, so that it does not
+ * block those below it. */
+bool undo_stack_take(undo_stack *stack, undo_direction direction, reason *why);
+
+/* After a reload. A step that cannot follow is tried again when its turn comes. */
+void undo_stack_migrate(undo_stack *stack);
+
+#endif
