@@ -124,10 +124,11 @@ INSTAR_API bool instar_editor_replay(instar_editor *editor, uint64_t tick,
 enum {
     INSTAR_DISCARD_EDITS = 1 << 0, /* open, although there are unsaved edits */
     INSTAR_OVERWRITE = 1 << 1,     /* save over a file that holds what the editor has not loaded */
+    INSTAR_NEW_SCENE = 1 << 2,     /* open a file that does not exist, by creating an empty one */
 };
 
-/* Both need edit mode. A path ends in .json; NULL is the current file. What a flag would have
- * allowed fails with INSTAR_ERROR_REFUSED. Opening empties the undo history. */
+/* Both need edit mode. A path ends in .scene.json or .prefab.json; NULL is the current file. What a
+ * flag would have allowed fails with INSTAR_ERROR_REFUSED. Opening empties the undo history. */
 INSTAR_API bool instar_editor_open_scene(instar_editor *editor, const char *path, uint32_t flags);
 INSTAR_API bool instar_editor_save_scene(instar_editor *editor, const char *path, uint32_t flags);
 
