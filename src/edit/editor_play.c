@@ -16,6 +16,9 @@ static bool begin_session(instar_editor *editor) {
         return false;
     }
     play->began_unseen = engine->mode == INSTAR_MODE_PLAY;
+    if (editor->desc.project) {
+        project_mark(editor->desc.project);
+    }
     editor->edits.merge_key = 0;
     editor->revision++;
     instar_engine_set_mode(engine, INSTAR_MODE_PLAY);

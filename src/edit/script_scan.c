@@ -8,12 +8,14 @@
 typedef struct scan {
     instar_engine *engine;
     const char *root;
+    const char *folder;
+    bool (*is_wanted)(const char *name);
     script_visitor *visit;
     void *user;
-    char scripts[PLATFORM_PATH_SIZE]; /* the real path of the scripts folder */
-    char path[PLATFORM_PATH_SIZE];    /* of the entry in hand */
-    size_t name_start;                /* where the part of `path` below the root begins */
-    ARRAY(file_status) linked;        /* the folders outside `scripts` that have been entered */
+    char top[PLATFORM_PATH_SIZE];  /* the real path of `folder` */
+    char path[PLATFORM_PATH_SIZE]; /* of the entry in hand */
+    size_t name_start;             /* where the part of `path` below the root begins */
+    ARRAY(file_status) linked;     /* the folders outside `top` that have been entered */
 } scan;
 
 bool has_script_extension(const char *name) {
@@ -41,7 +43,7 @@ bool script_scan_ignores(const char *name) {
 
 static bool pass_over(scan *walk, const platform_error *error) {
     if (error->fault == PLATFORM_FAULT_OTHER) {
-        engine_log(walk->engine, INSTAR_LOG_ERROR, "cannot look for scripts in %s: %s",
+        engine_log(walk->engine, INSTAR_LOG_ERROR, "cannot look for %s in %s: %s", walk->folder,
                    walk->path + walk->name_start, error->text);
     }
     return error->fault != PLATFORM_FAULT_OUT_OF_MEMORY;
@@ -67,14 +69,14 @@ static bool enter_folder(scan *walk, const file_status *status, int depth) {
     if (!path_resolve_within(walk->root, name, real, &error)) {
         return pass_over(walk, &error);
     }
-    const char *below = path_within(walk->scripts, real);
-    if (below ? strcmp(below, name + sizeof SCRIPTS_FOLDER) != 0
-              : path_within(real, walk->scripts) || was_entered(walk, status)) {
+    const char *below = path_within(walk->top, real);
+    if (below ? strcmp(below, name + strlen(walk->folder) + 1) != 0
+              : path_within(real, walk->top) || was_entered(walk, status)) {
         return true;
     }
     if (depth > INSTAR_MAX_PROJECT_DEPTH) {
         engine_log(walk->engine, INSTAR_LOG_ERROR,
-                   "cannot look for scripts in %s: folders may nest %d deep", name,
+                   "cannot look for %s in %s: folders may nest %d deep", walk->folder, name,
                    INSTAR_MAX_PROJECT_DEPTH);
         return true;
     }
@@ -90,7 +92,7 @@ static bool scan_entry(scan *walk, int depth) {
     if (status.kind == FILE_KIND_FOLDER) {
         return enter_folder(walk, &status, depth + 1);
     }
-    return status.kind != FILE_KIND_REGULAR || !has_script_extension(walk->path) ||
+    return status.kind != FILE_KIND_REGULAR || !walk->is_wanted(walk->path) ||
            walk->visit(walk->user, walk->path + walk->name_start, &status);
 }
 
@@ -113,16 +115,25 @@ static bool scan_folder(scan *walk, int depth) {
     return is_whole;
 }
 
-bool script_scan(instar_engine *engine, const char *root, script_visitor *visit, void *user) {
-    scan walk = {.engine = engine, .root = root, .visit = visit, .user = user};
-    if (!path_join(walk.path, root, SCRIPTS_FOLDER)) {
+bool folder_scan(instar_engine *engine, const char *root, const char *folder,
+                 bool (*is_wanted)(const char *name), script_visitor *visit, void *user) {
+    scan walk = {.engine = engine,
+                 .root = root,
+                 .folder = folder,
+                 .is_wanted = is_wanted,
+                 .visit = visit,
+                 .user = user};
+    if (!path_join(walk.path, root, folder)) {
         return true;
     }
-    walk.name_start = strlen(walk.path) - strlen(SCRIPTS_FOLDER);
+    walk.name_start = strlen(walk.path) - strlen(folder);
     platform_error error;
-    bool is_whole = path_resolve_within(root, SCRIPTS_FOLDER, walk.scripts, &error)
-                        ? scan_folder(&walk, 0)
-                        : pass_over(&walk, &error);
+    bool is_whole = path_resolve_within(root, folder, walk.top, &error) ? scan_folder(&walk, 0)
+                                                                        : pass_over(&walk, &error);
     ARRAY_FREE(engine_allocator(engine), &walk.linked);
     return is_whole;
+}
+
+bool script_scan(instar_engine *engine, const char *root, script_visitor *visit, void *user) {
+    return folder_scan(engine, root, SCRIPTS_FOLDER, has_script_extension, visit, user);
 }

@@ -11,6 +11,10 @@ typedef bool script_visitor(void *user, const char *name, const file_status *sta
  * passed over. False if memory ran out, or the visitor failed. */
 bool script_scan(instar_engine *engine, const char *root, script_visitor *visit, void *user);
 
+/* The same for other files, in another folder of the project. */
+bool folder_scan(instar_engine *engine, const char *root, const char *folder,
+                 bool (*is_wanted)(const char *name), script_visitor *visit, void *user);
+
 bool has_script_extension(const char *name);
 
 /* Whether a file or folder of this name is a backup, is hidden, or holds type definitions. */

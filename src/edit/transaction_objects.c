@@ -5,6 +5,7 @@
 #include "core/hierarchy.h"
 #include "core/object.h"
 #include "core/relationship.h"
+#include "core/reordering.h"
 
 #include <instar/object.h>
 
@@ -88,7 +89,7 @@ static void link_at(transaction *work, uint32_t index, tree_place place, bool wa
     objects->scenes.items[record->scene].object_count--;
     objects->scenes.items[scene].object_count++;
     record->scene = (uint16_t)scene;
-    hierarchy_link_before(objects, index, place.parent, place.next_sibling);
+    reorder_link_object(objects, index, place.parent, place.next_sibling);
     if (changes_subtree) {
         work->has_activations |= hierarchy_refresh(work->engine, index, NULL) > 0;
     }
@@ -145,6 +146,14 @@ bool transaction_switch(transaction *work, uint32_t index, bool is_active) {
     return true;
 }
 
+static bool is_within(const object_table *objects, uint32_t index, uint32_t root) {
+    bool has_children = object_at(objects, root)->first_child != NO_INDEX;
+    while (has_children && index != NO_INDEX && index != root) {
+        index = object_at(objects, index)->parent;
+    }
+    return index == root;
+}
+
 bool transaction_move(transaction *work, uint32_t index, tree_place place) {
     instar_engine *engine = work->engine;
     tree_place now = tree_place_of(engine, index);
@@ -152,7 +161,7 @@ bool transaction_move(transaction *work, uint32_t index, tree_place place) {
         (place.next_sibling == now.next_sibling || place.next_sibling == index)) {
         return true;
     }
-    if (hierarchy_is_within(&engine->objects, place.parent, index)) {
+    if (is_within(&engine->objects, place.parent, index)) {
         return refuse(&work->why, INSTAR_ERROR_REFUSED,
                       "\"%s\" cannot be the parent of \"%s\": that would be a cycle",
                       object_label(engine, place.parent), object_label(engine, index));
@@ -250,6 +259,17 @@ bool transaction_delete_object(transaction *work, uint32_t index) {
     return is_deleted;
 }
 
+/* It is a placeholder again, of the same generation, since references may have waited for it. */
+static void vacate(object_table *objects, uint32_t index) {
+    object_record *record = object_write(objects, index);
+    objects->scenes.items[record->scene].object_count--;
+    objects->inactive_count -= !(record->flags & OBJECT_ACTIVE);
+    objects->live_count--;
+    objects->absent_count++;
+    objects->version++;
+    *record = (object_record){.stamp = stamp_retag(record->stamp, TAG_ABSENT)};
+}
+
 void transaction_take_back(transaction *work, const object_change *change) {
     instar_engine *engine = work->engine;
     uint32_t index = index_of(engine, change->id, TAG_OBJECT);
@@ -257,7 +277,7 @@ void transaction_take_back(transaction *work, const object_change *change) {
     switch (change->event) {
     case OBJECT_WAS_MADE:
         hierarchy_unlink(&engine->objects, index);
-        object_table_vacate(&engine->objects, index);
+        vacate(&engine->objects, index);
         break;
     case OBJECT_WAS_RENAMED:
         record->name = change->name;

@@ -2,7 +2,7 @@
  * was there before it. Values come last, when all that they may refer to is back. */
 #include "edit/transaction.h"
 
-#include "core/edges.h"
+#include "core/reordering.h"
 
 #include <instar/object.h>
 
@@ -69,7 +69,7 @@ static void put_edge_in_place(const transaction *work, const component_change *c
     key.target = change->previous_target;
     instar_component previous = transaction_find_by_key(work, &key);
     if (previous.id != 0 || change->position == 1) {
-        edges_move_after(&registry_type(&work->engine->types, key.tag)->pool, handle_index(edge.id),
+        reorder_edge(&registry_type(&work->engine->types, key.tag)->pool, handle_index(edge.id),
                          previous.id != 0 ? handle_index(previous.id) : NO_INDEX);
     }
 }
