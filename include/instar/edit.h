@@ -61,8 +61,8 @@ typedef struct instar_batch_desc {
     const instar_edit *edits;
     size_t count;
     const char *label; /* for the undo menu; the first edit gives one */
-    /* Batches that follow one another with the same key, other than zero, are one undo step. Take
-     * a new key for each drag. */
+    /* Batches that follow one another with the same key, other than zero, are one undo step, up to
+     * the first that removes something. Take a new key for each drag. */
     uint64_t merge_key;
 
     /* Both are optional. `ids` has room for `count`, and gets the id of the object or component

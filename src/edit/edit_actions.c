@@ -159,7 +159,8 @@ static bool resolve_reference(transaction *work, instar_kind kind, instar_value 
     if (value->kind == INSTAR_UUID) {
         char text[INSTAR_UUID_TEXT_SIZE];
         instar_uuid_format(value->as.uuid, text);
-        *value = (instar_value){kind, {.object = {reference_target(work->engine, kind, value->as.uuid)}}};
+        *value = (instar_value){kind,
+                                {.object = {reference_target(work->engine, kind, value->as.uuid)}}};
         if (is_given && value->as.object.id == 0) {
             return refuse(&work->why, INSTAR_ERROR_VALUE, "no %s has the id %s",
                           instar_kind_name(kind), text);
@@ -194,7 +195,8 @@ static bool set(edit_context *context, const instar_edit *edit) {
     transaction *work = context->work;
     instar_component component = address_component(work, edit);
     component_place place = component_lookup(work->engine, component);
-    const instar_field_info *field = place.type ? address_field(work, place.type, edit->field) : NULL;
+    const instar_field_info *field =
+        place.type ? address_field(work, place.type, edit->field) : NULL;
     if (!field) {
         return false;
     }

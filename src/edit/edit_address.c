@@ -72,7 +72,8 @@ instar_component address_component(transaction *work, const instar_edit *edit) {
     instar_component found =
         type_is_relationship(type) && !has_target
             ? sole_edge(work, type, owner, &count)
-            : transaction_find_by_key(work, &(component_key){edit->object, edit->target, type->tag});
+            : transaction_find_by_key(work,
+                                      &(component_key){edit->object, edit->target, type->tag});
     if (has_target && !type_is_relationship(type)) {
         refuse(&work->why, INSTAR_ERROR_ARGUMENT, "%s is no relationship, and takes no target",
                type_name(type));

@@ -19,8 +19,9 @@ void edit_batch_cancel(instar_editor *editor) {
 }
 
 static bool check_open(const instar_editor *editor) {
-    return editor && (editor->batch.is_open || engine_fail(editor->engine, INSTAR_ERROR_REFUSED,
-                                                           "cannot make an edit: no batch is open"));
+    return editor &&
+           (editor->batch.is_open || engine_fail(editor->engine, INSTAR_ERROR_REFUSED,
+                                                 "cannot make an edit: no batch is open"));
 }
 
 static bool refuse_too_many(reason *why) {
@@ -78,7 +79,8 @@ bool instar_editor_apply_batch(instar_editor *editor, const instar_batch_desc *b
         *batch->failed = SIZE_MAX;
     }
     if (!editor || !engine_check_pointer(editor->engine, batch, action, "batch") ||
-        (batch->count > 0 && !engine_check_pointer(editor->engine, batch->edits, action, "edits"))) {
+        (batch->count > 0 &&
+         !engine_check_pointer(editor->engine, batch->edits, action, "edits"))) {
         return false;
     }
     reason why;
@@ -107,7 +109,8 @@ instar_uuid instar_editor_apply(instar_editor *editor, const instar_edit *edit) 
     instar_uuid id = {{0}};
     bool is_applied =
         editor && engine_check_pointer(editor->engine, edit, "make an edit", "edit") &&
-        instar_editor_apply_batch(editor, &(instar_batch_desc){.edits = edit, .count = 1, .ids = &id});
+        instar_editor_apply_batch(editor,
+                                  &(instar_batch_desc){.edits = edit, .count = 1, .ids = &id});
     return is_applied ? id : (instar_uuid){{0}};
 }
 
@@ -117,7 +120,8 @@ static bool take_step(instar_editor *editor, undo_direction direction, const cha
     }
     undo_stack *edits = editor_current_edits(editor);
     if (!undo_stack_label(edits, direction)) {
-        bool waits_for_stop = edits != &editor->edits && undo_stack_label(&editor->edits, direction);
+        bool waits_for_stop =
+            edits != &editor->edits && undo_stack_label(&editor->edits, direction);
         return engine_fail(editor->engine, INSTAR_ERROR_REFUSED, "cannot %s: %s", action,
                            waits_for_stop ? "the next step is from before play began; stop first"
                                           : "there is no step left");

@@ -118,7 +118,8 @@ static bool put_item(duplication *job, const any_item *item) {
     }
     bool is_put = any_open_table(&job->builder);
     const any_item *end = any_after(item);
-    for (const any_item *part = any_first_key(item); is_put && part != end; part = any_after(part)) {
+    for (const any_item *part = any_first_key(item); is_put && part != end;
+         part = any_after(part)) {
         is_put = put_item(job, part);
     }
     return is_put && any_close_table(&job->builder);

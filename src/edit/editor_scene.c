@@ -61,10 +61,9 @@ static bool enter_with_file(instar_editor *editor, const char *action, const cha
                            "cannot %s: it has no file inside the project; give a path", action);
     }
     bool is_current = !given || strcmp(given, editor->scene_path) == 0;
-    return editor_locate(editor, action, given ? given : editor->scene_path,
-                         is_current && editor->scene_path[0] != '\0' ? current_endings
-                                                                     : scene_endings,
-                         file);
+    return editor_locate(
+        editor, action, given ? given : editor->scene_path,
+        is_current && editor->scene_path[0] != '\0' ? current_endings : scene_endings, file);
 }
 
 static void adopt(instar_editor *editor, const project_path *file) {

@@ -36,9 +36,10 @@ const char *instar_editor_script_at(instar_editor *editor, size_t index) {
     if (!editor || !editor->desc.project) {
         return NULL;
     }
-    bool is_listed = (editor->script_names.count > 0 &&
-                      editor->script_names_scan == project_scripts(editor->desc.project)->scan_count) ||
-                     list_scripts(editor);
+    bool is_listed =
+        (editor->script_names.count > 0 &&
+         editor->script_names_scan == project_scripts(editor->desc.project)->scan_count) ||
+        list_scripts(editor);
     return is_listed && index < editor->script_names.count ? editor->script_names.items[index]
                                                            : NULL;
 }

@@ -37,8 +37,9 @@ static bool continues_kept_field(const kept_component *component, const instar_f
     const instar_schema_info *old = &component->row.layout->info;
     for (size_t i = 0; i < old->field_count; i++) {
         const char *name = old->fields[i].name;
-        if (component->is_kept[i] && (strcmp(name, field->name) == 0 ||
-                                      was_includes(field->was, instar_value_string(name).as.text))) {
+        if (component->is_kept[i] &&
+            (strcmp(name, field->name) == 0 ||
+             was_includes(field->was, instar_value_string(name).as.text))) {
             return true;
         }
     }
@@ -57,9 +58,9 @@ static bool migrate(kept_values *kept, kept_component *component, reason *why) {
         is_kept[i] = continues_kept_field(component, &info->fields[i]);
     }
     /* The first renewal leaves room for the second, which cannot fail then. */
-    bool is_migrated = ((is_kept && string_pin_renew(engine, &kept->string_era)) ||
-                        refuse_out_of_memory(why)) &&
-                       stored_row_migrate(engine, type, &component->row, why);
+    bool is_migrated =
+        ((is_kept && string_pin_renew(engine, &kept->string_era)) || refuse_out_of_memory(why)) &&
+        stored_row_migrate(engine, type, &component->row, why);
     memory_free(&engine->allocator, is_migrated ? component->is_kept : is_kept);
     if (is_migrated) {
         component->is_kept = is_kept;
@@ -106,9 +107,10 @@ bool kept_values_add(kept_values *kept, component_place place, const instar_fiel
         .object_name = object_at(&engine->objects, component_link(place)->owner)->name,
         .is_kept = memory_allocate_zeroed(&engine->allocator, info->field_count, sizeof(bool)),
     };
-    bool has_room = fresh.is_kept && stored_row_take(engine, place, &fresh.row) &&
-                    ARRAY_RESERVE(&engine->allocator, &kept->components, kept->components.count + 1) &&
-                    string_pin_renew(engine, &kept->string_era);
+    bool has_room =
+        fresh.is_kept && stored_row_take(engine, place, &fresh.row) &&
+        ARRAY_RESERVE(&engine->allocator, &kept->components, kept->components.count + 1) &&
+        string_pin_renew(engine, &kept->string_era);
     kept_component *earlier = find_component(kept, &fresh.key);
     if (!(has_room || refuse_out_of_memory(why)) || (earlier && !migrate(kept, earlier, why))) {
         free_component(engine, &fresh);

@@ -133,7 +133,8 @@ bool path_locate(const instar_allocator *allocator, const char *root, const char
     path->has_folder = !strchr(rest, '/');
     if (!path->exists) {
         return check_is_free(allocator, path->real, rest, error) &&
-               (path_join(path->real, path->real, rest) || object_to(error, "the path is too long"));
+               (path_join(path->real, path->real, rest) ||
+                object_to(error, "the path is too long"));
     }
     file_status status;
     return platform_file_status(path->real, &status, error) &&

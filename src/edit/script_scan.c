@@ -106,7 +106,8 @@ static bool scan_folder(scan *walk, int depth) {
     size_t length = strlen(walk->path);
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < names.count; i++) {
-        if (!script_scan_ignores(names.items[i]) && path_join(walk->path, walk->path, names.items[i])) {
+        if (!script_scan_ignores(names.items[i]) &&
+            path_join(walk->path, walk->path, names.items[i])) {
             is_whole = scan_entry(walk, depth);
             walk->path[length] = '\0';
         }

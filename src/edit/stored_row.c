@@ -175,7 +175,8 @@ bool stored_rows_differ_at(const stored_row *first, const stored_row *second,
     return is_reference(at->field)
                ? !instar_uuid_equal(references_of(first)[at->references - 1].id,
                                     references_of(second)[at->references - 1].id)
-               : memcmp(first->bytes + at->offset, second->bytes + at->offset, at->field->size) != 0;
+               : memcmp(first->bytes + at->offset, second->bytes + at->offset, at->field->size) !=
+                     0;
 }
 
 bool stored_rows_differ(const stored_row *first, const stored_row *second) {

@@ -202,9 +202,10 @@ static void remove_components(const transaction *work) {
 /* A callback may destroy an ancestor, so each is looked up again. */
 static uint32_t deleted_root(const transaction *work, const object_change *change) {
     object_table *objects = &work->engine->objects;
-    uint32_t index = change->event == OBJECT_WAS_DELETED
-                         ? object_table_find(&work->engine->allocator, objects, change->id, TAG_OBJECT)
-                         : NO_INDEX;
+    uint32_t index =
+        change->event == OBJECT_WAS_DELETED
+            ? object_table_find(&work->engine->allocator, objects, change->id, TAG_OBJECT)
+            : NO_INDEX;
     uint32_t parent = index != NO_INDEX ? object_at(objects, index)->parent : NO_INDEX;
     return parent != NO_INDEX && (object_at(objects, parent)->flags & OBJECT_LEAVING) ? NO_INDEX
                                                                                       : index;

@@ -178,7 +178,8 @@ static instar_component insert(transaction *work, component_type *type, uint32_t
     components->promised++;
     bool has_room = !has_own_id || pool_reserve_own_ids(&engine->allocator, components, 1);
     components->promised--;
-    if (!has_room || !pool_reserve(&engine->allocator, components, owner) || !reserve_change(work)) {
+    if (!has_room || !pool_reserve(&engine->allocator, components, owner) ||
+        !reserve_change(work)) {
         refuse_out_of_memory(&work->why);
         return (instar_component){0};
     }

@@ -20,8 +20,9 @@ static instar_uuid id_at(const object_table *objects, uint32_t index) {
 }
 
 static uint32_t index_of(instar_engine *engine, instar_uuid id, uint32_t tag) {
-    return instar_uuid_is_none(id) ? NO_INDEX
-                                   : object_table_find(&engine->allocator, &engine->objects, id, tag);
+    return instar_uuid_is_none(id)
+               ? NO_INDEX
+               : object_table_find(&engine->allocator, &engine->objects, id, tag);
 }
 
 uint32_t transaction_find_object(const transaction *work, instar_uuid id) {
@@ -83,7 +84,8 @@ static bool flows_on(const object_table *objects, uint32_t parent) {
 static void link_at(transaction *work, uint32_t index, tree_place place, bool was_under_active) {
     object_table *objects = &work->engine->objects;
     object_record *record = object_write(objects, index);
-    uint32_t scene = place.parent != NO_INDEX ? object_at(objects, place.parent)->scene : place.scene;
+    uint32_t scene =
+        place.parent != NO_INDEX ? object_at(objects, place.parent)->scene : place.scene;
     bool changes_subtree =
         scene != record->scene || was_under_active != flows_on(objects, place.parent);
     objects->scenes.items[record->scene].object_count--;
@@ -136,7 +138,8 @@ static void flip(transaction *work, uint32_t index) {
 }
 
 bool transaction_switch(transaction *work, uint32_t index, bool is_active) {
-    if (((object_at(&work->engine->objects, index)->flags & OBJECT_ACTIVE_SELF) != 0) == is_active) {
+    if (((object_at(&work->engine->objects, index)->flags & OBJECT_ACTIVE_SELF) != 0) ==
+        is_active) {
         return true;
     }
     if (!note(work, OBJECT_WAS_SWITCHED, index)) {
@@ -180,8 +183,8 @@ static bool remove_edges_to(transaction *work, uint32_t target, index_list *doom
         for (instar_component edge = edge_first(type, EDGE_TARGET, target); edge.id != 0;
              edge = edge_next(type, EDGE_TARGET, edge)) {
             uint32_t owner = component_link(component_lookup(engine, edge))->owner;
-            bool takes_owner =
-                type_has_flag(type, INSTAR_SCHEMA_CASCADE) && !reference_is_leaving(engine, edge.id);
+            bool takes_owner = type_has_flag(type, INSTAR_SCHEMA_CASCADE) &&
+                               !reference_is_leaving(engine, edge.id);
             if (takes_owner && !ARRAY_PUSH(&engine->allocator, doomed, owner)) {
                 return refuse_out_of_memory(&work->why);
             }

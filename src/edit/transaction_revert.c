@@ -70,7 +70,7 @@ static void put_edge_in_place(const transaction *work, const component_change *c
     instar_component previous = transaction_find_by_key(work, &key);
     if (previous.id != 0 || change->position == 1) {
         reorder_edge(&registry_type(&work->engine->types, key.tag)->pool, handle_index(edge.id),
-                         previous.id != 0 ? handle_index(previous.id) : NO_INDEX);
+                     previous.id != 0 ? handle_index(previous.id) : NO_INDEX);
     }
 }
 

@@ -68,10 +68,10 @@ static void add_step(undo_stack *stack, undo_step step, const char *label, uint6
     undo_pile *pile = &stack->piles[UNDO_BACK];
     bool is_sequel = merge_key != 0 && merge_key == stack->merge_key;
     if (!is_sequel ||
-        !undo_step_absorb(stack->engine, &pile->entries.items[pile->entries.count - 1].step, &step)) {
+        !undo_step_absorb(stack->engine, &pile->entries.items[pile->entries.count - 1].step,
+                          &step)) {
         push(stack, pile, step, label, is_sequel);
     }
-    stack->merge_key = merge_key;
     stack->state = ++stack->states_named;
     free_entries(stack, &stack->piles[UNDO_FORWARD], 0, stack->piles[UNDO_FORWARD].entries.count);
     keep_within_budget(stack);
@@ -88,6 +88,8 @@ bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label,
         undo_step_free(stack->engine, &step);
     } else {
         add_step(stack, step, label, merge_key);
+        /* A sequel could add the same again, which one transaction could not undo. */
+        stack->merge_key = work->has_removals ? 0 : merge_key;
     }
     return true;
 }

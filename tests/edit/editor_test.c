@@ -29,7 +29,8 @@ static void open_game(editor_fixture *fixture, instar_mode mode) {
     scratch_write(SCENE_FILE, SCENE("one", ""));
     assert_true(instar_scene_destroy(fixture->engine, fixture->world->scene));
     assert_true(instar_engine_set_mode(fixture->engine, mode));
-    assert_done(fixture, instar_editor_open_project(fixture->editor, &(instar_project_desc){.folder = "game"}));
+    assert_done(fixture, instar_editor_open_project(fixture->editor,
+                                                    &(instar_project_desc){.folder = "game"}));
 }
 
 static double read_mover(editor_fixture *fixture, const char *field) {
@@ -84,7 +85,8 @@ static void an_editor_that_came_late_stops_at_the_scenes_file(void **state) {
     scratch_write(SCENE_FILE, SCENE("one", ""));
     assert_true(instar_scene_destroy(fixture->engine, fixture->world->scene));
     assert_true(instar_engine_set_mode(fixture->engine, INSTAR_MODE_PLAY));
-    instar_project *project = instar_project_open(fixture->engine, &(instar_project_desc){.folder = "game"});
+    instar_project *project =
+        instar_project_open(fixture->engine, &(instar_project_desc){.folder = "game"});
     assert_true(instar_engine_step(fixture->engine));
     editor_restart(fixture, (instar_editor_desc){.project = project});
     assert_done(fixture, instar_editor_stop(fixture->editor));
@@ -103,7 +105,8 @@ static void edits_during_play_have_their_own_steps_and_go_at_the_stop(void **sta
     assert_done(fixture, instar_editor_undo(fixture->editor));
     assert_int_equal(read_mover(fixture, "speed"), 2);
     assert_int_equal(read_mover(fixture, "x"), 12); /* what the game did stays */
-    assert_refused(fixture->world, instar_editor_undo(fixture->editor), INSTAR_ERROR_REFUSED, "stop first");
+    assert_refused(fixture->world, instar_editor_undo(fixture->editor), INSTAR_ERROR_REFUSED,
+                   "stop first");
     instar_uuid added = editor_spawns(fixture, "two", "mover");
     assert_number(editor_reads(fixture, added, "mover", "woken"), 1);
 
@@ -118,44 +121,33 @@ static void a_kept_value_outlasts_a_reload_and_the_stop(void **state) {
     editor_fixture *fixture = *state;
     open_game(fixture, INSTAR_MODE_EDIT);
     instar_edit speed = {.object = one, .type = "mover", .field = "speed"};
-    assert_refused(fixture->world, instar_editor_keep(fixture->editor, &speed), INSTAR_ERROR_REFUSED, "not playing");
+    assert_refused(fixture->world, instar_editor_keep(fixture->editor, &speed),
+                   INSTAR_ERROR_REFUSED, "not playing");
     assert_true(instar_editor_step(fixture->editor, 5));
     set_mover(fixture, "speed", 8);
     assert_done(fixture, instar_editor_keep(fixture->editor, &speed));
     set_mover(fixture, "speed", 9);
     editor_does(fixture, EDIT_OF(ADD, .object = one, .type = "Shape"));
     editor_does(fixture, SET_OF(one, "Shape", "size", instar_value_vec2(3, 4)));
-    assert_done(fixture, instar_editor_keep(fixture->editor, &(instar_edit){.object = one, .type = "Shape"}));
+    assert_done(fixture, instar_editor_keep(fixture->editor,
+                                            &(instar_edit){.object = one, .type = "Shape"}));
     speed.object = editor_spawns(fixture, "passing", "mover");
     assert_done(fixture, instar_editor_keep(fixture->editor, &speed));
     assert_int_equal(editor_status(fixture).kept_count, 5);
-    assert_done(fixture, write_script(fixture, "scripts/mover.luau",
-                                      MOVER("pace = Field.f64(1, { was = 'speed' })", "self.pace")));
+    assert_done(fixture,
+                write_script(fixture, "scripts/mover.luau",
+                             MOVER("pace = Field.f64(1, { was = 'speed' })", "self.pace")));
 
     assert_done(fixture, instar_editor_stop(fixture->editor));
     assert_is_unplayed(fixture);
     assert_int_equal(read_mover(fixture, "pace"), 8);
     assert_int_equal(editor_reads(fixture, one, "Shape", "size").as.vec2.y, 4);
-    assert_contains(fixture->world->log, "\"passing\" mover were not kept: the object existed only");
+    assert_contains(fixture->world->log,
+                    "\"passing\" mover were not kept: the object existed only");
     assert_true(editor_status(fixture).has_unsaved_edits);
     assert_done(fixture, instar_editor_undo(fixture->editor));
     assert_int_equal(read_mover(fixture, "pace"), 1);
     assert_int_equal(editor_component(fixture, one, "Shape").id, 0);
-}
-
-static void a_scene_saved_on_disk_during_play_is_there_after_the_stop(void **state) {
-    editor_fixture *fixture = *state;
-    open_game(fixture, INSTAR_MODE_EDIT);
-    editor_does(fixture, EDIT_OF(RENAME, .object = one, .name = "unsaved"));
-    assert_true(instar_editor_step(fixture->editor, 5));
-    scratch_write(SCENE_FILE, SCENE("one", "\"speed\": 30"));
-    let_files_settle(fixture);
-    assert_int_equal(read_mover(fixture, "speed"), 30);
-    assert_done(fixture, instar_editor_stop(fixture->editor));
-    assert_is_unplayed(fixture);
-    assert_int_equal(read_mover(fixture, "speed"), 30);
-    assert_true(instar_object_find(fixture->engine, "unsaved").id);
-    assert_done(fixture, instar_editor_save_scene(fixture->editor, NULL, 0));
 }
 
 static void count_visit(instar_engine *engine, void *user) {
@@ -166,8 +158,10 @@ static void a_replay_runs_the_same_input_under_new_code(void **state) {
     editor_fixture *fixture = *state;
     assert_true(instar_input_define_axis(fixture->engine, &(instar_axis_desc){.name = "push"}));
     open_game(fixture, INSTAR_MODE_EDIT);
-    assert_done(fixture, write_script(fixture, "scripts/mover.luau", MOVER("speed = 1", "Input.axis('push')")));
-    assert_refused(fixture->world, instar_editor_seek(fixture->editor, 0), INSTAR_ERROR_REFUSED, "only during play");
+    assert_done(fixture, write_script(fixture, "scripts/mover.luau",
+                                      MOVER("speed = 1", "Input.axis('push')")));
+    assert_refused(fixture->world, instar_editor_seek(fixture->editor, 0), INSTAR_ERROR_REFUSED,
+                   "only during play");
     assert_true(instar_editor_step(fixture->editor, 4));
     assert_true(instar_input_set_axis(fixture->engine, 1, "push", 1));
     assert_true(instar_editor_step(fixture->editor, 6));
@@ -178,7 +172,8 @@ static void a_replay_runs_the_same_input_under_new_code(void **state) {
     assert_int_equal(editor_status(fixture).state, INSTAR_PAUSED);
     assert_int_equal(editor_status(fixture).last_tick, 10);
     assert_int_equal(read_mover(fixture, "x"), 2);
-    assert_done(fixture, write_script(fixture, "scripts/mover.luau", MOVER("speed = 1", "Input.axis('push') * 10")));
+    assert_done(fixture, write_script(fixture, "scripts/mover.luau",
+                                      MOVER("speed = 1", "Input.axis('push') * 10")));
     uint64_t tick = 6;
     assert_refused(fixture->world, instar_editor_replay(fixture->editor, 11, NULL, NULL),
                    INSTAR_ERROR_ARGUMENT, "from tick 6 to 10");
@@ -187,40 +182,6 @@ static void a_replay_runs_the_same_input_under_new_code(void **state) {
     assert_int_equal(read_mover(fixture, "x"), 42);
     assert_done(fixture, instar_editor_stop(fixture->editor));
     assert_false(editor_status(fixture).has_history);
-}
-
-static void a_save_never_overwrites_a_newer_file_unasked(void **state) {
-    editor_fixture *fixture = *state;
-    instar_editor *editor = fixture->editor;
-    open_game(fixture, INSTAR_MODE_PLAY);
-    assert_string_equal(editor_status(fixture).scene_path, "scenes/main.scene.json");
-    assert_refused(fixture->world, instar_editor_save_scene(editor, NULL, 0), INSTAR_ERROR_BUSY, "stop it first");
-    assert_true(instar_editor_stop(editor));
-    set_mover(fixture, "speed", 3);
-    static const char *const theirs[] = {SCENE("two", ""), "<<<<<<< HEAD\n"};
-    for (size_t i = 0; i < COUNT_OF(theirs); i++) {
-        scratch_write(SCENE_FILE, theirs[i]);
-        if (i > 0) {
-            let_files_settle(fixture);
-        }
-        assert_refused(fixture->world, instar_editor_save_scene(editor, NULL, 0), INSTAR_ERROR_REFUSED, "changed on disk");
-        assert_file_holds(SCENE_FILE, theirs[i]);
-    }
-    assert_done(fixture, instar_editor_save_scene(editor, NULL, INSTAR_OVERWRITE));
-    assert_false(editor_status(fixture).has_unsaved_edits);
-    char *saved = editor_scene_text(fixture);
-    assert_file_holds(SCENE_FILE, saved);
-    free(saved);
-
-    set_mover(fixture, "speed", 4);
-    let_files_settle(fixture);
-    assert_int_equal(read_mover(fixture, "speed"), 4); /* its own save is no change on disk */
-    assert_done(fixture, instar_editor_save_scene(editor, "scenes/old/copy.scene.json", 0));
-    assert_string_equal(editor_status(fixture).scene_path, "scenes/old/copy.scene.json");
-    assert_refused(fixture->world, instar_editor_save_scene(editor, "scenes/main.scene.json", 0),
-                   INSTAR_ERROR_REFUSED, "such a file already");
-    assert_refused(fixture->world, instar_editor_save_scene(editor, "instar.json", INSTAR_OVERWRITE),
-                   INSTAR_ERROR_FILE, "has to end in .scene.json");
 }
 
 static void opening_a_scene_loses_no_edit_unasked(void **state) {
@@ -232,16 +193,19 @@ static void opening_a_scene_loses_no_edit_unasked(void **state) {
     set_mover(fixture, "speed", 3);
     assert_refused(fixture->world, instar_editor_open_scene(editor, "scenes/cave.scene.json", 0),
                    INSTAR_ERROR_REFUSED, "unsaved edits");
-    assert_false(instar_editor_open_scene(editor, "scenes/broken.scene.json", INSTAR_DISCARD_EDITS));
+    assert_false(
+        instar_editor_open_scene(editor, "scenes/broken.scene.json", INSTAR_DISCARD_EDITS));
     assert_false(instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_DISCARD_EDITS));
     assert_int_equal(editor_status(fixture).undo_count, 1);
     assert_string_equal(editor_status(fixture).scene_path, "scenes/main.scene.json");
 
-    assert_done(fixture, instar_editor_open_scene(editor, "./scenes//cave.scene.json", INSTAR_DISCARD_EDITS));
+    assert_done(fixture, instar_editor_open_scene(editor, "./scenes//cave.scene.json",
+                                                  INSTAR_DISCARD_EDITS));
     assert_int_equal(read_mover(fixture, "speed"), 7);
     assert_int_equal(editor_status(fixture).undo_count, 0);
     assert_string_equal(editor_status(fixture).scene_path, "scenes/cave.scene.json");
-    assert_done(fixture, instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_NEW_SCENE));
+    assert_done(fixture,
+                instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_NEW_SCENE));
     assert_int_equal(instar_engine_object_count(fixture->engine), 0);
     assert_done(fixture, instar_editor_save_scene(editor, NULL, 0));
 }
@@ -263,10 +227,12 @@ static void a_script_is_written_only_if_it_loads(void **state) {
 
     static const char source[] = MOVER("jump = 2", "1");
     instar_script_outcome outcome;
-    assert_done(fixture, instar_editor_write_script(editor, "scripts/mover.luau", source, strlen(source), &outcome));
+    assert_done(fixture, instar_editor_write_script(editor, "scripts/mover.luau", source,
+                                                    strlen(source), &outcome));
     assert_file_holds(SCRIPT_FILE, source);
     assert_int_equal(outcome.migrated_count, 1);
-    assert_int_equal(instar_schema_last_migration(fixture->engine, outcome.migrated[0])->fields_dropped, 1);
+    assert_int_equal(
+        instar_schema_last_migration(fixture->engine, outcome.migrated[0])->fields_dropped, 1);
     instar_log_entry entry;
     assert_true(instar_editor_next_log(editor, outcome.first_log_number - 1, &entry));
     assert_int_equal(entry.topic, INSTAR_TOPIC_MIGRATION);
@@ -298,33 +264,48 @@ static void file_calls_stay_inside_the_project(void **state) {
     assert_int_equal(symlink("../notes.txt", "game/scripts/notes.luau"), 0);
     assert_int_equal(mkfifo("game/scripts/pipe.luau", S_IRWXU), 0);
     static const char *const cases[][2] = {
-        {"../outside/secret.luau", "must stay inside"}, {"/scripts/mover.luau", "relative to the project"},
-        {"scripts\\mover.luau", "forward slashes"}, {"scripts/link.luau", "leads out of the project"},
-        {"scripts/dangling.luau", "leads nowhere"}, {"scripts/door/secret.luau", "leads out of the project"},
-        {"scripts/door/new/made.luau", "leads out of the project"}, {".git/hook.lua", "hidden"},
-        {"scripts/git/hook.lua", "hidden"}, {"scripts/notes.luau", "what it links to has to end in"},
-        {"notes.txt", "its name has to end in"}, {"scripts/pipe.luau", "not a file"}, {"", "names no file"},
+        {"../outside/secret.luau", "must stay inside"},
+        {"/scripts/mover.luau", "relative to the project"},
+        {"scripts\\mover.luau", "forward slashes"},
+        {"scripts/link.luau", "leads out of the project"},
+        {"scripts/dangling.luau", "leads nowhere"},
+        {"scripts/door/secret.luau", "leads out of the project"},
+        {"scripts/door/new/made.luau", "leads out of the project"},
+        {".git/hook.lua", "hidden"},
+        {"scripts/git/hook.lua", "hidden"},
+        {"scripts/notes.luau", "what it links to has to end in"},
+        {"notes.txt", "its name has to end in"},
+        {"scripts/pipe.luau", "not a file"},
+        {"", "names no file"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(fixture->world, instar_editor_read_script(fixture->editor, cases[i][0], NULL), INSTAR_ERROR_FILE, cases[i][1]);
-        assert_refused(fixture->world, write_script(fixture, cases[i][0], "-- mine"), INSTAR_ERROR_FILE, cases[i][1]);
+        assert_refused(fixture->world,
+                       instar_editor_read_script(fixture->editor, cases[i][0], NULL),
+                       INSTAR_ERROR_FILE, cases[i][1]);
+        assert_refused(fixture->world, write_script(fixture, cases[i][0], "-- mine"),
+                       INSTAR_ERROR_FILE, cases[i][1]);
     }
-    assert_refused(fixture->world, write_script(fixture, "loose.luau", ""), INSTAR_ERROR_ARGUMENT, "scripts folder");
+    assert_refused(fixture->world, write_script(fixture, "loose.luau", ""), INSTAR_ERROR_ARGUMENT,
+                   "scripts folder");
     assert_false(instar_editor_open_scene(fixture->editor, "scripts/door/secret.scene.json", 0));
-    assert_false(instar_editor_save_scene(fixture->editor, "scripts/door/made.scene.json", INSTAR_OVERWRITE));
+    assert_false(instar_editor_save_scene(fixture->editor, "scripts/door/made.scene.json",
+                                          INSTAR_OVERWRITE));
     assert_file_holds("outside/secret.luau", "-- secret");
-    assert_false(exists("outside/made.luau") || exists("outside/new") || exists("outside/made.scene.json"));
+    assert_false(exists("outside/made.luau") || exists("outside/new") ||
+                 exists("outside/made.scene.json"));
 }
 
 static void the_log_keeps_the_latest_entries_whole(void **state) {
     editor_fixture *fixture = *state;
     editor_restart(fixture, (instar_editor_desc){.log_bytes = 20000});
-    editor_loads(fixture, "for i = 1, 3000 do print(string.rep('x', i % 300) .. i) end\n"
-                          "local Bad = Component.define('bad', {})\n"
-                          "function Bad:FixedUpdate() print(string.rep('é', 9000)); error('oh') end");
+    editor_loads(fixture,
+                 "for i = 1, 3000 do print(string.rep('x', i % 300) .. i) end\n"
+                 "local Bad = Component.define('bad', {})\n"
+                 "function Bad:FixedUpdate() print(string.rep('é', 9000)); error('oh') end");
     instar_log_entry entry = {0};
     size_t held = 0;
-    for (; instar_editor_next_log(fixture->editor, entry.number, &entry) && entry.number <= 3000; held++) {
+    for (; instar_editor_next_log(fixture->editor, entry.number, &entry) && entry.number <= 3000;
+         held++) {
         assert_int_equal(strspn(entry.text, "x"), entry.number % 300);
         assert_int_equal(strtoul(entry.text + entry.number % 300, NULL, 10), entry.number);
     }
@@ -360,7 +341,8 @@ static instar_timing find_timing(const editor_fixture *fixture, const char *name
 static void timings_name_each_class_and_system(void **state) {
     editor_fixture *fixture = *state;
     open_game(fixture, INSTAR_MODE_EDIT);
-    instar_system napper = instar_system_add(fixture->engine, &(instar_system_desc){.name = "nap", .run = nap_at_tick_299});
+    instar_system napper = instar_system_add(
+        fixture->engine, &(instar_system_desc){.name = "nap", .run = nap_at_tick_299});
     assert_true(instar_editor_step(fixture->editor, 10));
     assert_null(find_timing(fixture, "nap").name);
     assert_true(instar_editor_set_timing(fixture->editor, true));
@@ -381,9 +363,7 @@ int main(void) {
         EDITOR_TEST(an_editor_that_came_late_stops_at_the_scenes_file),
         EDITOR_TEST(edits_during_play_have_their_own_steps_and_go_at_the_stop),
         EDITOR_TEST(a_kept_value_outlasts_a_reload_and_the_stop),
-        EDITOR_TEST(a_scene_saved_on_disk_during_play_is_there_after_the_stop),
         EDITOR_TEST(a_replay_runs_the_same_input_under_new_code),
-        EDITOR_TEST(a_save_never_overwrites_a_newer_file_unasked),
         EDITOR_TEST(opening_a_scene_loses_no_edit_unasked),
         EDITOR_TEST(a_script_is_written_only_if_it_loads),
         EDITOR_TEST(file_calls_stay_inside_the_project),

@@ -8,15 +8,16 @@ static const char unit_script[] =
     "  label = Field.string('bot'), target = GameObject, bag = Field.table({}), "
     "  serial = Field.i32(7, { readonly = true }) }, { requires = { Transform } })\n"
     "Component.define('likes', { much = 0 }, { relationship = true })\n"
-    "Component.define('rides', {}, { relationship = true, exclusive = true, cascade = true })\n";
+    "Component.define('rides', {}, { relationship = { exclusive = true, cascade = true } })\n";
 
 static instar_object handle_of(editor_fixture *fixture, instar_uuid id) {
     return instar_object_from_id(fixture->engine, id);
 }
 
 static void set_speed(editor_fixture *fixture, instar_uuid id, double speed, uint64_t key) {
-    assert_done(fixture, TRY_BATCH(fixture, EDITS(SET_OF(id, "unit", "speed", instar_value_number(speed))),
-                                   .merge_key = key));
+    assert_done(fixture,
+                TRY_BATCH(fixture, EDITS(SET_OF(id, "unit", "speed", instar_value_number(speed))),
+                          .merge_key = key));
 }
 
 static void undoing_a_delete_brings_back_ids_and_references(void **state) {
@@ -92,18 +93,22 @@ static void wrong_edits_say_why_and_leave_no_step(void **state) {
     instar_uuid child = editor_does(fixture, EDIT_OF(CREATE, .name = "kid", .parent = id));
     instar_uuid nobody = instar_editor_new_id(fixture->editor);
     instar_uuid secret = instar_component_id(
-        fixture->engine, instar_component_add(fixture->engine, handle_of(fixture, id),
-                                              instar_engine_component_type(fixture->engine, "secret")));
+        fixture->engine,
+        instar_component_add(fixture->engine, handle_of(fixture, id),
+                             instar_engine_component_type(fixture->engine, "secret")));
     size_t steps = editor_status(fixture).undo_count;
 
     assert_edit_refused(SET_OF(id, "unit", "hp", instar_value_number(140)), VALUE,
                         "\"bob\" unit.hp: 140 is above the maximum, 100");
     assert_edit_refused(SET_OF(id, "unit", "serial", instar_value_number(1)), REFUSED, "read-only");
     assert_edit_refused(SET_OF(id, "unit", "sped", instar_value_number(1)), ARGUMENT, "\"speed\"?");
-    assert_edit_refused(SET_OF(id, "unit", "target", instar_value_uuid(nobody)), VALUE, "no object has");
+    assert_edit_refused(SET_OF(id, "unit", "target", instar_value_uuid(nobody)), VALUE,
+                        "no object has");
     assert_edit_refused(SET_OF(child, "unit", "hp", instar_value_number(1)), HANDLE, "has no unit");
-    assert_edit_refused(EDIT_OF(REMOVE, .object = id, .type = "Transform"), REFUSED, "unit requires it");
-    assert_edit_refused(EDIT_OF(REMOVE, .object = id, .type = "tag"), REFUSED, "every object requires");
+    assert_edit_refused(EDIT_OF(REMOVE, .object = id, .type = "Transform"), REFUSED,
+                        "unit requires it");
+    assert_edit_refused(EDIT_OF(REMOVE, .object = id, .type = "tag"), REFUSED,
+                        "every object requires");
     assert_edit_refused(EDIT_OF(REMOVE, .component = secret), HANDLE, "no component has the id");
     assert_false(editor_tries(fixture, EDIT_OF(ADD, .object = child, .type = "secret")));
     assert_false(editor_tries(fixture, SET_OF(id, "secret", "key", instar_value_number(1))));
@@ -178,9 +183,9 @@ static void a_refused_batch_runs_no_hook_and_keeps_every_handle(void **state) {
                                    EDIT_OF(DELETE, .object = old))),
                    INSTAR_ERROR_VALUE, "low is above high");
     assert_int_equal(failed, 2);
-    assert_false(TRY_BATCH(fixture, .failed = &failed,
-                           EDITS(EDIT_OF(DELETE, .object = old),
-                                 EDIT_OF(RENAME, .object = old, .name = "ghost"))));
+    assert_false(TRY_BATCH(
+        fixture, .failed = &failed,
+        EDITS(EDIT_OF(DELETE, .object = old), EDIT_OF(RENAME, .object = old, .name = "ghost"))));
     assert_int_equal(failed, 1);
     assert_true(instar_component_is_alive(fixture->engine, component));
     assert_int_equal(counts->added, 1);
@@ -189,8 +194,9 @@ static void a_refused_batch_runs_no_hook_and_keeps_every_handle(void **state) {
     free(before);
 
     /* `validate` sees only the outcome. */
-    assert_done(fixture, TRY_BATCH(fixture, EDITS(SET_OF(old, "range", "low", instar_value_number(5)),
-                                                  SET_OF(old, "range", "high", instar_value_number(9)))));
+    assert_done(fixture,
+                TRY_BATCH(fixture, EDITS(SET_OF(old, "range", "low", instar_value_number(5)),
+                                         SET_OF(old, "range", "high", instar_value_number(9)))));
 }
 
 static void copies_and_restored_components_get_their_hooks_as_after_a_load(void **state) {
@@ -218,7 +224,8 @@ static void a_drag_is_one_step_of_a_fixed_size(void **state) {
         set_speed(fixture, id, i, 41);
     }
     assert_int_equal(fixture->world->memory.live_blocks, blocks);
-    assert_done(fixture, TRY_BATCH(fixture, EDITS(EDIT_OF(RENAME, .object = id, .name = "two")), .merge_key = 41));
+    assert_done(fixture, TRY_BATCH(fixture, EDITS(EDIT_OF(RENAME, .object = id, .name = "two")),
+                                   .merge_key = 41));
     set_speed(fixture, id, 1000, 42);
     assert_int_equal(editor_status(fixture).undo_count, 4);
 
@@ -247,9 +254,10 @@ static void undo_follows_renames_migrate_functions_and_new_requirements(void **s
     editor_does(fixture, EDIT_OF(DELETE, .object = id));
     editor_loads(fixture, "Component.define('unit', { life = Field.f64(10, { was = 'hp' }), "
                           "friend = GameObject })");
-    editor_loads(fixture, "Component.define('hero', { percent = 100, jump = 4.5, friend = GameObject "
-                          "}, { was = 'unit', version = 2, requires = { Transform }, "
-                          "migrate = function(new, old) new.percent = old.life * 10 end })");
+    editor_loads(fixture,
+                 "Component.define('hero', { percent = 100, jump = 4.5, friend = GameObject "
+                 "}, { was = 'unit', version = 2, requires = { Transform }, "
+                 "migrate = function(new, old) new.percent = old.life * 10 end })");
     assert_done(fixture, instar_editor_undo(fixture->editor));
     assert_number(editor_reads(fixture, id, "hero", "percent"), 60);
     assert_number(editor_reads(fixture, id, "hero", "jump"), 4.5);
@@ -267,8 +275,9 @@ static void strings_that_only_a_step_holds_outlive_collections(void **state) {
     for (int i = 0; i < 40; i++) {
         memset(text, 'a' + i % 20, sizeof text - 1 - (size_t)i);
         text[sizeof text - 1 - (size_t)i] = '\0';
-        assert_done(fixture, TRY_BATCH(fixture, .merge_key = 1 + (uint64_t)i / 20,
-                                       EDITS(SET_OF(id, "unit", "label", instar_value_string(text)))));
+        assert_done(fixture,
+                    TRY_BATCH(fixture, .merge_key = 1 + (uint64_t)i / 20,
+                              EDITS(SET_OF(id, "unit", "label", instar_value_string(text)))));
         assert_true(instar_editor_frame(fixture->editor, 0));
     }
     assert_done(fixture, instar_editor_undo(fixture->editor));
@@ -306,7 +315,9 @@ static void a_step_that_no_longer_fits_does_not_block_the_others(void **state) {
 }
 
 static void deep_and_wide_hierarchies_are_copied_deleted_and_restored(void **state) {
-    enum { COUNT = 20000 };
+    enum {
+        COUNT = 20000
+    };
     editor_fixture *fixture = *state;
     instar_edit *edits = calloc(COUNT, sizeof *edits);
     assert_non_null(edits);
@@ -335,21 +346,23 @@ static void edit_from_a_system(instar_engine *engine, double seconds, void *user
 
 static void misuse_is_refused(void **state) {
     editor_fixture *fixture = *state;
-    assert_refused(fixture->world, instar_editor_create(fixture->engine, NULL), INSTAR_ERROR_REFUSED,
-                   "has one already");
+    assert_refused(fixture->world, instar_editor_create(fixture->engine, NULL),
+                   INSTAR_ERROR_REFUSED, "has one already");
     assert_null(instar_editor_create(NULL, NULL));
-    assert_false(instar_editor_undo(NULL) || instar_editor_play(NULL) || instar_editor_step(NULL, 1) ||
-                 instar_editor_frame(NULL, 0) || instar_editor_save_scene(NULL, NULL, 0) ||
-                 instar_editor_write_script(NULL, NULL, NULL, 0, NULL) || instar_editor_keep(NULL, NULL) ||
-                 instar_editor_read_script(NULL, NULL, NULL) || instar_editor_script_at(NULL, 0) ||
-                 instar_editor_apply_batch(NULL, NULL) || instar_editor_seek(NULL, 0));
+    assert_false(
+        instar_editor_undo(NULL) || instar_editor_play(NULL) || instar_editor_step(NULL, 1) ||
+        instar_editor_frame(NULL, 0) || instar_editor_save_scene(NULL, NULL, 0) ||
+        instar_editor_write_script(NULL, NULL, NULL, 0, NULL) || instar_editor_keep(NULL, NULL) ||
+        instar_editor_read_script(NULL, NULL, NULL) || instar_editor_script_at(NULL, 0) ||
+        instar_editor_apply_batch(NULL, NULL) || instar_editor_seek(NULL, 0));
     assert_false(instar_editor_apply_batch(fixture->editor, NULL));
     assert_false(TRY_BATCH(fixture, .count = 1));
     assert_true(instar_uuid_is_none(instar_editor_apply(fixture->editor, NULL)));
     assert_refused(fixture->world, instar_editor_save_scene(fixture->editor, NULL, 0),
                    INSTAR_ERROR_REFUSED, "no project is open");
-    instar_system_add(fixture->engine,
-                      &(instar_system_desc){.name = "meddler", .run = edit_from_a_system, .user = fixture});
+    instar_system_add(
+        fixture->engine,
+        &(instar_system_desc){.name = "meddler", .run = edit_from_a_system, .user = fixture});
     fixture_clear_log(fixture->world);
     assert_true(instar_editor_step(fixture->editor, 1));
     assert_int_equal(fixture->world->logged[INSTAR_LOG_ERROR], 2);

@@ -32,14 +32,21 @@ static unsigned roll(trial *run, size_t sides) {
 /* Each version renames, drops, adds, converts, clamps or reorders something. */
 static void define(engine_fixture *world, unsigned version) {
     static const char *const earlier[VERSIONS] = {NULL, "speed", "speed", "pace, speed"};
-    static const instar_enum_member moods[] = {{.name = "sad"}, {.name = "calm"}, {.name = "angry"}};
+    static const instar_enum_member moods[] = {
+        {.name = "sad"}, {.name = "calm"}, {.name = "angry"}};
     char added[] = {'n', (char)('0' + version), '\0'};
     DEFINE(world, .name = "unit", .migrate_to_defaults = true, REQUIRES(INSTAR_TRANSFORM),
            FIELDS({.name = added, .kind = INSTAR_U8, .default_value = instar_value_number(version)},
-                  {.name = speed_names[version], .was = earlier[version], .flags = INSTAR_FIELD_CONVERT,
-                   .kind = version < 2 ? INSTAR_I32 : INSTAR_F64, .max = instar_value_number(version < 3 ? 99 : 50)},
-                  {.name = "mood", .kind = INSTAR_ENUM, .members = moods + (version < 2),
-                   .member_count = version < 2 ? 2 : 3, .default_value = instar_value_string("calm")},
+                  {.name = speed_names[version],
+                   .was = earlier[version],
+                   .flags = INSTAR_FIELD_CONVERT,
+                   .kind = version < 2 ? INSTAR_I32 : INSTAR_F64,
+                   .max = instar_value_number(version < 3 ? 99 : 50)},
+                  {.name = "mood",
+                   .kind = INSTAR_ENUM,
+                   .members = moods + (version < 2),
+                   .member_count = version < 2 ? 2 : 3,
+                   .default_value = instar_value_string("calm")},
                   {.name = "label", .kind = INSTAR_STRING},
                   {.name = "friends", .kind = INSTAR_OBJECT, .count = 2 + version},
                   {.name = "gear", .kind = INSTAR_COMPONENT}, {.name = "bag", .kind = INSTAR_ANY}));
@@ -90,7 +97,8 @@ static instar_uuid some_component(trial *run, const char *type) {
 }
 
 static const char *some_type(trial *run) {
-    static const char *const types[] = {"unit", "unit", "likes", "likes", "likes", "rides", "Shape", "Transform"};
+    static const char *const types[] = {"unit",  "unit",  "likes", "likes",
+                                        "likes", "rides", "Shape", "Transform"};
     return types[roll(run, COUNT_OF(types))];
 }
 
@@ -101,9 +109,9 @@ static const char *some_text(trial *run) {
 
 static instar_value some_table(trial *run) {
     instar_engine *engine = run->fixture->engine;
-    instar_entry entries[] = {
-        {instar_value_string("n"), instar_value_number(roll(run, 9))},
-        {instar_value_string("who"), instar_value_object(instar_object_from_id(engine, some_id(run)))}};
+    instar_entry entries[] = {{instar_value_string("n"), instar_value_number(roll(run, 9))},
+                              {instar_value_string("who"),
+                               instar_value_object(instar_object_from_id(engine, some_id(run)))}};
     instar_value table;
     assert_true(instar_table_make(engine, entries, COUNT_OF(entries), &table));
     return table;
@@ -189,7 +197,8 @@ static void bring_texts_up_to_date(trial *run) {
         if (!run->texts[i]) {
             continue;
         }
-        if (!instar_scene_load_text(other->engine, other->scene, "old", run->texts[i], strlen(run->texts[i]))) {
+        if (!instar_scene_load_text(other->engine, other->scene, "old", run->texts[i],
+                                    strlen(run->texts[i]))) {
             fail_msg("%s", instar_last_error(other->engine));
         }
         char *text = instar_scene_save_text(other->engine, other->scene, NULL);
