@@ -11,6 +11,7 @@ extern "C" {
 
 enum {
     INSTAR_MAX_BATCH_EDITS = 1 << 20,
+    INSTAR_MAX_UNDO_STEPS = 10000,
 };
 
 /* Each comment names the members of instar_edit that the action reads. "Place" is `parent`,

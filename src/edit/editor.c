@@ -89,10 +89,10 @@ void instar_editor_destroy(instar_editor *editor) {
         return;
     }
     instar_engine *engine = editor->engine;
-    edit_batch_cancel(editor);
     if (!engine_check_no_callback(engine, "destroy an editor")) {
         return;
     }
+    edit_batch_cancel(editor);
     editor_end_session(editor);
     undo_stack_clear(&editor->edits);
     timings_set(&editor->timings, false);

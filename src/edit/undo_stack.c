@@ -30,17 +30,18 @@ static size_t latest_start(const undo_pile *pile) {
     return start;
 }
 
-/* It frees a quarter at a time, so that the rest is not moved down at every edit. */
+/* It frees a quarter of the bytes at a time, so that the rest is seldom moved down. */
 static void keep_within_budget(undo_stack *stack) {
     undo_pile *pile = &stack->piles[UNDO_BACK];
-    if (stack->size <= stack->budget || pile->count < 2) {
+    bool is_too_large = stack->size > stack->budget;
+    if (!is_too_large && pile->count <= INSTAR_MAX_UNDO_STEPS) {
         return;
     }
+    size_t wanted = is_too_large ? stack->budget - stack->budget / 4 : stack->size - 1;
     size_t latest = latest_start(pile);
     size_t left = stack->size;
     size_t end = 0;
-    while (end < latest &&
-           (left > stack->budget - stack->budget / 4 || pile->entries.items[end].is_sequel)) {
+    while (end < latest && (left > wanted || pile->entries.items[end].is_sequel)) {
         left -= pile->entries.items[end++].size;
     }
     free_entries(stack, pile, 0, end);

@@ -117,6 +117,27 @@ static void edits_during_play_have_their_own_steps_and_go_at_the_stop(void **sta
     assert_false(editor_status(fixture).has_unsaved_edits);
 }
 
+static void callbacks_run_once_the_batch_is_whole(void **state) {
+    editor_fixture *fixture = *state;
+    editor_loads(fixture,
+                 "local Loud = Component.define('loud', { n = 0 }, { requires = { Transform } })\n"
+                 "for _, name in { 'Awake', 'OnEnable', 'OnDisable', 'OnDestroy' } do\n"
+                 "  Loud[name] = function(self)\n"
+                 "    print(name, self.n, self.gameObject:get(Transform) ~= nil) end end");
+    assert_true(instar_editor_pause(fixture->editor));
+    instar_uuid id = editor_spawns(fixture, "one", NULL);
+    fixture_clear_log(fixture->world);
+    assert_done(fixture,
+                TRY_BATCH(fixture, EDITS(EDIT_OF(ADD, .object = id, .type = "loud"),
+                                         SET_OF(id, "loud", "n", instar_value_number(7)))));
+    editor_does(fixture, EDIT_OF(SET_ACTIVE, .object = id));
+    assert_true(instar_editor_undo(fixture->editor) && instar_editor_undo(fixture->editor));
+    assert_string_equal(fixture->world->log,
+                        "Awake\t7\ttrue\nOnEnable\t7\ttrue\nOnDisable\t7\ttrue\n"
+                        "OnEnable\t7\ttrue\nOnDisable\t7\ttrue\nOnDestroy\t7\ttrue\n");
+    assert_int_equal(editor_component(fixture, id, "Transform").id, 0);
+}
+
 static void a_kept_value_outlasts_a_reload_and_the_stop(void **state) {
     editor_fixture *fixture = *state;
     open_game(fixture, INSTAR_MODE_EDIT);
@@ -362,6 +383,7 @@ int main(void) {
         EDITOR_TEST(stop_returns_to_before_awake_when_the_game_began_in_play),
         EDITOR_TEST(an_editor_that_came_late_stops_at_the_scenes_file),
         EDITOR_TEST(edits_during_play_have_their_own_steps_and_go_at_the_stop),
+        EDITOR_TEST(callbacks_run_once_the_batch_is_whole),
         EDITOR_TEST(a_kept_value_outlasts_a_reload_and_the_stop),
         EDITOR_TEST(a_replay_runs_the_same_input_under_new_code),
         EDITOR_TEST(opening_a_scene_loses_no_edit_unasked),

@@ -225,11 +225,26 @@ static bool try_redo(trial *run, const instar_batch_desc *batch) {
     return instar_editor_redo(run->fixture->editor);
 }
 
+/* Snapshots copy only what is marked as changed, so this finds a write without its mark. */
+static void check_snapshots_follow(editor_fixture *fixture, instar_snapshot *before,
+                                   uint64_t checksum_before) {
+    instar_engine *engine = fixture->engine;
+    uint64_t checksum = instar_engine_checksum(engine);
+    instar_snapshot *after = instar_snapshot_take(engine);
+    assert_true(instar_snapshot_restore(engine, before));
+    assert_int_equal(instar_engine_checksum(engine), checksum_before);
+    assert_true(instar_snapshot_restore(engine, after));
+    assert_int_equal(instar_engine_checksum(engine), checksum);
+    instar_snapshot_destroy(engine, before);
+    instar_snapshot_destroy(engine, after);
+}
+
 /* Now and then memory runs out first, for good, at each allocation in turn. */
 static bool try_whole_or_not_at_all(trial *run, attempt *act, const instar_batch_desc *batch) {
     editor_fixture *fixture = run->fixture;
     size_t steps = steps_of(run);
     uint64_t checksum = instar_engine_checksum(fixture->engine);
+    instar_snapshot *snapshot = instar_snapshot_take(fixture->engine);
     bool is_starved = roll(run, 8) == 0;
     for (size_t nth = 1;; nth++) {
         if (is_starved) {
@@ -239,6 +254,7 @@ static bool try_whole_or_not_at_all(trial *run, attempt *act, const instar_batch
         bool is_done = act(run, batch);
         bool ran_out = counting_allocator_recover(&fixture->world->memory);
         if (is_done) {
+            check_snapshots_follow(fixture, snapshot, checksum);
             return true;
         }
         assert_int_equal(steps_of(run), steps);
@@ -247,6 +263,7 @@ static bool try_whole_or_not_at_all(trial *run, attempt *act, const instar_batch
             assert_scene_is(fixture, run->texts[steps]);
         }
         if (!ran_out) {
+            check_snapshots_follow(fixture, snapshot, checksum);
             return false;
         }
     }
