@@ -65,25 +65,16 @@ static bool validate(transaction *work, const component_change *change) {
                   work->why.text);
 }
 
-static bool refers_to_leaving(const instar_engine *engine, component_place place) {
-    const char *row = rows_at(&place.type->pool.rows, place.row);
-    for (element_cursor at = {0}; element_next_reference(&place.type->schema->info, &at);) {
-        if (reference_is_leaving(engine, element_handle(row, &at))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A reference to what goes will read as none, which is a change to undo like any other. */
-static bool touch_referrers(transaction *work, component_type *type) {
-    if (!element_next_reference(&type->schema->info, &(element_cursor){0})) {
-        return true;
-    }
-    for (uint32_t row = 0; row < type->pool.links.count; row++) {
-        if (refers_to_leaving(work->engine, (component_place){type, row}) &&
-            !transaction_touch(work, pool_handle_at(&type->pool, row))) {
-            return false;
+static bool touch_referrers(transaction *work, const component_type *type) {
+    const pool *components = &type->pool;
+    for (element_cursor at = {0}; element_next_reference(&type->schema->info, &at);) {
+        for (uint32_t row = 0; row < components->links.count; row++) {
+            uint64_t handle = element_handle(rows_at(&components->rows, row), &at);
+            if (handle != 0 && reference_is_leaving(work->engine, handle) &&
+                !transaction_touch(work, pool_handle_at(components, row))) {
+                return false;
+            }
         }
     }
     return true;
