@@ -69,7 +69,7 @@ static bool check_name(const instar_engine *engine, const char *name, reason *wh
            (position == 0 || check_neighbour(instar_function_at(engine, position - 1), name, why));
 }
 
-static bool check_desc(const instar_engine *engine, const instar_function_desc *desc, reason *why) {
+static bool check_desc(const instar_function_desc *desc, reason *why) {
     if (!desc->call) {
         return refuse(why, INSTAR_ERROR_ARGUMENT, "`call` is NULL");
     }
@@ -90,8 +90,7 @@ static bool check_desc(const instar_engine *engine, const instar_function_desc *
         return refuse(why, INSTAR_ERROR_LIMIT, "the limit is %d arguments, and as many results",
                       INSTAR_MAX_FUNCTION_VALUES);
     }
-    return engine->functions.by_name.count < INSTAR_MAX_FUNCTIONS ||
-           refuse(why, INSTAR_ERROR_LIMIT, "the limit is %d functions", INSTAR_MAX_FUNCTIONS);
+    return true;
 }
 
 /* A schema needs a default within the limits, also where the function has no use for one. */
@@ -179,24 +178,40 @@ static bool build(host_function *function, const instar_function_desc *desc, rea
     return true;
 }
 
-static void destroy(const instar_allocator *allocator, host_function *function) {
+void function_destroy(const instar_allocator *allocator, host_function *function) {
     schema_release(allocator, function->arguments);
     schema_release(allocator, function->results);
     memory_free(allocator, function);
 }
 
-static bool add(instar_engine *engine, const instar_function_desc *desc, reason *why) {
-    function_table *table = &engine->functions;
-    if (!ARRAY_RESERVE(&engine->allocator, &table->by_name, table->by_name.count + 1)) {
-        return refuse_out_of_memory(why);
+host_function *function_create(instar_engine *engine, const instar_function_desc *desc,
+                               reason *why) {
+    if (!check_desc(desc, why)) {
+        return NULL;
     }
     host_function *function = memory_allocate(&engine->allocator, sizeof *function);
     if (!function) {
-        return refuse_out_of_memory(why);
+        refuse_out_of_memory(why);
+        return NULL;
     }
     *function = (host_function){.engine = engine, .call = desc->call, .user = desc->user};
     if (!build(function, desc, why)) {
-        destroy(&engine->allocator, function);
+        function_destroy(&engine->allocator, function);
+        return NULL;
+    }
+    return function;
+}
+
+static bool add(instar_engine *engine, const instar_function_desc *desc, reason *why) {
+    function_table *table = &engine->functions;
+    if (table->by_name.count == INSTAR_MAX_FUNCTIONS) {
+        return refuse(why, INSTAR_ERROR_LIMIT, "the limit is %d functions", INSTAR_MAX_FUNCTIONS);
+    }
+    if (!ARRAY_RESERVE(&engine->allocator, &table->by_name, table->by_name.count + 1)) {
+        return refuse_out_of_memory(why);
+    }
+    host_function *function = function_create(engine, desc, why);
+    if (!function) {
         return false;
     }
     size_t position = position_of(table, desc->name);
@@ -214,8 +229,7 @@ bool instar_function_register(instar_engine *engine, const instar_function_desc 
         return false;
     }
     reason why;
-    return (check_name(engine, desc->name, &why) && check_desc(engine, desc, &why) &&
-            add(engine, desc, &why)) ||
+    return (check_name(engine, desc->name, &why) && add(engine, desc, &why)) ||
            engine_fail(engine, why.code, "cannot register the function \"%.*s\": %s",
                        QUOTED_TEXT(instar_value_string(desc->name).as.text), why.text);
 }
@@ -237,7 +251,7 @@ const instar_function_info *instar_function_at(const instar_engine *engine, size
 
 void function_table_free(const instar_allocator *allocator, function_table *table) {
     for (size_t i = 0; i < table->by_name.count; i++) {
-        destroy(allocator, table->by_name.items[i]);
+        function_destroy(allocator, table->by_name.items[i]);
     }
     ARRAY_FREE(allocator, &table->by_name);
 }

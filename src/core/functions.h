@@ -25,6 +25,11 @@ typedef struct function_table {
 
 void function_table_free(const instar_allocator *allocator, function_table *table);
 
+/* A function that is in no table, so that no script sees it. NULL on failure. */
+host_function *function_create(instar_engine *engine, const instar_function_desc *desc,
+                               reason *why);
+void function_destroy(const instar_allocator *allocator, host_function *function);
+
 /* function_call.c. All of these report their failures. */
 
 /* Each checks one value in place, and gives it its field's kind. */
