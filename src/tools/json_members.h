@@ -11,6 +11,11 @@ json_writer json_begin_line(text_buffer *text);
  */
 void json_end_line(json_writer *json);
 
+/* A writer that appends one value of any kind to `text`, on one line. */
+static inline json_writer json_begin_fragment(text_buffer *text) {
+    return (json_writer){.text = text, .depth = 1, .line_depth = 1};
+}
+
 /* These open the member's value. */
 void json_put_object(json_writer *json, const char *key);
 void json_put_array(json_writer *json, const char *key);

@@ -43,7 +43,7 @@ void tools_write_list(const instar_tools *tools, json_writer *json);
 const instar_allocator *tools_allocator(const instar_tools *tools);
 
 /* Takes over a text that a public function returns, and frees the one before. */
-const text_buffer *tools_keep_reply(instar_tools *tools, text_buffer reply);
+void tools_keep_reply(instar_tools *tools, text_buffer reply);
 
 /* A file of src/tools/data, which has to exist. */
 instar_text tool_data_text(const char *path);

@@ -1,0 +1,156 @@
+#include "tools/field_values.h"
+
+#include "core/field.h"
+#include "core/kind.h"
+#include "files/sequence_json.h"
+#include "files/table_json.h"
+#include "files/value_read.h"
+#include "tools/lookup.h"
+
+#include <instar/component.h>
+#include <instar/object.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define RADIANS_IN_A_DEGREE 0.017453292519943295
+
+static bool read_token(tool_call *call, json_reader *reader, const instar_field_info *field,
+                       instar_value *value) {
+    json_token first;
+    if (!json_next(reader, &first)) {
+        return false;
+    }
+    if (field->kind == INSTAR_ANY) {
+        return table_json_read(call->engine, reader, &first, field->name, value);
+    }
+    if (field->kind == INSTAR_VALUE) {
+        return sequence_json_read(call->engine, reader, &first,
+                                  field_value_type(call->engine, field), value);
+    }
+    return value_read(reader, &first, field->kind, value);
+}
+
+static void write_file_form(json_writer *json, const instar_field_info *field,
+                            const json_node *node) {
+    if (field->kind == INSTAR_VALUE && node->kind == JSON_ARRAY) {
+        json_begin_object(json);
+        json_write_key(json, "keypoints");
+        json_write_node(json, node);
+        json_end_object(json);
+    } else if (field->kind == INSTAR_VEC3 && node->kind == JSON_ARRAY && node->count == 2) {
+        json_begin_array(json);
+        json_write_node(json, json_first(node));
+        json_write_node(json, json_following(json_first(node)));
+        json_write_unsigned(json, 0);
+        json_end_array(json);
+    } else {
+        json_write_node(json, node);
+    }
+}
+
+/* The readers of files do the work, so that there is one form with one set of messages. */
+static bool read_as_in_a_file(tool_call *call, const instar_field_info *field,
+                              const json_node *node, instar_value *value) {
+    text_buffer text = {.allocator = engine_allocator(call->engine)};
+    json_writer json = json_begin_fragment(&text);
+    write_file_form(&json, field, node);
+    json_reader *reader =
+        text.failed ? NULL : json_reader_open(text.allocator, text.data, text.length);
+    bool is_read = reader ? read_token(call, reader, field, value) ||
+                                tool_fail(call, "%s", json_reader_problem(reader)->text)
+                          : tool_fail_out_of_memory(call);
+    json_reader_close(reader);
+    text_buffer_free(&text);
+    return is_read;
+}
+
+static bool read_hex_color(tool_call *call, const char *text, instar_value *value) {
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 6 && digits != 8) || text[digits + 1] != '\0') {
+        return tool_fail(call, "expected [r, g, b] or [r, g, b, a] from 0 to 1, or \"#rrggbb\"");
+    }
+    *value = instar_value_color(0, 0, 0, 1);
+    for (size_t i = 0; i < digits / 2; i++) {
+        char pair[] = {text[1 + 2 * i], text[2 + 2 * i], '\0'};
+        value->as.vector[i] = (float)strtoul(pair, NULL, 16) / 255;
+    }
+    return true;
+}
+
+static bool read_turn(tool_call *call, const json_node *node, instar_value *value) {
+    double degrees = json_number_or(json_member(node, "degrees"), NAN);
+    if (!isfinite(degrees) || node->count != 1) {
+        return tool_fail(call, "expected [x, y, z, w], or {\"degrees\": 90} for a turn about z");
+    }
+    double half = degrees * RADIANS_IN_A_DEGREE / 2;
+    *value = instar_value_quat(0, 0, (float)sin(half), (float)cos(half));
+    return true;
+}
+
+static bool read_component_reference(tool_call *call, const instar_field_info *field,
+                                     const char *address, instar_value *value) {
+    if (!field->refers_to) {
+        return tool_fail(call, "expected a component's id, which object_get shows as \"$id\"");
+    }
+    instar_object object;
+    const component_type *type = lookup_type(call, field->refers_to);
+    if (!type || !lookup_object(call, address, &object)) {
+        return false;
+    }
+    instar_component target = lookup_existing(call->engine, object, type);
+    if (target.id == 0) {
+        return tool_fail(call, "\"%.128s\" has no %s", address, field->refers_to);
+    }
+    *value = instar_value_uuid(instar_component_id(call->engine, target));
+    return true;
+}
+
+static bool read_reference(tool_call *call, const instar_field_info *field, const char *address,
+                           instar_value *value) {
+    instar_uuid id;
+    bool is_id = instar_uuid_parse(address, strlen(address), &id);
+    bool is_for_component = field->kind == INSTAR_COMPONENT;
+    if (is_id && !(is_for_component && instar_object_from_id(call->engine, id).id != 0)) {
+        *value = instar_value_uuid(id);
+        return true;
+    }
+    if (is_for_component) {
+        return read_component_reference(call, field, address, value);
+    }
+    instar_object object;
+    if (!lookup_object(call, address, &object)) {
+        return false;
+    }
+    *value = instar_value_uuid(instar_object_id(call->engine, object));
+    return true;
+}
+
+bool field_value_read(tool_call *call, const instar_field_info *field, const json_node *node,
+                      instar_value *value) {
+    kind_family family = kind_family_of(field->kind);
+    if (node->kind == JSON_STRING && (family == FAMILY_STRING || family == FAMILY_ENUM)) {
+        *value = instar_value_string(node->text);
+        return true;
+    }
+    if (node->kind == JSON_STRING && family == FAMILY_REFERENCE) {
+        return read_reference(call, field, node->text, value);
+    }
+    if (node->kind == JSON_STRING && field->kind == INSTAR_COLOR) {
+        return read_hex_color(call, node->text, value);
+    }
+    if (node->kind != JSON_ARRAY && field->kind == INSTAR_QUAT) {
+        return read_turn(call, node, value);
+    }
+    return read_as_in_a_file(call, field, node, value);
+}
+
+instar_vec3 field_value_point(const json_node *node) {
+    float parts[3] = {0};
+    const json_node *part = json_first(node);
+    for (size_t i = 0; i < COUNT_OF(parts); i++, part = json_following(part)) {
+        parts[i] = (float)fmax(-FLT_MAX, fmin(json_number_or(part, 0), FLT_MAX));
+    }
+    return (instar_vec3){parts[0], parts[1], parts[2]};
+}

@@ -1,0 +1,161 @@
+/* Play mode and input. */
+#include "sim/sim.h"
+#include "tools/builtin_tools.h"
+#include "tools/editing.h"
+
+#include <instar/input.h>
+
+bool tool_put_play_state(tool_call *call) {
+    json_writer *json = call->result;
+    instar_editor_status status = instar_editor_get_status(call->editor);
+    json_put_string(json, "mode", status.state == INSTAR_EDITING ? "edit" : "play");
+    json_put_flag(json, "paused", status.state == INSTAR_PAUSED);
+    json_put_unsigned(json, "tick", status.tick);
+    if (status.has_history) {
+        json_put_object(json, "history");
+        json_put_unsigned(json, "first", status.first_tick);
+        json_put_unsigned(json, "last", status.last_tick);
+        json_end_object(json);
+    }
+    return true;
+}
+
+static bool conclude(tool_call *call, bool is_done) {
+    return is_done ? tool_put_play_state(call) : tool_fail_as_engine(call);
+}
+
+static bool play_start(tool_call *call) {
+    return conclude(call, tool_flag(call, "paused") ? instar_editor_pause(call->editor)
+                                                    : instar_editor_play(call->editor));
+}
+
+static bool play_pause(tool_call *call) {
+    if (instar_editor_get_status(call->editor).state == INSTAR_EDITING) {
+        return tool_fail(call, "the game is not playing; call play_start or play_step");
+    }
+    return conclude(call, json_bool_or(tool_argument(call, "paused"), true)
+                              ? instar_editor_pause(call->editor)
+                              : instar_editor_play(call->editor));
+}
+
+static bool play_stop(tool_call *call) {
+    return conclude(call, instar_editor_stop(call->editor));
+}
+
+static bool play_step(tool_call *call) {
+    return conclude(call, instar_editor_step(call->editor, (uint32_t)tool_count(call, "ticks", 1)));
+}
+
+static bool play_keep(tool_call *call) {
+    instar_component component;
+    if (!lookup_component(call, &component)) {
+        return false;
+    }
+    const instar_schema_info *info = &component_lookup(call->engine, component).type->schema->info;
+    const json_node *first = json_first(tool_argument(call, "fields"));
+    for (const json_node *name = first; name; name = json_following(name)) {
+        if (!lookup_field(call, info, instar_value_string(name->text).as.text)) {
+            return false;
+        }
+    }
+    instar_edit kept = editing_edit_of(call->engine, INSTAR_EDIT_SET, component);
+    const json_node *name = first;
+    do {
+        kept.field = name ? name->text : NULL;
+        if (!instar_editor_keep(call->editor, &kept)) {
+            return tool_fail_as_engine(call);
+        }
+    } while ((name = json_following(name)) != NULL);
+    json_put_unsigned(call->result, "kept", instar_editor_get_status(call->editor).kept_count);
+    return true;
+}
+
+void tool_put_input_names(tool_call *call) {
+    json_writer *json = call->result;
+    json_put_object(json, "input");
+    json_put_array(json, "buttons");
+    instar_button_desc button;
+    for (size_t i = 0; (button = instar_input_button_at(call->engine, i)).name; i++) {
+        json_begin_object(json);
+        json_put_string(json, "name", button.name);
+        json_put_text(json, "keys", button.keys);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_put_array(json, "axes");
+    instar_axis_desc axis;
+    for (size_t i = 0; (axis = instar_input_axis_at(call->engine, i)).name; i++) {
+        json_begin_object(json);
+        json_put_string(json, "name", axis.name);
+        json_put_float(json, "range", axis.range);
+        json_put_text(json, "negative_keys", axis.negative_keys);
+        json_put_text(json, "positive_keys", axis.positive_keys);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static bool check_names(tool_call *call, const char *argument, input_kind kind) {
+    for (const json_node *given = json_first(tool_argument(call, argument)); given;
+         given = json_following(given)) {
+        uint32_t index = 0;
+        reason why;
+        if (!input_names_find(&sim_of(call->engine)->input.names, kind, given->key, &index, &why)) {
+            return tool_fail(call, "%s (editor_status lists them, and settings_write defines more)",
+                             why.text);
+        }
+    }
+    return true;
+}
+
+/* Reports what the call gives, or with `is_over` lets go of the same. */
+static bool report(tool_call *call, uint32_t player, bool is_over) {
+    instar_engine *engine = call->engine;
+    bool is_good = true;
+    for (const json_node *key = json_first(tool_argument(call, "keys")); is_good && key;
+         key = json_following(key)) {
+        is_good =
+            instar_input_set_key(engine, player, key->key, !is_over && key->kind == JSON_TRUE);
+    }
+    for (const json_node *button = json_first(tool_argument(call, "buttons")); is_good && button;
+         button = json_following(button)) {
+        is_good = instar_input_set_button(engine, player, button->key,
+                                          !is_over && button->kind == JSON_TRUE);
+    }
+    for (const json_node *axis = json_first(tool_argument(call, "axes")); is_good && axis;
+         axis = json_following(axis)) {
+        is_good =
+            instar_input_set_axis(engine, player, axis->key, is_over ? 0 : json_number_or(axis, 0));
+    }
+    return is_good;
+}
+
+static bool input_send(tool_call *call) {
+    uint32_t player = (uint32_t)tool_count(call, "player", 1);
+    uint32_t ticks = (uint32_t)tool_count(call, "ticks", 0);
+    if (ticks > 0 && call->is_read_only) {
+        return tool_fail(call, "the game is read-only here, so leave out \"ticks\"");
+    }
+    if (!check_names(call, "buttons", INPUT_BUTTON) || !check_names(call, "axes", INPUT_AXIS)) {
+        return false;
+    }
+    bool is_good = (ticks == 0 || instar_editor_pause(call->editor)) &&
+                   (!tool_flag(call, "release_all") || instar_input_leave(call->engine, player)) &&
+                   report(call, player, false);
+    if (is_good && ticks > 0) {
+        is_good = instar_editor_step(call->editor, ticks);
+        is_good &= report(call, player, true);
+    }
+    return conclude(call, is_good);
+}
+
+const builtin_tool play_tools[] = {
+    {"play_start", play_start},
+    {"play_pause", play_pause},
+    {"play_step", play_step},
+    {"play_stop", play_stop},
+    {"play_keep", play_keep},
+    {"input_send", input_send},
+    {NULL, NULL},
+};

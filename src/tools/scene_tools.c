@@ -1,0 +1,105 @@
+/* Where the editor stands, and its scene file. */
+#include "tools/builtin_tools.h"
+#include "tools/paging.h"
+#include "tools/project_files.h"
+
+#include <instar/object.h>
+#include <instar/script.h>
+
+static const file_family scene_family = {"scenes", ".scene.json"};
+
+static void put_scenes(tool_call *call, const instar_editor_status *status) {
+    instar_engine *engine = call->engine;
+    json_writer *json = call->result;
+    size_t count = 0;
+    json_put_array(json, "scenes");
+    for (instar_scene scene = {0}; (scene = instar_engine_next_scene(engine, scene)).id != 0;) {
+        if (count++ >= PAGE_ITEMS) {
+            continue;
+        }
+        json_begin_object(json);
+        json_put_string(json, "name", instar_scene_name(engine, scene));
+        json_put_unsigned(json, "objects", instar_scene_object_count(engine, scene));
+        json_put_flag(json, "active", scene.id == instar_engine_active_scene(engine).id);
+        if (scene.id == status->scene.id) {
+            json_put_text(json, "file", status->scene_path);
+            json_put_flag(json, "unsaved", status->has_unsaved_edits);
+        }
+        json_end_object(json);
+    }
+    json_end_array(json);
+    json_put_count(json, "scenes_left_out", count > PAGE_ITEMS ? count - PAGE_ITEMS : 0);
+}
+
+static bool editor_status(tool_call *call) {
+    json_writer *json = call->result;
+    tool_put_play_state(call);
+    instar_editor_status status = instar_editor_get_status(call->editor);
+    instar_project_status project = instar_project_get_status(instar_editor_project(call->editor));
+    put_scenes(call, &status);
+    json_put_text(json, "undo", status.undo_label);
+    json_put_text(json, "redo", status.redo_label);
+    json_put_count(json, "kept", status.kept_count);
+    json_put_unsigned(json, "revision", status.revision);
+    json_put_count(json, "failed_scripts", project.failed_scripts);
+    json_put_flag(json, "failed_scene", project.is_scene_failed);
+    json_put_text(json, "note",
+                  project.failed_scripts > 0 || project.is_scene_failed
+                      ? "a file did not load; log_read says why"
+                      : NULL);
+    json_put_flag(json, "read_only", call->is_read_only);
+    tool_put_input_names(call);
+    return true;
+}
+
+static bool scene_list(tool_call *call) {
+    return project_files_put_names(call, scene_family);
+}
+
+/* `flag` and `advice` are for a refusal that the caller can override. */
+static bool use_file(tool_call *call, const char *name,
+                     bool (*act)(instar_editor *editor, const char *path, uint32_t flags),
+                     uint32_t flags, const char *flag, const char *advice) {
+    char path[PLATFORM_PATH_SIZE];
+    if (instar_editor_get_status(call->editor).state != INSTAR_EDITING) {
+        return tool_fail(call, "scenes are opened and saved in edit mode; call play_stop first, "
+                               "after play_keep for any value that should outlast it");
+    }
+    if (name && !project_file_path(call, scene_family, name, path)) {
+        return false;
+    }
+    if (!act(call->editor, name ? path : NULL, flags)) {
+        tool_fail_as_engine(call);
+        bool can_override = instar_last_error_code(call->engine) == INSTAR_ERROR_REFUSED;
+        call->failure->flag = can_override ? flag : NULL;
+        return can_override && tool_advise(call, advice);
+    }
+    instar_editor_status status = instar_editor_get_status(call->editor);
+    json_put_text(call->result, "file", status.scene_path);
+    json_put_unsigned(call->result, "objects",
+                      instar_scene_object_count(call->engine, status.scene));
+    return true;
+}
+
+static bool scene_open(tool_call *call) {
+    uint32_t flags = (tool_flag(call, "discard") ? INSTAR_DISCARD_EDITS : 0) |
+                     (tool_flag(call, "create") ? INSTAR_NEW_SCENE : 0);
+    return use_file(call, tool_text(call, "scene"), instar_editor_open_scene, flags, "unsaved",
+                    " (call scene_save first, or pass \"discard\": true)") ||
+           (strstr(text_buffer_text(&call->failure->message), "no such file") &&
+            tool_advise(call, " (scene_list lists the scenes, and \"create\": true makes one)"));
+}
+
+static bool scene_save(tool_call *call) {
+    return use_file(call, tool_text(call, "as"), instar_editor_save_scene,
+                    tool_flag(call, "overwrite") ? INSTAR_OVERWRITE : 0, "conflict",
+                    " (pass another name as \"as\", or \"overwrite\": true to replace the file)");
+}
+
+const builtin_tool scene_tools[] = {
+    {"editor_status", editor_status},
+    {"scene_list", scene_list},
+    {"scene_open", scene_open},
+    {"scene_save", scene_save},
+    {NULL, NULL},
+};
