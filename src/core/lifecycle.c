@@ -76,7 +76,7 @@ static void announce(instar_engine *engine, instar_component component) {
     }
 }
 
-static void finish_loading(instar_engine *engine, instar_component component) {
+void lifecycle_finish_loading(instar_engine *engine, instar_component component) {
     component_place place = take_step(engine, component, ROW_LOADED, false);
     if (place.type) {
         run_hook(engine, place, place.type->schema->after_load);
@@ -201,6 +201,16 @@ void lifecycle_mark_type(component_type *type) {
     type->has_unsettled = true;
 }
 
+void lifecycle_end_dormancy(component_type *type) {
+    for (uint32_t row = 0; row < type->pool.links.count; row++) {
+        component_place place = {type, row};
+        /* One from a save game has had `Awake` and `Start`. */
+        set_state(place, ROW_ALL_STATES & ~(ROW_AWAKE | ROW_ENABLED | ROW_STARTED), false);
+        set_state(place, ROW_LOADED, type->schema->after_load != NULL);
+    }
+    lifecycle_mark_type(type);
+}
+
 void lifecycle_run_hooks(instar_engine *engine) {
     const type_list *types = &engine->types.by_name;
     for (size_t i = 0; i < types->count; i++) {
@@ -211,7 +221,7 @@ void lifecycle_run_hooks(instar_engine *engine) {
     for (size_t i = 0; i < types->count; i++) {
         if (types->items[i]->has_unannounced) {
             types->items[i]->has_unannounced = false;
-            for_rows(engine, types->items[i], ROW_LOADED, ROW_LOADED, finish_loading);
+            for_rows(engine, types->items[i], ROW_LOADED, ROW_LOADED, lifecycle_finish_loading);
         }
     }
 }

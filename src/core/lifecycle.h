@@ -10,6 +10,9 @@
 /* `on_add`, for what the component requires and then for itself. */
 void lifecycle_announce(instar_engine *engine, instar_component component);
 
+/* `after_load`, if it is due. */
+void lifecycle_finish_loading(instar_engine *engine, instar_component component);
+
 /* `Awake` and `OnEnable`, for what the component requires and then for itself. */
 void lifecycle_wake(instar_engine *engine, instar_component component);
 
@@ -24,6 +27,9 @@ void lifecycle_farewell_object(instar_engine *engine, instar_object object);
 
 /* Says that any of the type's rows may be due anything, after a change in bulk. */
 void lifecycle_mark_type(component_type *type);
+
+/* Says that the rows of a type that was dormant have been loaded only now. */
+void lifecycle_end_dormancy(component_type *type);
 
 /* Runs what the marked types are due, up to `OnEnable`. The first runs just the hooks. */
 void lifecycle_run_hooks(instar_engine *engine);

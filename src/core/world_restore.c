@@ -5,6 +5,7 @@
 #include "core/component.h"
 #include "core/lifecycle.h"
 #include "core/migration.h"
+#include "core/references.h"
 #include "core/relationship.h"
 #include "core/world_image_parts.h"
 
@@ -152,15 +153,25 @@ static bool bring_up_to_date(instar_engine *engine, const world_image *image, wo
                              const outdated_types *outdated, reason *why) {
     const type_list *types = &outdated->types;
     bool is_done = true;
+    bool has_woken = false;
     storage_hold(engine);
     world_parts_swap(engine, parts);
     for (size_t i = 0; is_done && i < types->count; i++) {
         component_type *type = types->items[i];
-        is_done = type->pool.links.count == 0 ||
-                  migrate_rows(engine, type, image_type(image, type->tag)->schema,
-                               &outdated->old_rows.items[i], why);
+        if (type->pool.links.count == 0) {
+            continue;
+        }
+        const schema *from = image_type(image, type->tag)->schema;
+        is_done = migrate_rows(engine, type, from, &outdated->old_rows.items[i], why);
         /* A reload revives what an error stopped, also in a snapshot from before it. */
         lifecycle_revive(type);
+        if (from->origin == SCHEMA_FROM_FILE) {
+            lifecycle_end_dormancy(type);
+            has_woken = true;
+        }
+    }
+    if (is_done && has_woken) {
+        references_resolve(engine);
     }
     is_done = is_done && (components_backfill(engine, types->items, types->count) ||
                           refuse_out_of_memory(why));
