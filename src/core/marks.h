@@ -18,7 +18,7 @@ enum {
     DIRTY_FOR_SNAPSHOTS = 1 << 0,
     DIRTY_FOR_NET = 1 << 1,
     DIRTY_FOR_INSPECTOR = 1 << 2,
-    DIRTY_FOR_RECORDER = 1 << 3,
+    DIRTY_FOR_RECORDING = 1 << 3,
     DIRTY_FOR_OBSERVERS = 1 << 7,
     DIRTY_FOR_ALL = 0xFF,
 };
