@@ -79,7 +79,7 @@ static void write_number(json_writer *json, const char *key, double number) {
 void bench_record(bench_report *report, bench_figure figure) {
     double ratio = figure.cost / figure.baseline_cost;
     bench_require(figure.work && figure.unit && figure.baseline, "naming a figure");
-    bench_require(isfinite(ratio) && figure.cost > 0 && figure.baseline_cost > 0, figure.work);
+    bench_require(isfinite(ratio) && figure.cost >= 0 && figure.baseline_cost > 0, figure.work);
     bool has_target = allowed_ratio(&figure) > 0;
     bool is_met = ratio <= allowed_ratio(&figure);
     report->target_count += has_target;

@@ -1,0 +1,38 @@
+/* EnTT's side of the snapshot benchmark. */
+#ifndef INSTAR_BENCH_ENTT_SNAPSHOT_H
+#define INSTAR_BENCH_ENTT_SNAPSHOT_H
+
+#include <instar/builtin.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* With instar_transform, these are the three components of both sides. */
+typedef struct bench_velocity {
+    instar_vec3 value;
+} bench_velocity;
+
+typedef struct bench_health {
+    int32_t current, maximum;
+} bench_health;
+
+typedef struct entt_world entt_world;
+
+entt_world *entt_world_create(size_t count);
+void entt_world_destroy(entt_world *world);
+
+/* Moves each of these objects, given in order of creation, along x by 1. */
+void entt_world_move(entt_world *world, const uint32_t *objects, size_t count);
+
+/* To and from one buffer, which is used again each time. */
+void entt_world_save(entt_world *world);
+void entt_world_load(entt_world *world);
+
+double entt_world_sum_of_x(const entt_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
