@@ -127,7 +127,7 @@ static bool add(edit_context *context, const instar_edit *edit) {
     }
     instar_component added = transaction_add(work, type, owner, target, (instar_uuid){{0}});
     if (added.id != 0) {
-        concerns_component(context, component_lookup(work->engine, added), NULL);
+        concerns_component(context, place_of_live(work->engine, added), NULL);
     }
     return added.id != 0 && transaction_add_required(work, owner);
 }

@@ -147,7 +147,7 @@ static bool fill_copy(duplication *job, component_place place, uint32_t owner) {
     instar_component copy =
         transaction_find_component(job->work, place.type, owner, target_counterpart(job, place));
     const char *from = rows_at(&place.type->pool.rows, place.row);
-    char *to = pool_write(&place.type->pool, component_lookup(job->work->engine, copy).row);
+    char *to = pool_write(&place.type->pool, place_of_live(job->work->engine, copy).row);
     transaction_mark_loaded(job->work, copy);
     for (element_cursor at = {0}; element_next(&place.type->schema->info, &at);) {
         memcpy(to + at.offset, from + at.offset, at.field->size);
@@ -168,7 +168,7 @@ static bool for_each_component(duplication *job,
         object_pair pair = job->pairs.items[i];
         for (instar_component component = {0};
              (component = component_after(engine, pair.original, component)).id != 0;) {
-            component_place place = component_lookup(engine, component);
+            component_place place = place_of_live(engine, component);
             if (!reference_is_leaving(engine, component.id) && goes_along(job, place) &&
                 !visit(job, place, pair.copy)) {
                 return false;

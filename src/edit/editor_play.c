@@ -50,7 +50,8 @@ bool editor_follow_mode(instar_editor *editor) {
 }
 
 static bool enter_play(instar_editor *editor, const char *action, bool is_paused) {
-    if (!editor_enter(editor, action) || (!editor->play.snapshot && !begin_session(editor))) {
+    if (!editor || !editor_enter(editor, action) ||
+        (!editor->play.snapshot && !begin_session(editor))) {
         return false;
     }
     editor->play.is_paused = is_paused;

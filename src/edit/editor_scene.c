@@ -80,7 +80,7 @@ static bool create_empty(instar_editor *editor, const char *action, const projec
 
 bool instar_editor_open_scene(instar_editor *editor, const char *path, uint32_t flags) {
     static const char action[] = "open the scene";
-    project_path file;
+    project_path file = {0};
     if (!enter_with_file(editor, action, path, &file)) {
         return false;
     }
@@ -124,7 +124,7 @@ static bool check_nothing_is_lost(instar_editor *editor, const project_path *fil
 
 bool instar_editor_save_scene(instar_editor *editor, const char *path, uint32_t flags) {
     static const char action[] = "save the scene";
-    project_path file;
+    project_path file = {0};
     if (!enter_with_file(editor, action, path, &file)) {
         return false;
     }

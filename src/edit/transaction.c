@@ -31,7 +31,7 @@ void transaction_cancel(transaction *work) {
     instar_engine *engine = work->engine;
     for (size_t i = work->step.components.count; i-- > 0;) {
         const component_change *change = &work->step.components.items[i];
-        component_place place = component_lookup(engine, change->handle);
+        component_place place = place_of_live(engine, change->handle);
         if (change->before.bytes) {
             component_set_leaving(place, false);
             memcpy(pool_write(&place.type->pool, place.row), change->before.bytes,
@@ -53,7 +53,7 @@ void transaction_cancel(transaction *work) {
 
 static bool validate(transaction *work, const component_change *change) {
     instar_engine *engine = work->engine;
-    component_place place = component_lookup(engine, change->handle);
+    component_place place = place_of_live(engine, change->handle);
     if (change->writer == 0 || is_leaving(work, change) ||
         schema_validate(engine, place.type->schema, rows_at(&place.type->pool.rows, place.row),
                         &work->why)) {
@@ -96,13 +96,13 @@ static void note_edge_order(const transaction *work, component_place place) {
             change->previous_target = previous;
             change->position = position;
         }
-        previous = component_key_of(work->engine, component_lookup(work->engine, edge)).target;
+        previous = component_key_of(work->engine, place_of_live(work->engine, edge)).target;
     }
 }
 
 static bool complete(transaction *work, component_change *change) {
     instar_engine *engine = work->engine;
-    component_place place = component_lookup(engine, change->handle);
+    component_place place = place_of_live(engine, change->handle);
     if (!change->before.bytes) {
         return true;
     }
@@ -154,7 +154,7 @@ static bool hand_over(transaction *work) {
     bool has_additions = false;
     for (size_t i = 0; i < work->step.components.count; i++) {
         component_change *change = &work->step.components.items[i];
-        component_place place = component_lookup(engine, change->handle);
+        component_place place = place_of_live(engine, change->handle);
         bool is_removed = is_leaving(work, change);
         bool is_added = !change->before.bytes;
         component_set_leaving(place, false);

@@ -19,7 +19,7 @@ void component_set_leaving(component_place place, bool is_leaving) {
 }
 
 void transaction_mark_loaded(const transaction *work, instar_component component) {
-    component_place place = component_lookup(work->engine, component);
+    component_place place = place_of_live(work->engine, component);
     if (place.type->schema->after_load) {
         component_link(place)->state |= ROW_LOADED;
         pool_mark_bookkeeping(&place.type->pool, place.row);
@@ -106,7 +106,7 @@ static bool reserve_change(transaction *work) {
 static component_change *note(transaction *work, instar_component component, stored_row before) {
     component_change *change = &work->step.components.items[work->step.components.count++];
     *change = (component_change){
-        .key = component_key_of(work->engine, component_lookup(work->engine, component)),
+        .key = component_key_of(work->engine, place_of_live(work->engine, component)),
         .before = before,
         .handle = component,
     };
@@ -121,7 +121,7 @@ component_change *transaction_touch(transaction *work, instar_component componen
         return change;
     }
     stored_row before;
-    if (!stored_row_take(work->engine, component_lookup(work->engine, component), &before)) {
+    if (!stored_row_take(work->engine, place_of_live(work->engine, component), &before)) {
         refuse_out_of_memory(&work->why);
         return NULL;
     }
@@ -134,7 +134,7 @@ char *transaction_write(transaction *work, instar_component component) {
         return NULL;
     }
     change->writer = work->edit;
-    component_place place = component_lookup(work->engine, component);
+    component_place place = place_of_live(work->engine, component);
     return pool_write(&place.type->pool, place.row);
 }
 
@@ -142,7 +142,7 @@ bool transaction_remove(transaction *work, instar_component component) {
     if (!transaction_touch(work, component)) {
         return false;
     }
-    component_set_leaving(component_lookup(work->engine, component), true);
+    component_set_leaving(place_of_live(work->engine, component), true);
     work->has_removals = true;
     return true;
 }
@@ -160,7 +160,7 @@ static bool remove_edges_from(transaction *work, const component_type *type, uin
 /* Its row is still in the way, so it stays and takes the defaults. Its hooks know of no change, and
  * so members without a field are left as they are. */
 static void reset(transaction *work, instar_component component) {
-    component_place place = component_lookup(work->engine, component);
+    component_place place = place_of_live(work->engine, component);
     const instar_schema_info *info = &place.type->schema->info;
     char *row = pool_write(&place.type->pool, place.row);
     component_set_leaving(place, false);
@@ -214,13 +214,13 @@ instar_component transaction_add(transaction *work, component_type *type, uint32
 static bool require(transaction *work, component_type *type, uint32_t owner, const schema *needer) {
     instar_component component = component_of_owner(type, owner);
     if (component.id != 0) {
-        component_set_leaving(component_lookup(work->engine, component), false);
+        component_set_leaving(place_of_live(work->engine, component), false);
         return true;
     }
     component = insert(work, type, owner, NO_INDEX, (instar_uuid){{0}});
     if (component.id != 0 && needer) {
         preset_apply(work->engine, needer, type,
-                     pool_write(&type->pool, component_lookup(work->engine, component).row));
+                     pool_write(&type->pool, place_of_live(work->engine, component).row));
     }
     return component.id != 0;
 }
@@ -288,7 +288,7 @@ bool transaction_restore_element(transaction *work, instar_component component,
         return false;
     }
     change->writer = reference || !change->before.bytes ? change->writer : work->edit;
-    component_place place = component_lookup(work->engine, component);
+    component_place place = place_of_live(work->engine, component);
     memcpy(pool_write(&place.type->pool, place.row) + at->offset,
            reference ? (const char *)&handle : row->bytes + at->offset, at->field->size);
     return true;

@@ -182,7 +182,7 @@ static bool remove_edges_to(transaction *work, uint32_t target, index_list *doom
         const component_type *type = engine->types.relationships.items[i];
         for (instar_component edge = edge_first(type, EDGE_TARGET, target); edge.id != 0;
              edge = edge_next(type, EDGE_TARGET, edge)) {
-            uint32_t owner = component_link(component_lookup(engine, edge))->owner;
+            uint32_t owner = component_link(place_of_live(engine, edge))->owner;
             bool takes_owner = type_has_flag(type, INSTAR_SCHEMA_CASCADE) &&
                                !reference_is_leaving(engine, edge.id);
             if (takes_owner && !ARRAY_PUSH(&engine->allocator, doomed, owner)) {
