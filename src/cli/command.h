@@ -47,6 +47,7 @@ typedef struct command {
     const char *details;
     const command_flag *flags;
     size_t flag_count;
+    size_t required_flag_count; /* the first so many; the command itself checks for them */
     exit_code (*run)(const arguments *given, console *output);
 } command;
 

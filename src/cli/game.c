@@ -37,11 +37,19 @@ static bool offer_sound(game *opened) {
                         });
 }
 
-static void print(void *user, instar_log_level level, const char *message) {
+static void write_message(void *user, instar_log_level level, const char *message) {
     const game *opened = user;
+    instar_logger stream = (opened->is_printing ? console_printer : console_logger)(opened->output);
+    log_write(&stream, level, message);
+}
+
+/* A print goes by way of the engine's log, so that an editor has it too. */
+static void print(void *user, instar_log_level level, const char *message) {
+    game *opened = user;
     if (!opened->prints_once || !instar_engine_is_resimulating(opened->engine)) {
-        instar_logger printer = console_printer(opened->output);
-        log_write(&printer, level, message);
+        opened->is_printing = true;
+        engine_log_text(opened->engine, level, message);
+        opened->is_printing = false;
     }
 }
 
@@ -54,26 +62,47 @@ static const char *locate_scene(const arguments *given, char in_project[PLATFORM
     return is_in_project ? in_project : given->scene;
 }
 
+typedef enum game_purpose {
+    TO_PLAY,
+    TO_CHECK,
+    TO_EDIT,
+} game_purpose;
+
+static void open_project(game *opened, instar_project_desc desc, const arguments *given,
+                         game_purpose purpose) {
+    char scene[PLATFORM_PATH_SIZE];
+    desc.scene = given->scene ? locate_scene(given, scene) : desc.scene;
+    if (purpose != TO_EDIT && !given->inspect.is_given) {
+        opened->project = instar_project_open(opened->engine, &desc);
+        return;
+    }
+    instar_engine_set_mode(opened->engine,
+                           purpose == TO_EDIT ? INSTAR_MODE_EDIT : INSTAR_MODE_PLAY);
+    instar_editor_desc editor_desc = {.no_history = given->connect != NULL};
+    opened->editor = instar_editor_create(opened->engine, &editor_desc);
+    if (opened->editor && instar_editor_open_project(opened->editor, &desc)) {
+        opened->project = instar_editor_project(opened->editor);
+    }
+}
+
 static bool open_game(game *opened, const instar_project_desc *desc, const arguments *given,
-                      console *output, bool needs_settings) {
-    instar_engine_desc engine_desc = {.logger = console_logger(output)};
+                      console *output, game_purpose purpose) {
+    *opened = (game){.output = output};
+    instar_engine_desc engine_desc = {.logger = {write_message, opened}};
     instar_script_desc script_desc = {.no_jit = given->no_jit, .print = {print, opened}};
     if (desc->content != INSTAR_PROJECT_ON_DEMAND &&
-        !instar_project_read_settings(desc->folder, &engine_desc, &script_desc) && needs_settings) {
+        !instar_project_read_settings(desc->folder, &engine_desc, &script_desc) &&
+        purpose != TO_CHECK) {
         return false;
     }
-    if (given->seed.is_given) {
-        engine_desc.seed = given->seed.value;
-    }
-    *opened = (game){.engine = instar_engine_create(&engine_desc), .output = output};
-    char scene[PLATFORM_PATH_SIZE];
-    instar_project_desc located = *desc;
-    located.scene = given->scene ? locate_scene(given, scene) : desc->scene;
+    opened->seed = engine_desc.seed = given->seed.is_given ? given->seed.value : engine_desc.seed;
+    opened->engine = instar_engine_create(&engine_desc);
     if (instar_scene_set_file_options(opened->engine, console_scene_options(output)) &&
         offer_sound(opened) && instar_script_configure(opened->engine, &script_desc)) {
-        opened->project = instar_project_open(opened->engine, &located);
+        open_project(opened, *desc, given, purpose);
     }
     if (!opened->project) {
+        instar_editor_destroy(opened->editor);
         instar_engine_destroy(opened->engine);
     }
     return opened->project != NULL;
@@ -81,12 +110,25 @@ static bool open_game(game *opened, const instar_project_desc *desc, const argum
 
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output) {
-    return open_game(opened, desc, given, output, true);
+    return open_game(opened, desc, given, output, TO_PLAY);
 }
 
 bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
                         console *output) {
-    return open_game(opened, desc, given, output, false);
+    return open_game(opened, desc, given, output, TO_CHECK);
+}
+
+bool game_open_to_edit(game *opened, const instar_project_desc *desc, const arguments *given,
+                       console *output) {
+    return open_game(opened, desc, given, output, TO_EDIT);
+}
+
+bool game_check_scene(const game *opened) {
+    bool has_failed = instar_project_get_status(opened->project).is_scene_failed;
+    if (has_failed) {
+        console_log(opened->output, INSTAR_LOG_ERROR, "the scene did not load, so nothing was run");
+    }
+    return !has_failed;
 }
 
 bool game_check_scripts(const game *opened) {
@@ -116,7 +158,8 @@ bool game_close(game *opened) {
         scene = instar_engine_active_scene(opened->engine);
     }
     bool is_clean = instar_script_failure_count(opened->engine) == failures;
-    instar_project_close(opened->project);
+    instar_project_close(opened->editor ? NULL : opened->project);
+    instar_editor_destroy(opened->editor);
     instar_engine_destroy(opened->engine);
     return is_clean;
 }

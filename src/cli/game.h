@@ -4,15 +4,18 @@
 
 #include "cli/command.h"
 
-#include <instar/project.h>
+#include <instar/editor.h>
 
 /* The engine points to it, so it may not move while it is open. */
 typedef struct game {
     instar_engine *engine;
     instar_project *project;
+    instar_editor *editor; /* owns the project; NULL unless the game is edited or inspected */
     console *output;
+    uint64_t seed; /* that the engine began with */
     uint64_t sounds_played;
     bool prints_once; /* set it to drop what scripts print during a re-simulation */
+    bool is_printing;
 } game;
 
 /* `--scene` takes the place of the descriptor's. After a failure the reason has been logged, and
@@ -23,6 +26,13 @@ bool game_open(game *opened, const instar_project_desc *desc, const arguments *g
 /* The same, but wrong settings are only logged, and the defaults take their place. */
 bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
                         console *output);
+
+/* The same as the first, but in edit mode. */
+bool game_open_to_edit(game *opened, const instar_project_desc *desc, const arguments *given,
+                       console *output);
+
+/* False, with a message, if the scene did not load. */
+bool game_check_scene(const game *opened);
 
 /* False, with a count of each kind in the log, if a script or a change of scene has failed. */
 bool game_check_scripts(const game *opened);

@@ -40,7 +40,9 @@ void help_write_usage(FILE *stream, const command *chosen) {
     (void)fprintf(stream, "usage: instar %s %s", chosen->name, name_operands(chosen, names));
     for (size_t i = 0; i < chosen->flag_count; i++) {
         const command_flag *flag = &chosen->flags[i];
-        if (flag->value_name) {
+        if (i < chosen->required_flag_count) {
+            (void)fprintf(stream, " %s %s", flag->name, flag->value_name);
+        } else if (flag->value_name) {
             (void)fprintf(stream, " [%s %s]", flag->name, flag->value_name);
         } else {
             (void)fprintf(stream, " [%s]", flag->name);

@@ -75,11 +75,7 @@ static exit_code run_synctest(const arguments *given, console *output) {
         return EXIT_CODE_FAILURE;
     }
     opened.prints_once = true;
-    bool has_scene = !instar_project_get_status(opened.project).is_scene_failed;
-    if (!has_scene) {
-        console_log(output, INSTAR_LOG_ERROR, "the scene did not load, so nothing was run");
-    }
-    bool has_passed = has_scene && game_check_scripts(&opened) &&
+    bool has_passed = game_check_scene(&opened) && game_check_scripts(&opened) &&
                       test(&opened, given->ticks.is_given ? given->ticks.value : DEFAULT_TICKS) &&
                       game_check_scripts(&opened);
     has_passed &= game_close(&opened);
