@@ -5,22 +5,13 @@
 #include "core/handle.h"
 #include "core/kind.h"
 #include "core/number.h"
+#include "core/schema_lineage.h"
 #include "core/was.h"
 
 #include <string.h>
 
 static instar_text text_of(const char *name) {
     return instar_value_string(name).as.text;
-}
-
-/* The name wins over `was`, so that loading the same description again changes nothing. */
-static const instar_field_info *find_source(const schema *from, const instar_field_info *to) {
-    const instar_field_info *source = field_find(&from->info, text_of(to->name), NULL);
-    was_walk walk = {.rest = to->was};
-    for (instar_text name; !source && was_next(&walk, &name);) {
-        source = field_find(&from->info, name, NULL);
-    }
-    return source;
 }
 
 static bool tightens_limits(const instar_field_info *from, const instar_field_info *to) {
@@ -31,7 +22,8 @@ static bool tightens_limits(const instar_field_info *from, const instar_field_in
     return raises_min || lowers_max;
 }
 
-static bool map_members(const instar_allocator *allocator, field_move *move) {
+static bool map_members(const instar_allocator *allocator, const migration_plan *plan,
+                        field_move *move) {
     const instar_field_info *from = move->from;
     move->members = memory_allocate(allocator, from->member_count * sizeof *move->members);
     if (!move->members) {
@@ -41,6 +33,10 @@ static bool map_members(const instar_allocator *allocator, field_move *move) {
         move->members[i] = field_find_member(move->to, text_of(from->members[i].name));
     }
     for (uint32_t i = 0; i < move->to->member_count; i++) {
+        uint32_t renamed = lineage_member(plan->from, plan->to, move->to, i);
+        if (renamed != NO_INDEX && move->members[renamed] == NO_INDEX) {
+            move->members[renamed] = i;
+        }
         was_walk walk = {.rest = move->to->members[i].was};
         for (instar_text name; was_next(&walk, &name);) {
             uint32_t old = field_find_member(from, name);
@@ -66,7 +62,7 @@ static move_action choose_action(const instar_field_info *from, const instar_fie
 }
 
 static bool plan_field(const instar_allocator *allocator, migration_plan *plan, field_move *move) {
-    move->from = find_source(plan->from, move->to);
+    move->from = lineage_field(plan->from, plan->to, move->to);
     move->action = choose_action(move->from, move->to);
     if (move->action == MOVE_ADD) {
         return true;
@@ -79,7 +75,7 @@ static bool plan_field(const instar_allocator *allocator, migration_plan *plan, 
         return true;
     }
     move->elements = old_count < new_count ? old_count : new_count;
-    return move->to->kind != INSTAR_ENUM || map_members(allocator, move);
+    return move->to->kind != INSTAR_ENUM || map_members(allocator, plan, move);
 }
 
 static bool zero_is_valid(const instar_field_info *field) {

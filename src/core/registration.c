@@ -10,6 +10,7 @@
 #include "core/references.h"
 #include "core/referents.h"
 #include "core/relationship.h"
+#include "core/schema_lineage.h"
 #include "core/was.h"
 
 #include <string.h>
@@ -225,16 +226,18 @@ static bool meet_requirements(transaction *work) {
     return is_met || refuse_out_of_memory(work->why);
 }
 
-/* The instances of a type that was dormant have been loaded only now. */
-static void wake(instar_engine *engine, component_type *type) {
-    for (size_t row = 0; row < type->pool.links.count; row++) {
-        row_link *link = &type->pool.links.items[row];
-        /* One from a save game has had `Awake` and `Start`. */
-        link->state &= ROW_AWAKE | ROW_ENABLED | ROW_STARTED;
-        link->state |= type->schema->after_load ? ROW_LOADED : 0;
+/* A type takes over only one other. */
+static void warn_of_stranded(instar_engine *engine, const component_type *type) {
+    was_walk walk = {.rest = type->schema->info.was};
+    for (instar_text name; was_next(&walk, &name);) {
+        const component_type *other = registry_find(&engine->types, name);
+        if (other && other != type && type_is_dormant(other) && other->pool.live_count > 0) {
+            engine_log(engine, INSTAR_LOG_WARNING,
+                       "%s stays dormant beside %s, which has instances of its own; load its scene "
+                       "again to wake it",
+                       type_name(other), type_name(type));
+        }
     }
-    lifecycle_mark_type(type);
-    references_resolve(engine);
 }
 
 static void commit(transaction *work) {
@@ -246,6 +249,9 @@ static void commit(transaction *work) {
         change->type->last_migration = change->report;
         change->report = old_report;
         change->type->revision++;
+        if (!change->is_new) {
+            lineage_link(&engine->allocator, change->other_schema, change->type->schema);
+        }
         components->version++;
         pool_mark_rows_dirty(components, 0, (uint32_t)components->links.count);
     }
@@ -255,10 +261,12 @@ static void commit(transaction *work) {
     for (size_t i = 0; i < work->count; i++) {
         const schema_change *change = &work->changes[i];
         if (!change->is_new && change->other_schema->origin == SCHEMA_FROM_FILE) {
-            wake(engine, change->type);
+            lifecycle_end_dormancy(change->type);
+            references_resolve(engine);
         }
         if (!change->is_new) {
             referents_report(engine, change->type, change->other_schema);
+            warn_of_stranded(engine, change->type);
         }
     }
 }

@@ -426,22 +426,27 @@ schema *schema_retain(schema *shared) {
     return shared;
 }
 
+void schema_free_presets(const instar_allocator *allocator, schema *replaced) {
+    for (size_t i = 0; i < replaced->presets.count; i++) {
+        memory_free_aligned(allocator, replaced->presets.items[i].row);
+        memory_free(allocator, replaced->presets.items[i].is_given);
+        schema_release(allocator, replaced->presets.items[i].layout);
+    }
+    ARRAY_FREE(allocator, &replaced->presets);
+}
+
 void schema_release(const instar_allocator *allocator, schema *shared) {
-    if (!shared || --shared->references > 0) {
-        return;
+    while (shared && --shared->references == 0) {
+        schema *successor = shared->successor;
+        for (size_t i = 0; i < shared->blocks.count; i++) {
+            memory_free_aligned(allocator, shared->blocks.items[i]);
+        }
+        schema_free_presets(allocator, shared);
+        ARRAY_FREE(allocator, &shared->blocks);
+        hash_index_free(allocator, &shared->fields_by_name);
+        memory_free(allocator, shared);
+        shared = successor;
     }
-    for (size_t i = 0; i < shared->blocks.count; i++) {
-        memory_free_aligned(allocator, shared->blocks.items[i]);
-    }
-    for (size_t i = 0; i < shared->presets.count; i++) {
-        memory_free_aligned(allocator, shared->presets.items[i].row);
-        memory_free(allocator, shared->presets.items[i].is_given);
-        schema_release(allocator, shared->presets.items[i].layout);
-    }
-    ARRAY_FREE(allocator, &shared->presets);
-    ARRAY_FREE(allocator, &shared->blocks);
-    hash_index_free(allocator, &shared->fields_by_name);
-    memory_free(allocator, shared);
 }
 
 bool schema_validate(instar_engine *engine, const schema *layout, const void *row, reason *why) {

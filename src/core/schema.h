@@ -40,6 +40,8 @@ typedef struct schema {
     hash_index fields_by_name;
     ARRAY(void *) blocks; /* the text and tables that `info` points to */
     size_t references;
+    struct schema *successor,
+        *predecessor; /* see schema_lineage.h; the second may have been freed */
 } schema;
 
 /* Checks a descriptor and builds its schema. On failure `why` names the field, if there is one. */
@@ -48,6 +50,9 @@ schema *schema_create(instar_engine *engine, const instar_schema_desc *desc, sch
 
 schema *schema_retain(schema *shared);
 void schema_release(const instar_allocator *allocator, schema *shared);
+
+/* For a schema that has been replaced, whose presets could close a circle of references. */
+void schema_free_presets(const instar_allocator *allocator, schema *replaced);
 
 /* A script may write its own components' read-only fields, and not those that come from C. */
 static inline bool field_is_closed_to_scripts(const schema *layout,

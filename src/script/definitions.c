@@ -222,11 +222,11 @@ static int check(lua_State *lua) {
     return 1;
 }
 
-/* findType(name): its tag, and whether it is internal. Scripts do not find a dormant one. */
+/* findType(name, mayBeDormant): its tag, and whether it is internal. */
 static int find_type(lua_State *lua) {
     const component_type *type =
         registry_find(&scripts_enter(lua)->engine->types, marshal_text(lua, 1));
-    if (!type || type_is_dormant(type)) {
+    if (!type || (type_is_dormant(type) && !lua_toboolean(lua, 2))) {
         return 0;
     }
     lua_pushinteger(lua, type->tag);

@@ -142,7 +142,9 @@ static int raise_unknown(const access *use) {
             suggestion_offer(&search, lua_tostring(lua, -2));
         }
     }
-    bool is_dormant = use->type->schema->origin == SCHEMA_FROM_SCRIPT && !use->type->behaviour.call;
+    bool is_dormant =
+        type_is_dormant(use->type) ||
+        (use->type->schema->origin == SCHEMA_FROM_SCRIPT && !use->type->behaviour.call);
     reason why;
     refuse(&why, INSTAR_ERROR_ARGUMENT, "cannot %s unknown field \"%.*s\" of %s%s", use->verb,
            QUOTED_TEXT(search.typed), info->name,

@@ -257,10 +257,11 @@ function bindings.bind(tag)
 end
 
 ---@param name string
+---@param mayBeDormant boolean? also find a type that only a file has named
 ---@return Binding? binding
 ---@return boolean? isInternal there is such a type, but it is hidden from scripts
-function bindings.find(name)
-    local tag, isInternal = schemas.findType(name)
+function bindings.find(name, mayBeDormant)
+    local tag, isInternal = schemas.findType(name, mayBeDormant)
     if isInternal then
         return nil, true
     end

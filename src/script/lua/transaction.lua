@@ -73,7 +73,7 @@ transaction.nearestScriptLine = nearestScriptLine
 ---@param refusal string
 ---@return Binding?
 local function claim(change, name, script, refusal)
-    local binding, isInternal = bindings.find(name)
+    local binding, isInternal = bindings.find(name, true)
     if isInternal or binding and not binding.isScripted then
         raise(format('%s: "%s" is a component that comes from C', refusal, name))
     end
