@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/platform.h"
+#include "base/platform_streams.h"
 #include "base/utf8.h"
 #include "json/json_reader.h"
 
@@ -20,6 +21,7 @@
 
 enum {
     ASSUMED_WIDTH = 80,
+    LONGEST_OFFERED_LINE = 4096,
     STATUS_MARGIN = 3, /* room for the echo of Ctrl-C, which must not wrap the line */
 };
 
@@ -58,8 +60,22 @@ static const char *label(const console *output, instar_log_level level) {
     return "";
 }
 
+/* What the reader has no room for is dropped, and so is the end of a very long line. */
+static void offer_line(const char *prefix, const char *format, va_list values) {
+    char line[LONGEST_OFFERED_LINE];
+    size_t head = (size_t)snprintf(line, sizeof line, "%s", prefix);
+    (void)vsnprintf(line + head, sizeof line - head, format, values);
+    size_t length = strlen(line);
+    line[length] = '\n';
+    platform_write_some(stderr, line, length + 1, 0, &length);
+}
+
 static void write_line(console *output, FILE *stream, const char *prefix, const char *format,
                        va_list values) {
+    if (output->is_serving) {
+        offer_line(prefix, format, values);
+        return;
+    }
     erase_status(output);
     (void)fputs(prefix, stream);
     (void)vfprintf(stream, format, values);

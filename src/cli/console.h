@@ -16,6 +16,7 @@ enum {
 typedef struct console {
     bool is_terminal; /* standard error is one, and takes escape codes */
     bool has_colour;
+    bool is_serving; /* standard output is a protocol's, and the log may have no reader */
     char status[CONSOLE_STATUS_SIZE];    /* what is on the screen now */
     size_t logged[INSTAR_LOG_ERROR + 1]; /* lines of each level */
     double busy_since; /* when the load or save that is under way first reported; else zero */

@@ -1,6 +1,7 @@
 #include <instar/scene_file.h>
 
 #include "base/platform.h"
+#include "files/scene_file.h"
 #include "files/scene_format.h"
 #include "files/scene_requests.h"
 #include "files/scene_text.h"
@@ -74,13 +75,17 @@ static bool save(instar_engine *engine, instar_scene scene, const char *name, te
     return true;
 }
 
-char *instar_scene_save_text(instar_engine *engine, instar_scene scene, size_t *length) {
+char *scene_save_as(instar_engine *engine, instar_scene scene, const char *name, size_t *length) {
     text_buffer text = {0};
-    bool is_saved = save(engine, scene, "a scene", &text);
+    bool is_saved = save(engine, scene, name, &text);
     if (length) {
         *length = text.length;
     }
     return is_saved ? text.data : NULL;
+}
+
+char *instar_scene_save_text(instar_engine *engine, instar_scene scene, size_t *length) {
+    return scene_save_as(engine, scene, "a scene", length);
 }
 
 void instar_text_free(instar_engine *engine, char *text) {

@@ -1,0 +1,115 @@
+#include "cli/survey.h"
+
+#include "core/errors.h"
+#include "edit/paths.h"
+#include "edit/script_scan.h"
+#include "edit/settings.h"
+#include "files/scene_format.h"
+
+#include <instar/object.h>
+
+static bool is_scene_file(const char *name) {
+    return path_ends_with(name, ".scene.json") || path_ends_with(name, ".prefab.json");
+}
+
+static bool add_file(void *user, const char *name, const file_status *status) {
+    (void)status;
+    survey *work = user;
+    const instar_allocator *allocator = engine_allocator(work->opened.engine);
+    survey_file file = {memory_duplicate_text(allocator, name, strlen(name)),
+                        path_within("prefabs", name) != NULL};
+    if (!file.name || !ARRAY_PUSH(allocator, &work->files, file)) {
+        memory_free(allocator, file.name);
+        return false;
+    }
+    work->prefab_count += file.is_prefab;
+    return true;
+}
+
+static bool is_listed(const survey *work, const char *name) {
+    char wanted[PLATFORM_PATH_SIZE];
+    char real[PLATFORM_PATH_SIZE];
+    if (!path_resolve_within(work->root, name, wanted, &(platform_error){0})) {
+        return false;
+    }
+    for (size_t i = 0; i < work->files.count; i++) {
+        if (path_resolve_within(work->root, work->files.items[i].name, real,
+                                &(platform_error){0}) &&
+            strcmp(real, wanted) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* instar.json may name one that lies elsewhere, or has another ending. */
+static bool add_first_scene(survey *work) {
+    instar_engine *engine = work->opened.engine;
+    project_settings settings = {0};
+    text_buffer problems = {.allocator = engine_allocator(engine)};
+    settings_read(work->root, &settings, &problems); /* they have been logged */
+    text_buffer_free(&problems);
+    return settings.scene[0] == '\0' || is_listed(work, settings.scene) ||
+           add_file(work, settings.scene, NULL);
+}
+
+bool survey_open(survey *work, const arguments *given, console *output) {
+    *work = (survey){0};
+    instar_project_desc desc = {.folder = given->operand, .content = INSTAR_PROJECT_SCRIPTS};
+    if (!game_open_to_check(&work->opened, &desc, given, output)) {
+        return false;
+    }
+    instar_engine *engine = work->opened.engine;
+    instar_scene_file_options options = console_scene_options(output);
+    options.is_strict = given->strict;
+    options.lists_every_problem = true;
+    instar_scene_set_file_options(engine, options);
+    instar_engine_set_mode(engine, INSTAR_MODE_EDIT);
+    work->text.allocator = engine_allocator(engine);
+    bool is_open = platform_real_path(given->operand, work->root, NULL) &&
+                   folder_scan(engine, work->root, "prefabs", is_scene_file, add_file, work) &&
+                   folder_scan(engine, work->root, "scenes", is_scene_file, add_file, work) &&
+                   add_first_scene(work);
+    if (!is_open) {
+        engine_out_of_memory(engine, "list the project's files");
+        survey_close(work);
+    }
+    return is_open;
+}
+
+void survey_close(survey *work) {
+    const instar_allocator *allocator = engine_allocator(work->opened.engine);
+    for (size_t i = 0; i < work->files.count; i++) {
+        memory_free(allocator, work->files.items[i].name);
+    }
+    ARRAY_FREE(allocator, &work->files);
+    text_buffer_free(&work->text);
+    game_close(&work->opened);
+}
+
+static void show_file(const survey *work, size_t position) {
+    char status[CONSOLE_STATUS_SIZE];
+    (void)snprintf(status, sizeof status, "file %zu of %zu", position + 1, work->files.count);
+    console_show_status(work->opened.output, status);
+}
+
+bool survey_load(survey *work, size_t position) {
+    instar_engine *engine = work->opened.engine;
+    const char *name = work->files.items[position].name;
+    show_file(work, position);
+    if (work->scene.id != 0) {
+        instar_scene_destroy(engine, work->scene);
+    }
+    work->scene = instar_scene_create(engine, "main");
+    char path[PLATFORM_PATH_SIZE];
+    platform_error error;
+    if (!path_resolve_within(work->root, name, path, &error) ||
+        !platform_read_file(path, SCENE_MAX_BYTES, &work->text, &error)) {
+        return engine_fail(engine, INSTAR_ERROR_FILE, "cannot load %s: %s", name, error.text);
+    }
+    return instar_scene_load_text(engine, work->scene, name, work->text.data, work->text.length);
+}
+
+bool survey_load_prefab(survey *work, size_t position) {
+    return survey_load(work, position);
+}
