@@ -183,14 +183,39 @@ static void place_components(const placement *work) {
     }
 }
 
+static void shrink(const instar_allocator *allocator, void *items, size_t *capacity, size_t count,
+                   size_t item_size) {
+    void *block = NULL;
+    memcpy(&block, items, sizeof block);
+    block =
+        count > 0 && count < *capacity ? memory_resize(allocator, block, count * item_size) : NULL;
+    if (block) {
+        memcpy(items, &block, sizeof block);
+        *capacity = count;
+    }
+}
+
+/* A load's memory peaks while the draft and the world stand side by side. */
+static void slim_draft(scene_draft *draft) {
+    const instar_allocator *allocator = &draft->engine->allocator;
+    hash_index_free(allocator, &draft->objects_by_id);
+    shrink(allocator, &draft->objects.items, &draft->objects.capacity, draft->objects.count,
+           ARRAY_ITEM_SIZE(&draft->objects));
+    shrink(allocator, &draft->components.items, &draft->components.capacity,
+           draft->components.count, ARRAY_ITEM_SIZE(&draft->components));
+}
+
 static bool prepare(placement *work, draft_problem *problem) {
     if (!scene_draft_finish_object(work->draft)) {
         return refuse_out_of_memory(&problem->why);
     }
-    return scene_draft_check(work->draft, work->scene, problem) &&
-           claim_records(work, &problem->why) && promise_rows(work, problem) &&
-           (references_reserve_detach(work->engine, work->scene) ||
-            refuse_out_of_memory(&problem->why));
+    if (!scene_draft_check(work->draft, work->scene, problem) ||
+        !claim_records(work, &problem->why)) {
+        return false;
+    }
+    slim_draft(work->draft);
+    return promise_rows(work, problem) && (references_reserve_detach(work->engine, work->scene) ||
+                                           refuse_out_of_memory(&problem->why));
 }
 
 static void place(const placement *work) {
