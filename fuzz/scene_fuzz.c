@@ -1,27 +1,16 @@
-/* Any bytes either load or are refused, and what loads saves to a text that loads unchanged. */
+/* Any bytes either load or are refused, and what loads saves to a text that loads unchanged. That
+ * holds again after type "c", which was unknown, has been defined. */
+#include "checks.h"
 #include "target.h"
 
 #include "base/array.h"
 
 #include <instar/instar.h>
 
-#include <stdlib.h>
 #include <string.h>
 
-static void require(bool condition) {
-    if (!condition) {
-        abort();
-    }
-}
-
-static void ignore_log(void *user, instar_log_level level, const char *message) {
-    (void)user;
-    (void)level;
-    (void)message;
-}
-
-/* Types "a" and "b" have a field named after each kind; in "b" they are arrays of two. */
-static void register_type(instar_engine *engine, const char *name, uint32_t count) {
+/* The types have a field named after each kind; in "b" they are arrays of two. */
+static bool register_type(instar_engine *engine, const char *name, uint32_t count) {
     static const instar_enum_member members[] = {{"on", NULL}, {"off", "out"}};
     instar_field_desc fields[INSTAR_ANY];
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
@@ -34,26 +23,36 @@ static void register_type(instar_engine *engine, const char *name, uint32_t coun
             fields[i].member_count = COUNT_OF(members);
         }
     }
-    instar_schema_desc desc = {.name = name, .fields = fields, .field_count = COUNT_OF(fields)};
-    require(instar_engine_register_component_schema(engine, &desc).id != 0);
+    instar_schema_desc desc = {
+        .name = name, .fields = fields, .field_count = COUNT_OF(fields), .version = 1};
+    return instar_engine_register_component_schema(engine, &desc).id != 0;
+}
+
+static void require_round_trip(instar_engine *engine, instar_scene scene) {
+    size_t length = 0;
+    char *first = instar_scene_save_text(engine, scene, &length);
+    require(first && instar_scene_load_text(engine, scene, "saved", first, length));
+    char *second = instar_scene_save_text(engine, scene, NULL);
+    require(second && strcmp(first, second) == 0);
+    instar_text_free(engine, first);
+    instar_text_free(engine, second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     instar_engine *engine = instar_engine_create(&(instar_engine_desc){.logger.write = ignore_log});
-    register_type(engine, "a", 0);
-    register_type(engine, "b", 2);
+    require(register_type(engine, "a", 0) && register_type(engine, "b", 2));
+    size_t type_count = instar_engine_type_count(engine);
+    instar_scene_set_file_options(
+        engine, (instar_scene_file_options){.lists_every_problem = size % 2 == 1});
     instar_scene scene = instar_scene_create(engine, "main");
     if (instar_scene_load_text(engine, scene, "input", (const char *)data, size)) {
-        size_t length = 0;
-        char *first = instar_scene_save_text(engine, scene, &length);
-        require(first && instar_scene_load_text(engine, scene, "saved", first, length));
-        char *second = instar_scene_save_text(engine, scene, NULL);
-        require(second && strcmp(first, second) == 0);
-        instar_text_free(engine, first);
-        instar_text_free(engine, second);
+        require_round_trip(engine, scene);
+        register_type(engine, "c", 0);
+        require_round_trip(engine, scene);
     } else {
         require(instar_last_error_code(engine) == INSTAR_ERROR_FILE);
         require(instar_engine_object_count(engine) == 0);
+        require(instar_engine_type_count(engine) == type_count);
     }
     instar_engine_destroy(engine);
     return 0;
