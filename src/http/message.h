@@ -36,7 +36,7 @@ typedef struct http_request {
 typedef struct http_response {
     unsigned status;
     const char *content_type; /* static text, or NULL for no body */
-    http_header extra;        /* one more header, of static text; NULL name for none */
+    http_header extra;        /* one more header, whose text outlasts the handler; may be zero */
     text_buffer body;
 } http_response;
 

@@ -1,7 +1,5 @@
 #include "http/server.h"
 
-#include "base/platform.h"
-
 #include <errno.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
@@ -188,10 +186,10 @@ static struct MHD_Daemon *start_daemon(http_server *server, uint16_t port) {
 }
 
 http_server *http_server_start(const instar_allocator *allocator, http_site *site,
-                               char problem[HTTP_PROBLEM_SIZE]) {
+                               platform_error *problem) {
     http_server *server = memory_allocate(allocator, sizeof *server);
     if (!server) {
-        (void)snprintf(problem, HTTP_PROBLEM_SIZE, "out of memory");
+        *problem = (platform_error){PLATFORM_FAULT_OUT_OF_MEMORY, "out of memory"};
         return NULL;
     }
     *server =
@@ -201,7 +199,8 @@ http_server *http_server_start(const instar_allocator *allocator, http_site *sit
     const union MHD_DaemonInfo *bound =
         server->daemon ? MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT) : NULL;
     if (!bound) {
-        (void)snprintf(problem, HTTP_PROBLEM_SIZE, "%s",
+        problem->fault = PLATFORM_FAULT_OTHER;
+        (void)snprintf(problem->text, sizeof problem->text, "%s",
                        errno == EADDRINUSE ? "another program is using it"
                        : errno == EACCES   ? "this user may not use it"
                                            : "no socket could be opened");

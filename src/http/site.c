@@ -114,6 +114,12 @@ void http_refuse_large_body(http_response *response) {
     http_refuse(response, HTTP_CONTENT_TOO_LARGE, why);
 }
 
+static bool route_matches(const http_route *route, const char *path) {
+    size_t length = strlen(route->path);
+    return strncmp(route->path, path, length) == 0 &&
+           (path[length] == '\0' || route->path[length - 1] == '/');
+}
+
 const http_route *http_site_admit(const http_site *site, const http_request *request,
                                   http_response *response) {
     if (!check_addresses(site, request, response)) {
@@ -136,7 +142,7 @@ const http_route *http_site_admit(const http_site *site, const http_request *req
         return NULL;
     }
     for (size_t i = 0; i < site->route_count; i++) {
-        if (strcmp(site->routes[i].path, request->path) == 0) {
+        if (route_matches(&site->routes[i], request->path)) {
             return &site->routes[i];
         }
     }

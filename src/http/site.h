@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct http_route {
-    const char *path; /* matched whole: "/mcp" */
+    const char *path; /* one that ends in a slash stands for all below it too */
     http_handler *handler;
     void *user;
 } http_route;

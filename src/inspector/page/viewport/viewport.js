@@ -1,0 +1,179 @@
+// The world seen along z: pan, zoom, click to select and drag to move.
+import { addCommand, commandButton } from "../commands/commands.js";
+import { attempt, complain } from "../link/changes.js";
+import { ask, post } from "../link/connection.js";
+import { Feed } from "../link/feed.js";
+import { canEdit, isRunning, paths, selection, status } from "../state.js";
+import { Surface } from "../ui/canvas.js";
+import { fill, make, setText } from "../ui/dom.js";
+import { followDrag, newGesture } from "../ui/drag.js";
+import { roundStep, snap } from "../ui/numbers.js";
+import { Camera } from "./camera.js";
+import { drawFigures, drawGrid, drawParticles, drawPaths, drawSelection } from "./draw.js";
+import { decodePicture, figureAt } from "./picture.js";
+import { bindings, listenForPlayKeys } from "./play_keys.js";
+
+/** @import { Figure, Picture } from "./picture.js" */
+
+const MARGIN = 48; // pixels around the view that are asked for too, so that a pan shows no gap
+const PICK_SLACK = 6;
+const WHEEL_LINE = 30; // pixels
+
+class Viewport {
+  /** @type {Picture} */
+  picture = { figures: [], particles: [], inSight: 0 };
+  surface = new Surface({ tabindex: 0, "aria-label": "World" }, (pen) => this.paint(pen));
+  camera = new Camera(this.surface);
+  crowding = make("span", "note");
+  feed = new Feed({ every: 15, update: (feed) => this.update(feed) });
+
+  /** @param {Feed} feed */
+  async update(feed) {
+    const given = {
+      ...this.camera.bounds(MARGIN),
+      selected: selection.value,
+      markers: !isRunning(),
+    };
+    this.picture = decodePicture((await feed.post("api/picture", given)).body);
+    const { figures, inSight } = this.picture;
+    const counts = [figures.length, inSight].map((count) => count.toLocaleString("en"));
+    setText(
+      this.crowding,
+      figures.length < inSight * 0.75 ? `Showing ${counts.join(" of ")}. Zoom in for all.` : "",
+    );
+    this.surface.redraw();
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  paint(pen) {
+    const { camera, picture } = this;
+    drawGrid(pen, camera);
+    drawFigures(pen, camera, picture.figures);
+    drawParticles(pen, camera, picture.particles);
+    if (paths.value) {
+      drawPaths(pen, camera, paths.value);
+    }
+    if (picture.selected && selection.value) {
+      drawSelection(pen, camera, picture.selected);
+    }
+  }
+
+  async showEverything() {
+    const far = Number.MAX_VALUE;
+    const given = { left: -far, right: far, bottom: -far, top: far, markers: true };
+    const reply = await post("api/picture", given).catch(complain);
+    if (reply) {
+      this.camera.fit(decodePicture(reply.body).figures);
+    }
+  }
+
+  centre() {
+    const { selected } = this.picture;
+    return selected ? this.camera.lookAt(selected) : this.showEverything();
+  }
+
+  /** @param {WheelEvent} event */
+  onWheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE);
+    const isPinch = event.ctrlKey;
+    this.camera.zoomBy(Math.exp(-pixels / (isPinch ? 100 : 600)), this.surface.pointOf(event));
+  }
+
+  /** @param {PointerEvent} start */
+  onPointerDown(start) {
+    const point = this.camera.toWorld(this.surface.pointOf(start));
+    const { figures, selected } = this.picture;
+    const picks = start.button === 0 && !start.altKey;
+    const candidates = selected ? [...figures, selected] : figures;
+    const figure = picks ? figureAt(candidates, point, PICK_SLACK / this.camera.zoom) : undefined;
+    if (figure) {
+      this.dragFigure(figure, start);
+      return;
+    }
+    followDrag(start, {
+      move: (event) => this.camera.hold(point, this.surface.pointOf(event)),
+      end: (hasMoved) => picks && !hasMoved && selection.set(""),
+    });
+  }
+
+  /**
+   * @param {Figure} figure
+   * @param {PointerEvent} start
+   */
+  dragFigure(figure, start) {
+    const gesture = newGesture();
+    // It may have died since it was drawn.
+    const picked = ask("page_pick", { low: figure.handleLow, high: figure.handleHigh }).catch(
+      () => null,
+    );
+    picked.then((object) => object && selection.set(object.id));
+    followDrag(start, {
+      move: async (event, dx, dy) => {
+        const object = await picked;
+        const { zoom } = this.camera;
+        const step = roundStep((event.shiftKey ? 10 : 0.5) / zoom);
+        if (object && canEdit()) {
+          const world_position = [
+            snap(figure.x + dx / zoom, step),
+            snap(figure.y - dy / zoom, step),
+            object.z,
+          ];
+          attempt("object_set", { object: object.id, world_position, merge: gesture }, gesture);
+        }
+      },
+    });
+  }
+}
+
+function keysHint() {
+  const hint = make("span", "note keys");
+  status.watch(() => {
+    const all = isRunning() ? bindings() : [];
+    const text = all.map(({ name, keys }) => `${name}: ${keys.join(" ")}`).join("   ");
+    setText(hint, text);
+  });
+  return hint;
+}
+
+function pathsLegend() {
+  const legend = make(
+    "span",
+    "note paths",
+    make("span", "old", "old path"),
+    make("span", "new", "new path"),
+  );
+  paths.watch((shown) => (legend.hidden = !shown));
+  return legend;
+}
+
+/** @param {HTMLElement} panel */
+export function mountViewport(panel) {
+  const viewport = new Viewport();
+  const { surface, camera, feed } = viewport;
+  const canvas = surface.element;
+  const frame = addCommand("Centre on the selection", ["F"], () => viewport.centre());
+  addCommand("Show everything", ["Home"], () => viewport.showEverything());
+  addCommand("Zoom in", ["+", "="], () => camera.zoomBy(1.5));
+  addCommand("Zoom out", ["-"], () => camera.zoomBy(1 / 1.5));
+  const notes = make("div", "notes", keysHint(), pathsLegend(), viewport.crowding);
+  fill(panel, canvas, notes, commandButton(frame, "frame"));
+
+  canvas.addEventListener("wheel", (event) => viewport.onWheel(event), { passive: false });
+  canvas.addEventListener("pointerdown", (event) => viewport.onPointerDown(event));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  listenForPlayKeys(canvas);
+  for (const signal of [camera.view, selection, paths]) {
+    signal.listen(() => {
+      surface.redraw();
+      feed.refresh();
+    });
+  }
+  new ResizeObserver(() => feed.refresh()).observe(canvas);
+  canvas.focus();
+  // Otherwise the game's space bar would press the play button again.
+  status.listen(
+    () =>
+      isRunning() && document.activeElement?.matches(".play:not(:focus-visible)") && canvas.focus(),
+  );
+}
