@@ -1,5 +1,7 @@
 /* Only the local transform is stored. The world's is worked out on demand, so that no write,
  * however raw, can leave it stale. */
+#include "builtin/transform.h"
+
 #include "builtin/builtin.h"
 
 #include "builtin/space_index.h"
@@ -58,8 +60,8 @@ static bool set_local(instar_engine *engine, instar_object object, const char *f
     return instar_component_set(engine, transform, field, value);
 }
 
-bool instar_transform_set_world_position(instar_engine *engine, instar_object object,
-                                         instar_vec3 position) {
+bool transform_local_position(instar_engine *engine, instar_object object, instar_vec3 position,
+                              instar_vec3 *result) {
     const object_record *record = object_resolve(engine, object, "set a world position");
     if (!record) {
         return false;
@@ -76,7 +78,15 @@ bool instar_transform_set_world_position(instar_engine *engine, instar_object ob
     vec3 local;
     glm_mat3_inv(parent.axes, inverse);
     glm_mat3_mulv(inverse, offset, local);
-    return set_local(engine, object, "position", instar_value_vec3(local[0], local[1], local[2]));
+    *result = (instar_vec3){local[0], local[1], local[2]};
+    return true;
+}
+
+bool instar_transform_set_world_position(instar_engine *engine, instar_object object,
+                                         instar_vec3 position) {
+    instar_vec3 local = {0};
+    return transform_local_position(engine, object, position, &local) &&
+           set_local(engine, object, "position", instar_value_vec3(local.x, local.y, local.z));
 }
 
 bool instar_transform_set_world_rotation(instar_engine *engine, instar_object object,
