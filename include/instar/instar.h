@@ -15,6 +15,7 @@
 #include <instar/function.h>
 #include <instar/history.h>
 #include <instar/input.h>
+#include <instar/inspector.h>
 #include <instar/join_key.h>
 #include <instar/mcp.h>
 #include <instar/net.h>

@@ -7,7 +7,8 @@
 #include <instar/engine.h>
 
 static const command *const commands[] = {
-    &new_command, &run_command, &exec_command, &types_command, &synctest_command,
+    &new_command,     &run_command,   &exec_command,   &check_command,
+    &migrate_command, &types_command, &replay_command, &synctest_command,
 };
 
 static const command *find_command(const char *word, console *output) {
