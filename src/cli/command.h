@@ -22,7 +22,7 @@ typedef struct arguments {
     const char *project, *record, *resume, *save, *scene;
     const char *connect, *key_file, *listen;
     optional_number inspect, port, seed, ticks;
-    bool dry_run, no_jit, strict;
+    bool dry_run, no_jit, profile, strict;
 } arguments;
 
 typedef enum flag_kind {

@@ -150,6 +150,14 @@ bool game_check_scripts(const game *opened) {
     return not_loaded == 0 && errors == 0 && requests == 0;
 }
 
+void game_print_indented(const game *opened, const char *lines) {
+    while (*lines != '\0') {
+        size_t length = strcspn(lines, "\n");
+        console_print(opened->output, "  %.*s", (int)length, lines);
+        lines += length + (lines[length] != '\0');
+    }
+}
+
 bool game_close(game *opened) {
     /* The scenes go first, while the engine can still say whether an `OnDestroy` failed. */
     uint64_t failures = instar_script_failure_count(opened->engine);

@@ -37,6 +37,8 @@ bool game_check_scene(const game *opened);
 /* False, with a count of each kind in the log, if a script or a change of scene has failed. */
 bool game_check_scripts(const game *opened);
 
+void game_print_indented(const game *opened, const char *lines);
+
 /* False if a script failed on the way out. */
 bool game_close(game *opened);
 

@@ -4,7 +4,7 @@
 #include "cli/frame_meter.h"
 #include "cli/game.h"
 #include "core/errors.h"
-#include "script/hidden_state.h"
+#include "script/diagnosis.h"
 
 #include <instar/synctest.h>
 #include <inttypes.h>
@@ -14,25 +14,17 @@ enum {
     TICKS_BETWEEN_LOOKS = 36, /* at the terminal: one rollback of each length */
 };
 
-static void print_indented(console *output, const char *lines) {
-    while (*lines != '\0') {
-        size_t length = strcspn(lines, "\n");
-        console_print(output, "  %.*s", (int)length, lines);
-        lines += length + (lines[length] != '\0');
-    }
-}
-
 static void report(game *opened, const instar_desync *found) {
     console *output = opened->output;
     console_print(output,
                   "desync at tick %" PRIu64 ", the first run against the second:", found->tick);
-    print_indented(output, found->diff->text);
+    game_print_indented(opened, found->diff->text);
     text_buffer changes = {.allocator = engine_allocator(opened->engine)};
-    hidden_state_list_changes(opened->engine, &changes);
+    diagnosis_list(opened->engine, DIAGNOSIS_HIDDEN_STATE, &changes);
     if (changes.length > 0) {
         console_print(output, "The likely cause is state that a script keeps outside its "
                               "components, where a rollback does not reach:");
-        print_indented(output, text_buffer_text(&changes));
+        game_print_indented(opened, text_buffer_text(&changes));
         console_print(output, "Keep it in a field, of a singleton if it belongs to no object.");
     } else {
         console_print(output, "The likely cause is state outside the components, such as a "
@@ -46,7 +38,7 @@ static bool test(game *opened, uint64_t ticks) {
     instar_engine *engine = opened->engine;
     frame_meter meter = {0};
     instar_desync found = {0};
-    hidden_state_remember(engine);
+    diagnosis_watch(engine, DIAGNOSIS_HIDDEN_STATE);
     while (ticks > 0 && !found.diff && !opened->output->is_stop_requested) {
         uint64_t count = ticks < TICKS_BETWEEN_LOOKS ? ticks : TICKS_BETWEEN_LOOKS;
         double start = platform_clock();

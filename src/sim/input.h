@@ -37,8 +37,8 @@ void input_show(input_table *input, const player_command *commands, size_t count
 void input_show_sum(input_table *input, const player_command *commands, size_t count,
                     uint32_t last_tick);
 
-static inline bool input_command_is_empty(const instar_input_command *command) {
-    return !command->is_present && command->released == 0 && command->pressed == 0;
+static inline bool input_command_is_empty(const instar_input_command *given) {
+    return !given->is_present && given->released == 0 && given->pressed == 0;
 }
 
 #endif

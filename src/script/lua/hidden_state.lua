@@ -115,7 +115,7 @@ end
 
 local hiddenState = {}
 
-function hiddenState.remember()
+function hiddenState.watch()
     local search = { seen = {}, watched = {} }
     for name, binding in pairs(bindings.byName) do
         if binding and binding.owner then
@@ -128,8 +128,8 @@ function hiddenState.remember()
     watched = search.watched
 end
 
----@return string lines one for each variable that has changed since `remember`
-function hiddenState.changes()
+---@return string lines one for each variable that has changed since `watch`
+function hiddenState.list()
     local lines = {}
     for _, variable in ipairs(watched) do
         local first, now = variable.first, variable.read()
