@@ -8,8 +8,10 @@
 
 static bool is_number_text(const char *text, bool is_whole) {
     double number = 0;
-    return number_parse_double(text, strlen(text), &number) && isfinite(number) &&
-           (!is_whole || number == floor(number));
+    bool is_negative = false;
+    uint64_t magnitude = 0;
+    return is_whole ? number_parse_integer(text, strlen(text), &is_negative, &magnitude)
+                    : number_parse_double(text, strlen(text), &number) && isfinite(number);
 }
 
 /* The kind that the value has as a `type`; JSON_END if it is none. */
@@ -33,11 +35,40 @@ static json_kind kind_as(const json_node *value, const char *type) {
     return value->kind == container ? container : JSON_END;
 }
 
+static const json_node *rules_of_items(const json_node *rules) {
+    const json_node *items = json_member(rules, "items");
+    return items ? items : json_member(rules, "additionalProperties");
+}
+
+/* In words: "an array, at least 2 long, of which each is a number". */
+static void describe(text_buffer *text, const json_node *rules) {
+    static const char *const limits[][2] = {
+        {"minimum", ""}, {"maximum", ""}, {"minItems", " long"}, {"maxItems", " long"}};
+    const char *type = json_string_or(json_member(rules, "type"), "value");
+    text_append_format(text, "%s %s", strchr("aio", type[0]) ? "an" : "a", type);
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const json_node *limit = json_member(rules, limits[i][0]);
+        if (limit) {
+            text_append_format(text, ", at %s %s%s", i % 2 == 0 ? "least" : "most", limit->text,
+                               limits[i][1]);
+        }
+    }
+    const json_node *first = json_first(json_member(rules, "enum"));
+    for (const json_node *choice = first; choice; choice = json_following(choice)) {
+        text_append_format(text, "%s%s", choice == first ? ", one of " : ", ", choice->text);
+    }
+    if (rules_of_items(rules)) {
+        text_append(text, ", in which each value is ");
+        describe(text, rules_of_items(rules));
+    }
+}
+
 static bool fail_to_fit(tool_call *call, const char *name, const json_node *rules) {
-    tool_fail(call, "the argument \"%s\" does not fit its schema: ", name);
-    json_writer json = json_begin_fragment(&call->failure->message);
-    json_write_node(&json, rules);
-    return false;
+    const char *description = json_string_or(json_member(rules, "description"), "");
+    tool_fail(call, "the argument \"%s\" must be ", name);
+    describe(&call->failure->message, rules);
+    tool_advise(call, description[0] != '\0' ? ". " : "");
+    return tool_advise(call, description);
 }
 
 static bool is_listed(const json_node *list, const char *text) {
@@ -67,8 +98,7 @@ static bool fits(const json_node *value, const json_node *rules) {
     if (kind == JSON_NUMBER) {
         return is_within(rules, "minimum", "maximum", json_number_or(value, 0));
     }
-    const json_node *items =
-        json_member(rules, kind == JSON_ARRAY ? "items" : "additionalProperties");
+    const json_node *items = rules_of_items(rules);
     for (const json_node *item = items ? json_first(value) : NULL; item;
          item = json_following(item)) {
         if (!fits(item, items)) {

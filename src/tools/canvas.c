@@ -72,6 +72,10 @@ static void paint_number(canvas *picture, double left, double top, double number
                                       071111, 075757, 075717, 000700, 000002, 003763, 002720};
     char text[NUMBER_TEXT_SIZE];
     size_t length = number_format_float((float)clamp(number, -1e38, 1e38), text);
+    /* A number that the edge cut short would read as another. */
+    if (left + (double)(length * GLYPH_ADVANCE) > picture->width) {
+        return;
+    }
     for (size_t i = 0; i < length; i++) {
         unsigned glyph = glyphs[strchr(characters, text[i]) - characters];
         for (int dot = 0; dot < GLYPH_WIDTH * GLYPH_HEIGHT; dot++) {
@@ -109,7 +113,7 @@ double canvas_paint_grid(canvas *picture) {
         fill(picture, area_within(picture, 0, at.y, picture->width, 1),
              point.y == 0 ? axis_color : grid_color);
         paint_number(picture, at.x + LABEL_MARGIN, foot, point.x);
-        if (at.y < foot - GLYPH_HEIGHT * GLYPH_ZOOM - LABEL_MARGIN) {
+        if (at.y >= 0 && at.y < foot - GLYPH_HEIGHT * GLYPH_ZOOM - LABEL_MARGIN) {
             paint_number(picture, LABEL_MARGIN, at.y + LABEL_MARGIN, point.y);
         }
     }

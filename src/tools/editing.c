@@ -63,28 +63,45 @@ static bool blame_field(tool_call *call, const instar_edit *edit) {
     return !named && tool_fail_within(call, "%s", place);
 }
 
-static bool set_element(tool_call *call, instar_edit *edit, const instar_field_info *field,
-                        size_t element, const json_node *node) {
-    edit->element = element;
+static bool set_element(tool_call *call, instar_component component, instar_edit *edit,
+                        const instar_field_info *field, const json_node *node) {
+    reason why;
+    if (!field_check_element(field, edit->element, &why)) {
+        return tool_fail(call, "%s", why.text);
+    }
+    const char *data = instar_component_read(call->engine, component);
+    edit->value =
+        field_decode(call->engine, field, data + field_element_offset(field, edit->element));
     return field_value_read(call, field, node, &edit->value) && editing_apply(call, edit, NULL);
 }
 
-static bool set_field(tool_call *call, instar_edit *edit, const instar_field_info *field,
-                      size_t element, const json_node *node) {
-    if (element != WHOLE_FIELD || field->count == 0) {
-        return set_element(call, edit, field, element != WHOLE_FIELD ? element : 0, node);
+static bool set_field(tool_call *call, instar_component component, instar_edit *edit,
+                      const instar_field_info *field, const json_node *node) {
+    bool is_array = edit->element == WHOLE_FIELD && field->count > 0;
+    edit->element = edit->element == WHOLE_FIELD ? 0 : edit->element;
+    if (!is_array) {
+        return set_element(call, component, edit, field, node);
     }
     if (node->kind != JSON_ARRAY || node->count != field->count) {
         return tool_fail(call, "expected an array of %u; to set one element, write \"%s[0]\"",
                          field->count, field->name);
     }
-    element = 0;
     for (const json_node *item = json_first(node); item; item = json_following(item)) {
-        if (!set_element(call, edit, field, element++, item)) {
+        if (!set_element(call, component, edit, field, item)) {
             return false;
         }
+        edit->element++;
     }
     return true;
+}
+
+/* A target that is given among an edge's values has to be the one that it has. */
+static bool check_target(tool_call *call, instar_component edge, const json_node *given) {
+    instar_object target = instar_edge_target(call->engine, edge);
+    instar_object named = target;
+    return (target.id == 0 || lookup_object(call, given->text, &named)) &&
+           (named.id == target.id ||
+            tool_fail(call, "an edge's target cannot change; remove it and add another"));
 }
 
 /* Takes "[2]" off the end of a name. */
@@ -117,24 +134,19 @@ bool editing_set_fields(tool_call *call, instar_component component, const json_
             continue;
         }
         if (is_edge && strcmp(value->key, SCENE_TARGET_KEY) == 0) {
-            instar_object target = instar_edge_target(call->engine, component);
-            instar_object named = target;
-            if (target.id != 0 && !lookup_object(call, value->text, &named)) {
+            if (!check_target(call, component, value)) {
                 return false;
-            }
-            if (named.id != target.id) {
-                return tool_fail(call, "an edge's target cannot change; remove it and add another");
             }
             continue;
         }
         instar_text name = {value->key, strlen(value->key)};
-        size_t element = split_element(&name);
+        edit.element = split_element(&name);
         const instar_field_info *field = lookup_field(call, info, name);
         if (!field) {
             return false;
         }
         edit.field = field->name;
-        if (!set_field(call, &edit, field, element, value)) {
+        if (!set_field(call, component, &edit, field, value)) {
             return blame_field(call, &edit);
         }
     }

@@ -39,12 +39,6 @@ static void write_file_form(json_writer *json, const instar_field_info *field,
         json_write_key(json, "keypoints");
         json_write_node(json, node);
         json_end_object(json);
-    } else if (field->kind == INSTAR_VEC3 && node->kind == JSON_ARRAY && node->count == 2) {
-        json_begin_array(json);
-        json_write_node(json, json_first(node));
-        json_write_node(json, json_following(json_first(node)));
-        json_write_unsigned(json, 0);
-        json_end_array(json);
     } else {
         json_write_node(json, node);
     }
@@ -86,6 +80,32 @@ static bool read_turn(tool_call *call, const json_node *node, instar_value *valu
     }
     double half = degrees * RADIANS_IN_A_DEGREE / 2;
     *value = instar_value_quat(0, 0, (float)sin(half), (float)cos(half));
+    return true;
+}
+
+/* {"x": 1} changes that part of `value` alone, and [x, y] leaves z. */
+static bool read_parts(tool_call *call, const instar_field_info *field, const json_node *node,
+                       instar_value *value) {
+    const char *names = field->kind == INSTAR_COLOR ? "rgba" : "xyzw";
+    size_t count = field->size / sizeof(float);
+    if (value->kind != field->kind) {
+        *value = (instar_value){field->kind, {.vector = {0, 0, 0, field->kind == INSTAR_COLOR}}};
+    }
+    size_t position = 0;
+    for (const json_node *part = json_first(node); part; part = json_following(part), position++) {
+        if (node->kind == JSON_OBJECT) {
+            position = strlen(part->key) == 1 ? strcspn(names, part->key) : count;
+        }
+        if (position >= count) {
+            return tool_fail(call, "there is no part \"%.32s\"; the parts are the letters of %.*s",
+                             part->key, (int)count, names);
+        }
+        instar_value number;
+        if (!read_as_in_a_file(call, &(instar_field_info){.kind = INSTAR_F32}, part, &number)) {
+            return false;
+        }
+        value->as.vector[position] = (float)number.as.number;
+    }
     return true;
 }
 
@@ -140,8 +160,12 @@ bool field_value_read(tool_call *call, const instar_field_info *field, const jso
     if (node->kind == JSON_STRING && field->kind == INSTAR_COLOR) {
         return read_hex_color(call, node->text, value);
     }
-    if (node->kind != JSON_ARRAY && field->kind == INSTAR_QUAT) {
+    if (field->kind == INSTAR_QUAT && node->kind != JSON_ARRAY && !json_member(node, "w")) {
         return read_turn(call, node, value);
+    }
+    if ((family == FAMILY_VECTOR && node->kind == JSON_OBJECT) ||
+        (field->kind == INSTAR_VEC3 && node->count == 2)) {
+        return read_parts(call, field, node, value);
     }
     return read_as_in_a_file(call, field, node, value);
 }

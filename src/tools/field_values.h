@@ -5,8 +5,8 @@
 
 #include "tools/tool_call.h"
 
-/* Reads one element. Only the form is checked. A reference gives its target's id, and text is
- * borrowed from the node. */
+/* Reads one element over `*value`, which is the current one or none. Only the form is checked. A
+ * reference gives its target's id, and text is borrowed from the node. */
 bool field_value_read(tool_call *call, const instar_field_info *field, const json_node *node,
                       instar_value *value);
 

@@ -53,18 +53,33 @@ static instar_snapshot *snapshot_at(tool_call *call, uint64_t tick, bool is_pres
                       : instar_history_snapshot(call->engine, tick);
 }
 
-static bool is_asked_for(const tool_call *call, const instar_difference *found) {
+/* What is left zeroed lets everything through. */
+typedef struct diff_filter {
+    instar_uuid id;
+    const char *name, *type;
+} diff_filter;
+
+/* An object may exist only in the past, so an id or a bare name is not looked up. */
+static bool read_filter(tool_call *call, diff_filter *filter) {
     const char *object = tool_text(call, "object");
-    const char *type = tool_text(call, "type");
-    if (type && !text_contains(instar_value_string(found->component).as.text, type)) {
+    const char *wanted = tool_text(call, "type");
+    const component_type *type = wanted ? lookup_type(call, wanted) : NULL;
+    *filter = (diff_filter){.type = type ? type_name(type) : NULL};
+    if (wanted && !type) {
         return false;
     }
-    /* It may exist at neither the present nor both ticks, so it is not looked up. */
-    instar_uuid id;
-    if (object && instar_uuid_parse(object, strlen(object), &id)) {
-        return instar_uuid_equal(id, found->object_id);
+    if (object && strchr(object, '/')) {
+        return lookup_argument_id(call, "object", &filter->id);
     }
-    return !object || strcmp(object, found->object) == 0;
+    filter->name =
+        object && !instar_uuid_parse(object, strlen(object), &filter->id) ? object : NULL;
+    return true;
+}
+
+static bool passes(const diff_filter *filter, const instar_difference *found) {
+    return (instar_uuid_is_none(filter->id) || instar_uuid_equal(filter->id, found->object_id)) &&
+           (!filter->name || strcmp(filter->name, found->object) == 0) &&
+           (!filter->type || strcmp(filter->type, found->component) == 0);
 }
 
 static void write_difference(tool_call *call, const instar_difference *found) {
@@ -84,7 +99,8 @@ static void write_difference(tool_call *call, const instar_difference *found) {
 static bool put_differences(tool_call *call, const instar_snapshot *from,
                             const instar_snapshot *to) {
     page list;
-    if (!page_begin(&list, call)) {
+    diff_filter filter;
+    if (!page_begin(&list, call) || !read_filter(call, &filter)) {
         return false;
     }
     bool is_search = tool_argument(call, "object") || tool_argument(call, "type");
@@ -97,7 +113,7 @@ static bool put_differences(tool_call *call, const instar_snapshot *from,
     }
     json_put_array(call->result, "changes");
     for (size_t i = 0; i < diff->count; i++) {
-        if (is_asked_for(call, &diff->differences[i]) && page_takes(&list)) {
+        if (passes(&filter, &diff->differences[i]) && page_takes(&list)) {
             write_difference(call, &diff->differences[i]);
         }
     }

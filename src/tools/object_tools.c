@@ -86,16 +86,31 @@ static bool object_set_parent(tool_call *call) {
     return true;
 }
 
+static bool move_in_world(tool_call *call, instar_object object, const json_node *point) {
+    instar_transform now;
+    if (!instar_transform_world(call->engine, object, &now)) {
+        return tool_fail_as_engine(call);
+    }
+    instar_vec3 position = field_value_point(point);
+    position.z = point->count > 2 ? position.z : now.position.z;
+    instar_vec3 local;
+    return transform_local_position(call->engine, object, position, &local)
+               ? editing_place(call, object, local)
+               : tool_fail_as_engine(call);
+}
+
 static bool object_set(tool_call *call) {
     instar_edit edit;
     if (!begin_change(call, INSTAR_EDIT_RENAME, &edit)) {
         return false;
     }
     edit.name = tool_text(call, "name");
-    if (!edit.name && !tool_argument(call, "active")) {
+    const json_node *point = tool_argument(call, "world_position");
+    if (!edit.name && !point && !tool_argument(call, "active")) {
         return tool_fail(call, "give a name, active or world_position; component_set sets fields");
     }
-    return (!edit.name || editing_apply(call, &edit, NULL)) && set_active(call, edit.object);
+    return (!edit.name || editing_apply(call, &edit, NULL)) && set_active(call, edit.object) &&
+           (!point || move_in_world(call, instar_object_from_id(call->engine, edit.object), point));
 }
 
 const builtin_tool object_tools[] = {

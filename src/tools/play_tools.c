@@ -109,6 +109,27 @@ static bool check_names(tool_call *call, const char *argument, input_kind kind) 
     return true;
 }
 
+static bool is_bound(const input_names *names, const char *key) {
+    bool is_found = false;
+    for (size_t i = 0; i < names->button_count; i++) {
+        is_found |= key_list_match(names->buttons[i].keys, key) != 0;
+    }
+    for (size_t i = 0; i < names->axis_count; i++) {
+        is_found |= key_list_match(names->axes[i].keys, key) != 0 ||
+                    key_list_match(names->axes[i].negative_keys, key) != 0;
+    }
+    return is_found;
+}
+
+/* That is no failure, since the page passes on whatever is pressed. */
+static void note_unbound_key(tool_call *call) {
+    const json_node *key = json_first(tool_argument(call, "keys"));
+    while (key && is_bound(&sim_of(call->engine)->input.names, key->key)) {
+        key = json_following(key);
+    }
+    json_put_text(call->result, "unbound_key", key ? key->key : NULL);
+}
+
 /* Reports what the call gives, or with `is_over` lets go of the same. */
 static bool report(tool_call *call, uint32_t player, bool is_over) {
     instar_engine *engine = call->engine;
@@ -140,6 +161,7 @@ static bool input_send(tool_call *call) {
     if (!check_names(call, "buttons", INPUT_BUTTON) || !check_names(call, "axes", INPUT_AXIS)) {
         return false;
     }
+    note_unbound_key(call);
     bool is_good = (ticks == 0 || instar_editor_pause(call->editor)) &&
                    (!tool_flag(call, "release_all") || instar_input_leave(call->engine, player)) &&
                    report(call, player, false);

@@ -63,16 +63,19 @@ static bool read_override(tool_call *call, instar_edit_action action, instar_edi
     return type != NULL;
 }
 
-static bool revert(tool_call *call) {
+static bool apply_alone(tool_call *call, instar_edit_action action) {
     instar_edit edit;
-    return read_override(call, INSTAR_EDIT_REVERT, &edit) && editing_apply(call, &edit, NULL);
+    return read_override(call, action, &edit) &&
+           (!instar_uuid_is_none(instar_editor_apply(call->editor, &edit)) ||
+            tool_fail_as_engine(call));
+}
+
+static bool revert(tool_call *call) {
+    return apply_alone(call, INSTAR_EDIT_REVERT);
 }
 
 static bool apply(tool_call *call) {
-    instar_edit edit;
-    return read_override(call, INSTAR_EDIT_APPLY, &edit) &&
-           (!instar_uuid_is_none(instar_editor_apply(call->editor, &edit)) ||
-            tool_fail_as_engine(call));
+    return apply_alone(call, INSTAR_EDIT_APPLY);
 }
 
 const builtin_tool prefab_tools[] = {

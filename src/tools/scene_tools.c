@@ -2,6 +2,7 @@
 #include "tools/builtin_tools.h"
 #include "tools/paging.h"
 #include "tools/project_files.h"
+#include "tools/table.h"
 
 #include <instar/object.h>
 #include <instar/script.h>
@@ -48,6 +49,7 @@ static bool editor_status(tool_call *call) {
                       ? "a file did not load; log_read says why"
                       : NULL);
     json_put_flag(json, "read_only", call->is_read_only);
+    json_put_text(json, "inspector", call->tools->inspector_link);
     tool_put_input_names(call);
     return true;
 }

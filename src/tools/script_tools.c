@@ -127,15 +127,26 @@ static bool script_write(tool_call *call) {
 }
 
 /* Declarations have an empty line between them. */
-static void append_declarations(text_buffer *text, const char *all, const char *search) {
-    for (const char *start = all; *start != '\0';) {
+static void append_declarations(text_buffer *text, const char *start, const char *end,
+                                const char *search) {
+    while (start < end) {
         const char *gap = strstr(start, "\n\n");
         instar_text block = {start, gap ? (size_t)(gap - start) + 2 : strlen(start)};
         if (!search || text_contains(block, search)) {
             text_append_bytes(text, block.data, block.length);
+            text_append(text, gap ? "" : "\n");
         }
         start += block.length;
     }
+}
+
+/* The start of the first declaration that has `part`, or else of the first of all. */
+static const char *find_declaration(const char *all, const char *part) {
+    const char *at = strstr(all, part);
+    while (at && at > all + 1 && (at[-1] != '\n' || at[-2] != '\n')) {
+        at--;
+    }
+    return at && at > all + 1 ? at : all;
 }
 
 static bool script_api(tool_call *call) {
@@ -144,10 +155,13 @@ static bool script_api(tool_call *call) {
         return tool_fail_as_engine(call);
     }
     const char *search = tool_text(call, "search");
-    const char *after_heading = strstr(declarations, "\n\n");
+    /* The maths comes first in the file, and last here, where the first page counts most. */
+    const char *first = find_declaration(declarations, "type Class");
+    const char *after_maths = find_declaration(first, "type Field ");
     text_buffer text = {.allocator = engine_allocator(call->engine)};
     text_append(&text, search ? "" : tool_data_text("script_guide.md").data);
-    append_declarations(&text, after_heading ? after_heading + 2 : declarations, search);
+    append_declarations(&text, after_maths, after_maths + strlen(after_maths), search);
+    append_declarations(&text, first, after_maths, search);
     text_append(&text, text.length == 0 ? "No declaration has that text. Leave out `search`." : "");
     bool is_done = text.failed ? tool_fail_out_of_memory(call)
                                : page_text(call, "text", (instar_text){text.data, text.length});

@@ -34,11 +34,15 @@ static bool check_text(tool_call *call, const text_buffer *text, project_setting
         return tool_fail(call, SETTINGS_FILE " may have %d bytes", MAX_SETTINGS_BYTES);
     }
     tool_fail(call, "nothing was written: ");
-    bool is_good = settings_read_text(SETTINGS_FILE, text, settings, &call->failure->message);
-    if (is_good) {
-        text_buffer_clear(&call->failure->message);
+    if (!settings_read_text(SETTINGS_FILE, text, settings, &call->failure->message)) {
+        return false;
     }
-    return is_good;
+    text_buffer_clear(&call->failure->message);
+    project_path scene;
+    platform_error error;
+    return settings->scene[0] == '\0' ||
+           path_locate(text->allocator, tool_project_root(call), settings->scene, &scene, &error) ||
+           tool_fail(call, "nothing was written: \"scene\": %s", error.text);
 }
 
 static bool write_file(tool_call *call, const char *path, const text_buffer *text) {

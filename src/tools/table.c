@@ -102,6 +102,10 @@ void instar_tools_set_read_only(instar_tools *tools, bool is_read_only) {
     }
 }
 
+void tools_set_inspector_link(instar_tools *tools, const char *link) {
+    tools->inspector_link = link;
+}
+
 void tools_keep_reply(instar_tools *tools, text_buffer reply) {
     text_buffer_free(&tools->kept_reply);
     tools->kept_reply = reply;

@@ -31,6 +31,7 @@ struct instar_tools {
     const json_node *shared_arguments;
     ARRAY(host_function *) functions;
     text_buffer kept_reply;
+    const char *inspector_link; /* NULL if there is none to tell of */
     bool is_read_only;
     bool is_running; /* a tool is, so `all` may not move */
 };

@@ -40,6 +40,9 @@ const char *tool_reply_text(const tool_reply *reply);
 /* The list that MCP's tools/list gives. */
 void tools_write_list(const instar_tools *tools, json_writer *json);
 
+/* editor_status passes it on, for a user who sees nothing but the agent. The text is borrowed. */
+void tools_set_inspector_link(instar_tools *tools, const char *link);
+
 const instar_allocator *tools_allocator(const instar_tools *tools);
 
 /* Takes over a text that a public function returns, and frees the one before. */

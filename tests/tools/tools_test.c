@@ -44,7 +44,7 @@ static void a_hosts_tool_is_checked_and_listed_by_its_fields(void **state) {
                 "{'height': 4, 'object': '");
     assert_call(fixture, "lift", "{'object': 'box'}", false,
                 "lift takes height (required), object");
-    assert_call(fixture, "lift", "{'height': 21}", false, "maximum");
+    assert_call(fixture, "lift", "{'height': 21}", false, "at most 20");
     assert_call(fixture, "lift", "{'height': 2, 'object': 'bxo'}", false, "did you mean");
     assert_call(fixture, "lift", "{'height': 2}", false, "{'error': 'name an object to lift'}");
     assert_call(fixture, "lift", "{'height': 7, 'object': 'box'}", false, "result 1 (height)");
