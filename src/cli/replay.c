@@ -51,11 +51,7 @@ static void report_difference(instar_replay_status status, console *output) {
 
 static bool replay_in(const game *opened, instar_replay *replay, const arguments *given) {
     console *output = opened->output;
-    if (instar_project_get_status(opened->project).is_scene_failed) {
-        console_log(output, INSTAR_LOG_ERROR, "the scene did not load, so nothing was replayed");
-        return false;
-    }
-    if (!instar_replay_begin(opened->engine, replay)) {
+    if (!game_check_scene(opened) || !instar_replay_begin(opened->engine, replay)) {
         return false;
     }
     frame_meter meter = {.first_tick = instar_engine_time(opened->engine).tick};

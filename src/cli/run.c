@@ -1,6 +1,8 @@
 /* `instar run`: plays a project, in real time with hot reload, or flat out for some ticks. */
 #include "cli/frame_meter.h"
 #include "cli/game.h"
+#include "cli/inspection.h"
+#include "cli/profile.h"
 #include "cli/real_time.h"
 #include "cli/saving.h"
 #include "edit/paths.h"
@@ -10,10 +12,14 @@
 #include <instar/sim.h>
 #include <inttypes.h>
 
+#define PAUSED_POLL_SECONDS 0.005
+
 typedef struct run {
     const arguments *given;
     console *output;
     game opened;
+    inspection inspected;
+    profile measured;
     frame_meter meter;
 } run;
 
@@ -40,8 +46,14 @@ static bool has_scene(const run *current) {
 
 static bool run_flat_out(run *current) {
     instar_engine *engine = current->opened.engine;
-    for (uint64_t left = current->given->ticks.value;
-         left > 0 && !current->output->is_stop_requested; left--) {
+    uint64_t left = current->given->ticks.value;
+    while (left > 0 && !current->output->is_stop_requested) {
+        if (current->inspected.inspector &&
+            !inspection_poll(&current->inspected, &current->opened)) {
+            platform_sleep(PAUSED_POLL_SECONDS);
+            continue;
+        }
+        left--;
         double start = platform_clock();
         if (!instar_engine_step(engine)) {
             return false;
@@ -67,9 +79,9 @@ static bool run_in_real_time(run *current) {
     announce_watching(current);
     real_time clock = real_time_start(engine);
     while (!current->output->is_stop_requested) {
-        instar_project_poll(current->opened.project);
+        bool plays = inspection_poll(&current->inspected, &current->opened);
         double seconds = real_time_begin_frame(&clock);
-        if (has_scene(current) && !instar_engine_advance(engine, seconds)) {
+        if (plays && has_scene(current) && !instar_engine_advance(engine, seconds)) {
             return false;
         }
         double end = platform_clock();
@@ -91,16 +103,6 @@ static const char *name_scene(const arguments *given, char real[PLATFORM_PATH_SI
     return within ? within : real;
 }
 
-/* The settings have been read once already, so this logs nothing. */
-static uint64_t seed_of(const arguments *given) {
-    instar_engine_desc engine_desc = {0};
-    if (given->seed.is_given) {
-        return given->seed.value;
-    }
-    instar_project_read_settings(given->operand, &engine_desc, &(instar_script_desc){0});
-    return engine_desc.seed;
-}
-
 static bool start_recording(const run *current) {
     const arguments *given = current->given;
     char scene[PLATFORM_PATH_SIZE];
@@ -109,7 +111,7 @@ static bool start_recording(const run *current) {
                                   &(instar_recording_desc){
                                       .path = given->record,
                                       .omits_world = !given->resume,
-                                      .seed = seed_of(given),
+                                      .seed = current->opened.seed,
                                       .scene = given->resume ? NULL : name_scene(given, scene),
                                   });
 }
@@ -123,11 +125,17 @@ static bool stop_recording(const run *current) {
     return is_whole;
 }
 
+/* An editor begins its play after the load, so that a stop returns to the saved world. */
 static bool resume(run *current) {
     instar_engine *engine = current->opened.engine;
+    instar_editor *editor = current->opened.editor;
     const char *path = current->given->resume;
-    if (!path || !instar_game_load_file(engine, path)) {
-        return !path;
+    if (!path) {
+        return true;
+    }
+    if ((editor && !instar_editor_stop(editor)) || !instar_game_load_file(engine, path) ||
+        (editor && !instar_editor_play(editor))) {
+        return false;
     }
     current->meter.first_tick = instar_engine_time(engine).tick;
     console_log(current->output, INSTAR_LOG_INFO, "resumed %s at tick %" PRIu64, path,
@@ -146,10 +154,14 @@ static bool play(run *current) {
     if (is_flat_out && !has_scene(current)) {
         return fail_without_scene(current);
     }
-    if (!resume(current) || !start_recording(current)) {
+    if (!resume(current) ||
+        !inspection_start(&current->inspected, &current->opened, current->given, 0) ||
+        !start_recording(current)) {
         return false;
     }
+    profile_start(&current->measured, &current->opened, current->given);
     bool has_run = is_flat_out ? run_flat_out(current) : run_in_real_time(current);
+    profile_finish(&current->measured, current->given);
     has_run &= stop_recording(current);
     if (!has_scene(current)) {
         return fail_without_scene(current);
@@ -165,17 +177,26 @@ static bool play(run *current) {
     return (!is_flat_out || game_check_scripts(&current->opened)) && has_run && is_saved;
 }
 
-static exit_code run_project(const arguments *given, console *output) {
-    if (!saving_check_apart(given->record, given->resume, "the save game to resume", output) ||
-        !saving_check_apart(given->save, given->record, "the recording", output)) {
-        return EXIT_CODE_USAGE;
-    }
-    if (!saving_check_path(given->save, output)) {
-        return EXIT_CODE_FAILURE;
+static bool check_usage(const arguments *given, console *output) {
+    if (given->profile && given->inspect.is_given) {
+        console_log(output, INSTAR_LOG_ERROR,
+                    "give --profile or --inspect: the inspector's page shows the same timings");
+        return false;
     }
     if (given->resume && given->scene) {
         console_log(output, INSTAR_LOG_WARNING,
                     "--scene has no effect with --resume: the save game holds its scenes");
+    }
+    return saving_check_apart(given->record, given->resume, "the save game to resume", output) &&
+           saving_check_apart(given->save, given->record, "the recording", output);
+}
+
+static exit_code run_project(const arguments *given, console *output) {
+    if (!check_usage(given, output)) {
+        return EXIT_CODE_USAGE;
+    }
+    if (!saving_check_path(given->save, output)) {
+        return EXIT_CODE_FAILURE;
     }
     instar_project_desc desc = {
         .folder = given->operand,
@@ -187,6 +208,7 @@ static exit_code run_project(const arguments *given, console *output) {
         return EXIT_CODE_FAILURE;
     }
     bool has_succeeded = play(&current);
+    inspection_stop(&current.inspected);
     has_succeeded &= game_close(&current.opened) || !given->ticks.is_given;
     return has_succeeded ? EXIT_CODE_SUCCESS : EXIT_CODE_FAILURE;
 }
@@ -201,6 +223,8 @@ static const command_flag flags[] = {
      offsetof(arguments, resume)},
     {"--record", "FILE", "record the run, for `instar replay`", FLAG_TEXT,
      offsetof(arguments, record)},
+    INSPECT_FLAG,
+    PROFILE_FLAG,
     NO_JIT_FLAG,
 };
 

@@ -32,7 +32,7 @@ static void wrong_usage_exits_with_two_and_says_why(void **state) {
         {{"instar", "run", "a", "--ticks", "-1"}, "needs a whole number"},
         {{"instar", "run", "a", "--seed=1x"}, "needs a whole number"},
         {{"instar", "run", "a", "--no-jit=1"}, "takes no value"},
-        {{"instar", "run", "a", "--save", "b", "--record", "b"}, "would replace the recording"},
+        {{"instar", "run", "a", "--save=b", "--record=b"}, "would replace the recording"},
         {{"instar", "exec", "a", "--ticks", "1"}, "has no flag --ticks"},
     };
     tool_process *tool = *state;
