@@ -176,17 +176,16 @@ COUNTER(alarms)
 
 static void define_unit(busy_game *game) {
     static const instar_enum_member moods[] = {{.name = "calm"}, {.name = "angry"}};
-    game->unit =
-        DEFINE(game->fixture, .name = "busy.unit", REQUIRES(INSTAR_TRANSFORM),
-               FIELDS({.name = "points", .kind = INSTAR_I16, .min = instar_value_integer(-5)},
-                      {.name = "age", .kind = INSTAR_F64},
-                      {.name = "weights", .kind = INSTAR_F32, .count = 3},
-                      {.name = "mood", .kind = INSTAR_ENUM, .members = moods, .member_count = 2},
-                      {.name = "label", .kind = INSTAR_STRING},
-                      {.name = "target", .kind = INSTAR_OBJECT},
-                      {.name = "partner", .kind = INSTAR_COMPONENT},
-                      {.name = "curve", .kind = INSTAR_VALUE, .value_type = INSTAR_NUMBER_SEQUENCE},
-                      {.name = "bag", .kind = INSTAR_ANY}));
+    game->unit = DEFINE(
+        game->fixture, .name = "busy.unit", REQUIRES(INSTAR_TRANSFORM),
+        FIELDS({.name = "points", .kind = INSTAR_I16, .min = instar_value_integer(-5)},
+               {.name = "age", .kind = INSTAR_F64},
+               {.name = "weights", .kind = INSTAR_F32, .count = 3},
+               {.name = "mood", .kind = INSTAR_ENUM, .members = moods, .member_count = 2},
+               {.name = "label", .kind = INSTAR_STRING}, {.name = "target", .kind = INSTAR_OBJECT},
+               {.name = "partner", .kind = INSTAR_COMPONENT},
+               {.name = "curve", .kind = INSTAR_VALUE, .value_type = INSTAR_NUMBER_SEQUENCE},
+               {.name = "bag", .kind = INSTAR_ANY}));
 }
 
 static void define_inputs(instar_engine *engine, const char *button, const char *axis) {
@@ -212,8 +211,8 @@ busy_game *busy_game_create(uint64_t seed, bool is_shuffled) {
     }
     define_inputs(engine, "jump", "steer");
     assert_true(instar_engine_group_types(engine, (instar_type[]){game->unit, game->tag}, 2));
-    assert_true(instar_method_add(engine,
-                                  &(instar_method_desc){game->unit, "Alarm", count_alarms, game}));
+    assert_true(
+        instar_method_add(engine, &(instar_method_desc){game->unit, "Alarm", count_alarms, game}));
     instar_observer_desc observer = {"tally",       game->unit,    count_added,
                                      count_removed, count_changed, game};
     assert_true(instar_observer_add(engine, &observer).id);
