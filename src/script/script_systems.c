@@ -12,8 +12,9 @@ typedef struct script_system {
     scripts *host;
     instar_system handle;
     bool has_failed;
-    uint64_t failed_at; /* see `now` */
-    double seconds;     /* of the run under way */
+    bool has_ever_failed; /* in any timeline, since it was last loaded */
+    uint64_t load_count;
+    double seconds; /* of the run under way */
     char name[];
 } script_system;
 
@@ -25,12 +26,6 @@ struct system_change {
     bool is_added;
 };
 
-/* Grows from each run of a system to the next, unless a snapshot is restored. */
-static uint64_t now(const instar_engine *engine) {
-    instar_time time = instar_engine_time(engine);
-    return time.frame + time.tick;
-}
-
 static void run_task(scripts *host, lua_State *lua, void *context) {
     const script_system *system = context;
     proxies_age(host, lua);
@@ -41,21 +36,45 @@ static void run_task(scripts *host, lua_State *lua, void *context) {
     lua_call(lua, 1, 0);
 }
 
-/* A restore to before the failure undoes it, as it does a component's. */
 static void run(instar_engine *engine, double seconds, void *user) {
     script_system *system = user;
-    if (system->has_failed && now(engine) > system->failed_at) {
+    if (system->has_failed) {
         return;
     }
     system->seconds = seconds;
     system->has_failed = !scripts_run(system->host, run_task, system);
     if (system->has_failed) {
-        system->failed_at = now(engine);
+        system->has_ever_failed = true;
         system->host->failure_count++;
         engine_log(engine, INSTAR_LOG_ERROR,
                    "the system %s failed, and is stopped until a reload: %s", system->name,
                    scripts_problem(system->host));
     }
+}
+
+/* A failure is state, as a component's is. It names the code that failed, so that it stops no later
+ * version, nor the code of another process. */
+static size_t save(instar_engine *engine, void *bytes, size_t capacity, void *user) {
+    (void)engine;
+    const script_system *system = user;
+    size_t size = system->has_failed ? sizeof system->load_count : 0;
+    if (size > 0 && size <= capacity) {
+        memcpy(bytes, &system->load_count, size);
+    }
+    return size;
+}
+
+static void restore(instar_engine *engine, const void *bytes, size_t size, void *user) {
+    (void)engine;
+    script_system *system = user;
+    system->has_failed = system->has_ever_failed && size == sizeof system->load_count &&
+                         memcmp(bytes, &system->load_count, size) == 0;
+}
+
+/* A save game does not keep the failure, so the checksum may not either. */
+static uint64_t checksum(const instar_engine *engine, void *user) {
+    (void)engine, (void)user;
+    return 0;
 }
 
 static system_change read_change(lua_State *lua, int system) {
@@ -90,8 +109,13 @@ bool system_changes_add(scripts *host, system_changes changes, reason *why) {
         if (system->handle.id != 0) {
             continue;
         }
-        system->handle = instar_system_add(
-            host->engine, &(instar_system_desc){.name = system->name, .run = run, .user = system});
+        system->handle =
+            instar_system_add(host->engine, &(instar_system_desc){.name = system->name,
+                                                                  .run = run,
+                                                                  .user = system,
+                                                                  .save = save,
+                                                                  .restore = restore,
+                                                                  .checksum = checksum});
         change->is_added = system->handle.id != 0;
         if (!change->is_added) {
             return refuse(why, instar_last_error_code(host->engine), "%s: %s", change->place,
@@ -112,7 +136,8 @@ void system_changes_withdraw(scripts *host, system_changes changes) {
 void system_changes_put_in_force(scripts *host, system_changes changes) {
     for (size_t i = 0; i < changes.count; i++) {
         const system_change *change = &changes.items[i];
-        change->system->has_failed = false;
+        change->system->has_failed = change->system->has_ever_failed = false;
+        change->system->load_count++;
         if (change->place) {
             systems_reschedule(host->engine, change->system->handle, change->phase, change->order);
         } else {
