@@ -35,7 +35,7 @@ typedef struct instar_history_range {
 INSTAR_API bool instar_history_start(instar_engine *engine, const instar_history_desc *desc);
 INSTAR_API bool instar_history_stop(instar_engine *engine);
 
-/* Forgets all but the present. Restoring anything that is not in the history does this too. */
+/* Forgets all but the present. So does restoring anything but one of the history's own ticks. */
 INSTAR_API bool instar_history_clear(instar_engine *engine);
 
 INSTAR_API instar_history_range instar_history_get_range(instar_engine *engine);
@@ -79,8 +79,9 @@ typedef struct instar_diff {
 } instar_diff;
 
 /* Compares two snapshots under today's schemas, matching objects and components by id. It lists at
- * most `limit` differences, or 100 if that is zero, and changes nothing. NULL on failure. Destroy
- * the result before the engine. */
+ * most `limit` differences, or 100 if that is zero, and changes nothing. Order and handles are
+ * compared only if the contents are the same. NULL on failure. Destroy the result before the
+ * engine. */
 INSTAR_API instar_diff *instar_snapshot_diff(instar_engine *engine, const instar_snapshot *first,
                                              const instar_snapshot *second, size_t limit);
 INSTAR_API void instar_diff_destroy(instar_engine *engine, instar_diff *diff);

@@ -34,11 +34,10 @@
     (ARRAY_RESERVE((allocator), (array), (array)->count + 1) &&                                    \
      ((array)->items[(array)->count++] = (item), true))
 
-/* Fills the empty array `copy` from `array`. */
-#define ARRAY_COPY(allocator, copy, array)                                                         \
-    (((copy)->items = memory_duplicate((allocator), (array)->items,                                \
-                                       (array)->count * ARRAY_ITEM_SIZE(array))) != NULL &&        \
-     ((copy)->count = (copy)->capacity = (array)->count, true))
+/* Removes the first items of an array that has some. */
+#define ARRAY_DROP_FIRST(array, dropped)                                                           \
+    ((array)->count -= (dropped),                                                                  \
+     memmove((array)->items, (array)->items + (dropped), (array)->count * ARRAY_ITEM_SIZE(array)))
 
 #define ARRAY_FREE(allocator, array)                                                               \
     (memory_free((allocator), (array)->items), (array)->items = NULL,                              \

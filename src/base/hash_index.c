@@ -67,13 +67,6 @@ void hash_index_remove(hash_index *index, uint64_t hash, uint32_t value) {
     }
 }
 
-bool hash_index_copy(const instar_allocator *allocator, hash_index *copy, const hash_index *index) {
-    hash_entry *entries =
-        memory_duplicate(allocator, index->entries, index->capacity * sizeof *entries);
-    *copy = entries ? (hash_index){entries, index->count, index->capacity} : (hash_index){0};
-    return entries != NULL;
-}
-
 void hash_index_free(const instar_allocator *allocator, hash_index *index) {
     memory_free(allocator, index->entries);
     *index = (hash_index){0};

@@ -34,7 +34,6 @@ void hash_index_insert(hash_index *index, uint64_t hash, uint32_t value);
 /* Does nothing if the value is not there. */
 void hash_index_remove(hash_index *index, uint64_t hash, uint32_t value);
 
-bool hash_index_copy(const instar_allocator *allocator, hash_index *copy, const hash_index *index);
 void hash_index_free(const instar_allocator *allocator, hash_index *index);
 
 static inline hash_probe hash_index_probe(const hash_index *index, uint64_t hash) {

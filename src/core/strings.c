@@ -146,7 +146,7 @@ uint64_t strings_pin(const instar_allocator *allocator, string_table *table) {
 }
 
 static size_t first_pin_from(const string_table *table, uint64_t era) {
-    size_t low = 0;
+    size_t low = table->first_pin;
     size_t high = table->pinned_eras.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -159,10 +159,23 @@ static size_t first_pin_from(const string_table *table, uint64_t era) {
     return low;
 }
 
+/* The shorter side closes the gap, since a history always unpins its oldest. */
 void strings_unpin(string_table *table, uint64_t era) {
+    uint64_t *pins = table->pinned_eras.items;
     size_t position = first_pin_from(table, era);
-    uint64_t *pin = &table->pinned_eras.items[position];
-    memmove(pin, pin + 1, (--table->pinned_eras.count - position) * sizeof *pin);
+    size_t before = position - table->first_pin;
+    size_t after = table->pinned_eras.count - position - 1;
+    if (before < after) {
+        memmove(pins + table->first_pin + 1, pins + table->first_pin, before * sizeof *pins);
+        table->first_pin++;
+    } else {
+        memmove(pins + position, pins + position + 1, after * sizeof *pins);
+        table->pinned_eras.count--;
+    }
+    if (table->first_pin * 2 > table->pinned_eras.count) {
+        ARRAY_DROP_FIRST(&table->pinned_eras, table->first_pin);
+        table->first_pin = 0;
+    }
 }
 
 void strings_revive(string_table *table, uint64_t era) {

@@ -26,7 +26,8 @@ typedef struct string_table {
     hash_index by_text;
     uint32_t first_free;
     uint64_t era;
-    ARRAY(uint64_t) pinned_eras; /* ascending */
+    ARRAY(uint64_t) pinned_eras; /* ascending, from `first_pin` on */
+    size_t first_pin;
     size_t bytes_kept, bytes_since_sweep;
     uint64_t sweep_count;
     uint64_t lapsed_era; /* the latest that holds a string which the last sweep found unused */

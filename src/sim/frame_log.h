@@ -41,9 +41,4 @@ static inline uint64_t frame_log_end(const frame_log *log) {
     return log->frames_gone + log->frames.count;
 }
 
-/* Removes an array's first items. */
-#define ARRAY_DROP_FIRST(array, dropped)                                                           \
-    ((array)->count -= (dropped),                                                                  \
-     memmove((array)->items, (array)->items + (dropped), (array)->count * ARRAY_ITEM_SIZE(array)))
-
 #endif
