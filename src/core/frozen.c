@@ -67,7 +67,7 @@ void frozen_release(block_store *store, frozen_table *table) {
 
 /* Leaves at `*place` a node with so many children that nothing else refers to. */
 static bool own_node(block_store *store, stored_block **place, size_t count, level height) {
-    if (child_count(*place) == count && (*place)->references == 1) {
+    if (*place && child_count(*place) == count && (*place)->references == 1) {
         return true;
     }
     stored_block *node = block_take(store, count * sizeof(stored_block *));

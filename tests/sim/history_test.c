@@ -150,6 +150,18 @@ static void a_replay_starts_from_the_world_as_edited(void **state) {
     assert_true(pilot_of(test)->position == 100);
 }
 
+static void an_edit_in_the_past_can_be_kept_across_seeks(void **state) {
+    game *test = *state;
+    play(test, 4);
+    assert_true(instar_history_seek(test->engine, 2));
+    pilot_of(test)->position = 100;
+    instar_snapshot *edited = instar_snapshot_take(test->engine);
+    assert_true(instar_history_seek(test->engine, 4) && instar_history_seek(test->engine, 0));
+    assert_true(instar_snapshot_restore(test->engine, edited));
+    assert_true(instar_history_replay(test->engine, 4));
+    assert_true(pilot_of(test)->position == 107);
+}
+
 static void play_uneven_frames(game *test) {
     static const double frames[] = {0.3, 3.1, 0.2, 0.1, 1, 4.5, 0.1, 2, 0.05};
     for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
@@ -383,6 +395,7 @@ int main(void) {
         HISTORY_TEST(a_live_frame_abandons_the_future),
         HISTORY_TEST(replays_the_same_input_under_new_code),
         HISTORY_TEST(a_replay_starts_from_the_world_as_edited),
+        HISTORY_TEST(an_edit_in_the_past_can_be_kept_across_seeks),
         HISTORY_TEST(frames_of_any_length_replay_exactly),
         HISTORY_TEST(play_can_go_on_from_the_middle_of_a_frame),
         HISTORY_TEST(keeps_as_many_ticks_as_it_is_told),

@@ -135,7 +135,8 @@ static void set_up(run *test, uint64_t seed) {
     test->bodies = instar_query_create(
         engine, &(instar_query_desc){.terms = {{test->body, .read_only = true}}});
     test->pairs = instar_query_create(
-        engine, &(instar_query_desc){.terms = {{test->body}, {test->large, .read_only = true}}});
+        engine,
+        &(instar_query_desc){.terms = {{.type = test->body}, {test->large, .read_only = true}}});
     assert_true(instar_method_add(engine, &(instar_method_desc){test->body, "Heal", heal, test}));
     assert_true(
         instar_system_add(engine, &(instar_system_desc){.name = "age", .run = age, .user = test})
