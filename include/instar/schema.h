@@ -25,6 +25,8 @@ enum {
     INSTAR_FIELD_CONVERT = 1 << 2,
     /* When its default changes, instances that hold the old default take the new one. */
     INSTAR_FIELD_TUNING = 1 << 3,
+    /* Replicated, and only to the client that owns the object. */
+    INSTAR_FIELD_OWNER_ONLY = 1 << 4,
 };
 
 enum {
@@ -66,6 +68,8 @@ typedef struct instar_field_desc {
     /* Limits a reference to components of the type of this name, or to objects that have one. The
      * type may be registered later. While a target does not fit, the field reads as none. */
     const char *refers_to;
+    /* For floats and vectors: clients get the nearest multiple of this. Zero sends it exactly. */
+    double precision;
 } instar_field_desc;
 
 /* A value that a required component starts with when this one brings it along. */
@@ -125,6 +129,7 @@ typedef struct instar_field_info {
     size_t member_count;
     const char *value_type; /* NULL unless the kind is INSTAR_VALUE */
     const char *refers_to;  /* NULL unless it is a reference that is limited to a type */
+    double precision;
 } instar_field_info;
 
 typedef struct instar_schema_info {

@@ -7,11 +7,12 @@
 #include "core/kind.h"
 #include "core/number.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
     ALL_FIELD_FLAGS = INSTAR_FIELD_REPLICATED | INSTAR_FIELD_READONLY | INSTAR_FIELD_CONVERT |
-                      INSTAR_FIELD_TUNING,
+                      INSTAR_FIELD_TUNING | INSTAR_FIELD_OWNER_ONLY,
     ALL_SCHEMA_FLAGS = INSTAR_SCHEMA_REQUIRED | INSTAR_SCHEMA_INTERNAL |
                        INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE,
     DORMANT_FLAGS = INSTAR_SCHEMA_DORMANT | INSTAR_SCHEMA_UNPARSED,
@@ -203,6 +204,16 @@ static bool build_limits(builder *build, const instar_field_desc *desc, instar_f
     return true;
 }
 
+static bool build_precision(builder *build, double precision, instar_field_info *field) {
+    kind_family family = kind_family_of(field->kind);
+    if (!isfinite(precision) || precision < 0) {
+        return invalid(build->why, "its precision must be finite, and not below zero");
+    }
+    field->precision = precision;
+    return precision == 0 || family == FAMILY_FLOAT || family == FAMILY_VECTOR ||
+           invalid(build->why, "only floats and vectors have a precision");
+}
+
 static size_t field_end(const instar_field_info *field) {
     return field_element_offset(field, field_element_count(field));
 }
@@ -255,10 +266,12 @@ static bool build_field(builder *build, const instar_field_desc *desc, instar_fi
     field->kind = desc->kind;
     field->size = kind_traits_of(desc->kind)->size;
     field->count = desc->count;
-    field->flags = desc->flags;
+    field->flags =
+        desc->flags | (desc->flags & INSTAR_FIELD_OWNER_ONLY ? INSTAR_FIELD_REPLICATED : 0);
     return keep_description(build, desc->description, &field->description) &&
            build_members(build, desc, field) && build_value_type(build, desc->value_type, field) &&
            build_referent(build, desc->refers_to, field) && build_limits(build, desc, field) &&
+           build_precision(build, desc->precision, field) &&
            (build->schema->info.is_struct ? place_in_struct(build, desc->offset, field)
                                           : place_after_others(build, field));
 }

@@ -32,7 +32,8 @@ static bool copy_items(json_reader *reader, const json_token *opening, json_writ
         return false;
     }
     const char *start = json_reader_text(reader).data + opening->offset;
-    if (!memchr(start, '\n', token.offset - opening->offset)) {
+    size_t gap = token.offset - opening->offset;
+    if (!memchr(start, '\n', gap) && !memchr(start, '\r', gap)) {
         json_keep_on_one_line(writer);
     }
     json_key_set keys = {0};

@@ -115,13 +115,15 @@ static instar_field_desc read_field(const reader *read) {
         .flags = get_flag(lua, "replicated", INSTAR_FIELD_REPLICATED) |
                  get_flag(lua, "readonly", INSTAR_FIELD_READONLY) |
                  get_flag(lua, "convert", INSTAR_FIELD_CONVERT) |
-                 get_flag(lua, "tuning", INSTAR_FIELD_TUNING),
+                 get_flag(lua, "tuning", INSTAR_FIELD_TUNING) |
+                 get_flag(lua, "ownerOnly", INSTAR_FIELD_OWNER_ONLY),
         .description = definition_text(lua, "description"),
         .was = definition_text(lua, "was"),
         .min = get_limit(lua, "min"),
         .max = get_limit(lua, "max"),
         .value_type = definition_text(lua, "valueType"),
         .refers_to = definition_text(lua, "refersTo"),
+        .precision = get_limit(lua, "precision").as.number,
     };
     read_members(read, &field);
     read_defaults(read, &field);

@@ -47,6 +47,8 @@ return {
             { "count", "number?", "Makes it an array of this fixed length." },
             { "description", "string?", "Shown by editors and tools." },
             { "replicated", "boolean?", "Marks it as one to send to clients." },
+            { "ownerOnly", "boolean?", "Replicated, and only to the object's owner." },
+            { "precision", "number?", "Clients get the nearest multiple of this." },
             { "readonly", "boolean?", "Tools cannot change it." },
             { "was", "(string | { string })?", "Earlier names, whose values it takes over." },
             { "convert", "boolean?", "When its numeric kind changes, values are converted." },
