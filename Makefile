@@ -17,7 +17,7 @@ all:
 	$(call build,release)
 
 run: all
-	if [ -t 1 ]; then exec build/instar run examples/arena; \
+	if [ -t 1 ]; then exec build/instar run examples/arena --inspect 0; \
 	else exec build/instar run examples/arena --ticks 600; fi
 
 test: node_modules
