@@ -1,64 +1,24 @@
 #include "json/json_source.h"
 
+#include "base/utf16.h"
 #include "base/utf8.h"
 
 #include <string.h>
-
-enum {
-    HIGH_SURROGATE = 0xD800,
-    LOW_SURROGATE = 0xDC00,
-    SURROGATE_BITS = 10,
-    FIRST_PAIRED_CHARACTER = 0x10000,
-};
 
 static bool has_at(instar_text text, size_t at, const char *bytes, size_t length) {
     return text.length - at >= length && memcmp(text.data + at, bytes, length) == 0;
 }
 
-static uint32_t utf16_unit(instar_text text, size_t at, bool is_big_endian) {
-    uint32_t first = (unsigned char)text.data[at];
-    uint32_t second = (unsigned char)text.data[at + 1];
-    return is_big_endian ? first << 8 | second : second << 8 | first;
-}
-
-static bool is_surrogate(uint32_t unit, uint32_t range) {
-    return unit >> SURROGATE_BITS == range >> SURROGATE_BITS;
-}
-
-static void convert_utf16(json_source *source, bool is_big_endian) {
-    instar_text text = source->text;
-    size_t at = 0;
-    while (at + 2 <= text.length) {
-        uint32_t character = utf16_unit(text, at, is_big_endian);
-        uint32_t next = at + 4 <= text.length ? utf16_unit(text, at + 2, is_big_endian) : 0;
-        if (is_surrogate(character, HIGH_SURROGATE) && is_surrogate(next, LOW_SURROGATE)) {
-            character = FIRST_PAIRED_CHARACTER + ((character - HIGH_SURROGATE) << SURROGATE_BITS) +
-                        (next - LOW_SURROGATE);
-            at += 2;
-        } else if (is_surrogate(character, HIGH_SURROGATE) ||
-                   is_surrogate(character, LOW_SURROGATE)) {
-            break;
-        }
-        char bytes[UTF8_MAX_BYTES];
-        text_append_bytes(&source->copy, bytes, utf8_encode(character, bytes));
-        at += 2;
-    }
-    if (at < text.length) {
-        source->fault = "the file is UTF-16, and has half a character here";
-    }
-    source->text = (instar_text){text_buffer_text(&source->copy), source->copy.length};
-}
-
-/* JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a mark. */
 static void convert_to_utf8(json_source *source) {
     instar_text *text = &source->text;
     if (has_at(*text, 0, "\xFF\xFE\0\0", 4) || has_at(*text, 0, "\0\0\xFE\xFF", 4)) {
         source->fault = "the file is UTF-32; save it as UTF-8";
         text->length = 0;
-    } else if (has_at(*text, 0, "\xFF\xFE", 2) || (text->length > 1 && text->data[1] == '\0')) {
-        convert_utf16(source, false);
-    } else if (has_at(*text, 0, "\xFE\xFF", 2) || (text->length > 1 && text->data[0] == '\0')) {
-        convert_utf16(source, true);
+    } else if (is_utf16(*text)) {
+        if (!utf16_convert(*text, &source->copy)) {
+            source->fault = "the file is UTF-16, and has half a character here";
+        }
+        *text = (instar_text){text_buffer_text(&source->copy), source->copy.length};
     } else {
         size_t valid_length = utf8_valid_length(text->data, text->length);
         if (valid_length < text->length) {

@@ -19,13 +19,6 @@ static bool is_bytecode(const luau_source *source) {
            (source->start < source->end && source->start[0] > '\0' && source->start[0] < '\t');
 }
 
-/* Without a byte-order mark, one half of the first character is zero. */
-static bool is_utf16(const luau_source *source) {
-    return has_prefix(source->start, source->end, "\xFF\xFE") ||
-           has_prefix(source->start, source->end, "\xFE\xFF") ||
-           (source->end - source->start >= 2 && !source->start[0] != !source->start[1]);
-}
-
 bool luau_source_open(luau_source *source, const char *text, size_t length, luau_problem *problem) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     const char *start = length > 0 ? text : "";
@@ -37,8 +30,6 @@ bool luau_source_open(luau_source *source, const char *text, size_t length, luau
                          length, LUAU_MAX_SOURCE_BYTES / BYTES_PER_MEBIBYTE);
     } else if (is_bytecode(source)) {
         luau_source_fail(source, start, "this is compiled bytecode; load the script's source text");
-    } else if (is_utf16(source)) {
-        luau_source_fail(source, start, "the file is saved as UTF-16; save it as UTF-8");
     } else if (has_prefix(start, source->end, byte_order_mark)) {
         source->start += strlen(byte_order_mark);
     }

@@ -140,8 +140,7 @@ static void rules_of_scope_are_enforced(void **state) {
 static void a_file_that_is_not_plain_source_is_named_for_what_it_is(void **state) {
     (void)state;
     static const refusal refusals[] = {
-        {"\xFF\xFEx", "1:1: the file is saved as UTF-16"},
-        {"\xFE\xFF", "1:1: the file is saved as UTF-16"},
+        {"\xFF\xFEx", "1:1: the file is UTF-16, and has half a character"},
         {"\033LJ\002", "1:1: this is compiled bytecode"},
         {"\006\003\001", "1:1: this is compiled bytecode"},
         {"x = 1\n<<<<<<< HEAD\nx = 2\n=======\nx = 3\n>>>>>>> mine\n",
@@ -151,7 +150,8 @@ static void a_file_that_is_not_plain_source_is_named_for_what_it_is(void **state
         {"\xC2\xB7steps[1] = 1", "1:1: unexpected character U+00B7"},
     };
     assert_all_refused(refusals, COUNT_OF(refusals));
-    assert_bytes_refused("x\0=\0001\0", 6, "1:1: the file is saved as UTF-16");
+    assert_true(translate("x\0=\0001\0", 6, &(luau_problem){0}));
+    assert_bytes_refused("\xFE\xFF\0x\0=\x20\x1C", 8, "1:3: unexpected character U+201C");
     assert_bytes_refused("x = 1\0y = 2", 11, "1:6: unexpected character U+0000");
 }
 
