@@ -179,6 +179,17 @@ static instar_quat blend_rotation(instar_quat before, instar_quat after, float s
     return (instar_quat){blended[0], blended[1], blended[2], blended[3]};
 }
 
+instar_transform transform_blend(const instar_transform *before, const instar_transform *after,
+                                 float share) {
+    return (instar_transform){
+        .position = blend_vector(before->position, after->position, share),
+        .rotation = is_same_rotation(before->rotation, after->rotation)
+                        ? after->rotation
+                        : blend_rotation(before->rotation, after->rotation, share),
+        .scale = blend_vector(before->scale, after->scale, share),
+    };
+}
+
 const instar_transform *blend_read(const void *source, uint32_t object, instar_transform *spare) {
     const blend_source *blend = source;
     const object_table *objects = &blend->engine->objects;

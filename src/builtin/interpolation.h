@@ -15,6 +15,9 @@ typedef struct blend_source {
 
 blend_source blend_source_of(const instar_engine *engine);
 
+instar_transform transform_blend(const instar_transform *before, const instar_transform *after,
+                                 float share);
+
 /* The local_reader whose source is a blend_source. */
 const instar_transform *blend_read(const void *source, uint32_t object, instar_transform *spare);
 

@@ -2,6 +2,7 @@
 
 #include "core/collection.h"
 #include "core/engine.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 static event_table *events_of(const instar_engine *engine) {
@@ -272,6 +273,10 @@ void events_mark(instar_engine *engine) {
     const event_table *events = events_of(engine);
     for (size_t i = 0; i < events->types.count; i++) {
         collection_mark_schema(engine, events->types.items[i].layout);
+    }
+    const network_role *role = &players_of(engine)->role;
+    if (role->mark) {
+        role->mark(role->user);
     }
 }
 

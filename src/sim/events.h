@@ -66,7 +66,7 @@ bool event_deliver(instar_engine *engine, instar_event event, const instar_objec
 /* Runs the handlers here, of an event that the other side has sent. */
 bool event_receive(instar_engine *engine, const instar_message *message, uint32_t sender);
 
-/* Marks the strings in the events' defaults, for a collection. */
+/* Marks the strings in the events' defaults and in a client's replicas, for a collection. */
 void events_mark(instar_engine *engine);
 
 void event_table_free(const instar_allocator *allocator, event_table *events);

@@ -19,6 +19,7 @@ typedef struct network_role {
     bool (*simulates)(void *user, uint32_t object);
     /* Queues an event for the other side. On a server, `recipient` is zero for every client. */
     bool (*forward)(void *user, const instar_message *message, uint32_t recipient);
+    void (*mark)(void *user); /* the strings that it holds, for a collection */
     void (*destroy)(void *user);
     void *user;
 } network_role;
@@ -37,7 +38,7 @@ static inline player_table *players_of(const instar_engine *engine) {
 }
 
 static inline bool engine_is_client(const instar_engine *engine) {
-    return players_of(engine) && players_of(engine)->role.is_client;
+    return players_of(engine)->role.is_client;
 }
 
 static inline bool engine_simulates(const instar_engine *engine, uint32_t object) {

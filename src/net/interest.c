@@ -1,0 +1,135 @@
+/* Which objects a client gets. An object is looked at before any change of it is sent. Those that
+ * do not change are looked at in turn, since the viewpoint and the host's mind may. */
+#include "net/server.h"
+
+#include "builtin/placement.h"
+
+enum {
+    MOMENTS_IN_A_SWEEP = 8,
+};
+
+/* What is shown stays until it is this much farther, so that nothing flickers at the rim. */
+static const double leaving_distance = 1.1;
+
+static bool has_rule(const instar_server *server) {
+    return server->desc.view_distance > 0 || server->desc.is_visible;
+}
+
+static void add_viewpoint(connection *peer, uint32_t object) {
+    const instar_engine *engine = peer->server->engine;
+    placement place = placement_of(&engine->objects, object, placement_read_stored,
+                                   &peer->server->world.transform->pool);
+    peer->book.has_failed |=
+        !ARRAY_PUSH(&engine->allocator, &peer->viewpoints, place.world.position);
+}
+
+static void find_viewpoints(connection *peer) {
+    const mirror *world = &peer->server->world;
+    peer->viewpoints.count = 0;
+    if (object_lookup(&world->engine->objects, peer->viewpoint)) {
+        add_viewpoint(peer, handle_index(peer->viewpoint.id));
+        return;
+    }
+    const pool *marks = &world->networked->pool;
+    for (uint32_t row = 0; row < marks->links.count; row++) {
+        row_link link = marks->links.items[row];
+        if (!link_is_dead(link) && mirror_at(world, link.owner)->owner == peer->player &&
+            row_of_object(&world->transform->pool, link.owner)) {
+            add_viewpoint(peer, link.owner);
+        }
+    }
+    if (peer->viewpoints.count == 0) {
+        add_viewpoint(peer, NO_INDEX);
+    }
+}
+
+static bool is_near(const connection *peer, instar_vec3 position, bool is_shown) {
+    double most = peer->server->desc.view_distance * (is_shown ? leaving_distance : 1);
+    for (size_t i = 0; i < peer->viewpoints.count; i++) {
+        instar_vec3 eye = peer->viewpoints.items[i];
+        double x = (double)position.x - eye.x;
+        double y = (double)position.y - eye.y;
+        double z = (double)position.z - eye.z;
+        if (x * x + y * y + z * z <= most * most) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An object goes with its ancestors, without which it would be in the wrong place. */
+static bool is_in_audience(const connection *peer, uint32_t slot, bool is_shown) {
+    const mirror *world = &peer->server->world;
+    const instar_transform *topmost = NULL;
+    bool is_at_any_distance = peer->server->desc.view_distance <= 0;
+    while (slot != NO_INDEX) {
+        const mirror_entry *entry = mirror_at(world, slot);
+        bool is_own = entry->owner == peer->player;
+        if (entry->audience == INSTAR_AUDIENCE_NOBODY ||
+            (entry->audience == INSTAR_AUDIENCE_OWNER && !is_own)) {
+            return false;
+        }
+        is_at_any_distance |= is_own || entry->audience == INSTAR_AUDIENCE_EVERYONE;
+        const instar_transform *local =
+            is_at_any_distance ? NULL : row_of_object(&world->transform->pool, slot);
+        topmost = local ? local : topmost;
+        slot = entry->parent.id != 0 ? handle_index(entry->parent.id) : NO_INDEX;
+    }
+    return is_at_any_distance || !topmost || is_near(peer, topmost->position, is_shown);
+}
+
+static bool host_allows(const connection *peer, uint32_t slot) {
+    const instar_server_desc *desc = &peer->server->desc;
+    instar_engine *engine = peer->server->engine;
+    if (!desc->is_visible) {
+        return true;
+    }
+    engine->seal_depth++;
+    engine->callback_depth++;
+    bool is_allowed =
+        desc->is_visible(engine, peer->player, object_handle(&engine->objects, slot), desc->user);
+    engine->callback_depth--;
+    engine->seal_depth--;
+    return is_allowed;
+}
+
+static void consider(connection *peer, uint32_t slot) {
+    const mirror *world = &peer->server->world;
+    const mirror_entry *entry = mirror_at(world, slot);
+    bool is_shown = ledger_shows(&peer->book, slot);
+    bool is_visible =
+        entry->parts && is_in_audience(peer, slot, is_shown) && host_allows(peer, slot);
+    if (is_visible && (!is_shown || entry->shaped_at == world->moment)) {
+        ledger_show(&peer->book, slot, entry->owner == peer->player);
+    } else if (is_shown && !is_visible) {
+        ledger_hide(&peer->book, slot);
+    }
+}
+
+static void consider_all(connection *peer, const slot_list *slots) {
+    for (size_t i = 0; i < slots->count; i++) {
+        consider(peer, slots->items[i]);
+    }
+}
+
+void interest_begin_moment(instar_server *server) {
+    server->sweep_position = (server->sweep_position + 1) % MOMENTS_IN_A_SWEEP;
+}
+
+void interest_update(connection *peer, bool looks_at_all) {
+    const instar_server *server = peer->server;
+    const mirror *world = &server->world;
+    if (server->desc.view_distance > 0) {
+        find_viewpoints(peer);
+    }
+    size_t share = world->entries.count / MOMENTS_IN_A_SWEEP + 1;
+    size_t first = looks_at_all ? 0 : share * server->sweep_position;
+    size_t end = looks_at_all ? world->entries.count : first + (has_rule(server) ? share : 0);
+    for (size_t slot = first; slot < end && slot < world->entries.count; slot++) {
+        consider(peer, (uint32_t)slot);
+    }
+    consider_all(peer, &world->reshaped);
+    if (has_rule(server)) {
+        consider_all(peer, &world->changed);
+    }
+}
