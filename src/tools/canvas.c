@@ -10,6 +10,7 @@
 #define LEAST_HALF_SIDE_PIXELS 0.75
 
 enum {
+    FULL_WEIGHT = 256,
     LEAST_GRID_PIXELS = 48,
     MAX_GRID_LINES = 64,
     GLYPH_WIDTH = 3,
@@ -41,21 +42,36 @@ static area area_within(const canvas *picture, double left, double top, double w
                   (int)clamp(ceil(top + height), 0, picture->height)};
 }
 
-static void blend(canvas *picture, int x, int y, instar_color color, double coverage) {
+/* A colour, ready for painting. */
+typedef struct ink {
+    unsigned parts[CANVAS_CHANNELS];
+    double weight; /* up to FULL_WEIGHT */
+} ink;
+
+static ink ink_of(instar_color color) {
+    const float parts[CANVAS_CHANNELS] = {color.r, color.g, color.b};
+    ink made = {.weight = clamp(color.a, 0, 1) * FULL_WEIGHT};
+    for (size_t i = 0; i < CANVAS_CHANNELS; i++) {
+        made.parts[i] = (unsigned)lrint(clamp(parts[i], 0, 1) * UINT8_MAX);
+    }
+    return made;
+}
+
+static void blend(canvas *picture, int x, int y, const ink *color, double coverage) {
     uint8_t *pixel =
         picture->pixels + ((size_t)y * (size_t)picture->width + (size_t)x) * CANVAS_CHANNELS;
-    const float parts[CANVAS_CHANNELS] = {color.r, color.g, color.b};
-    double alpha = clamp(color.a, 0, 1) * coverage;
+    unsigned weight = (unsigned)(color->weight * coverage);
     for (size_t i = 0; i < CANVAS_CHANNELS; i++) {
-        double mixed = pixel[i] + (clamp(parts[i], 0, 1) * 255 - pixel[i]) * alpha;
-        pixel[i] = (uint8_t)lrint(mixed);
+        unsigned mixed = pixel[i] * (FULL_WEIGHT - weight) + color->parts[i] * weight;
+        pixel[i] = (uint8_t)((mixed + FULL_WEIGHT / 2) / FULL_WEIGHT);
     }
 }
 
 static void fill(canvas *picture, area box, instar_color color) {
+    const ink paint = ink_of(color);
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
-            blend(picture, x, y, color, 1);
+            blend(picture, x, y, &paint, 1);
         }
     }
 }
@@ -163,19 +179,19 @@ void canvas_paint(canvas *picture, const figure *shape) {
     const flat_vector to_u = {sides[1].y / determinant, -sides[1].x / determinant};
     const flat_vector to_v = {-sides[0].y / determinant, sides[0].x / determinant};
     const flat_vector pixels = {1 / hypot(to_u.x, to_u.y), 1 / hypot(to_v.x, to_v.y)};
+    const double radius = fmin(pixels.x, pixels.y);
+    const ink paint = ink_of(seen.color);
     area box = area_of(picture, &seen);
     for (int y = box.top; y < box.bottom; y++) {
         for (int x = box.left; x < box.right; x++) {
             flat_vector offset = {x + 0.5 - seen.centre.x, y + 0.5 - seen.centre.y};
             double u = offset.x * to_u.x + offset.y * to_u.y;
             double v = offset.x * to_v.x + offset.y * to_v.y;
-            double coverage =
-                seen.is_box
-                    ? clamp(0.5 + (1 - fabs(u)) * pixels.x, 0, 1) *
-                          clamp(0.5 + (1 - fabs(v)) * pixels.y, 0, 1)
-                    : clamp(0.5 + (1 - sqrt(u * u + v * v)) * fmin(pixels.x, pixels.y), 0, 1);
+            double coverage = seen.is_box ? clamp(0.5 + (1 - fabs(u)) * pixels.x, 0, 1) *
+                                                clamp(0.5 + (1 - fabs(v)) * pixels.y, 0, 1)
+                                          : clamp(0.5 + (1 - sqrt(u * u + v * v)) * radius, 0, 1);
             if (coverage > 0) {
-                blend(picture, x, y, seen.color, coverage);
+                blend(picture, x, y, &paint, coverage);
             }
         }
     }

@@ -6,6 +6,7 @@
 #include "edit/edit_batch.h"
 #include "files/scene_format.h"
 #include "tools/field_values.h"
+#include "tools/name_index.h"
 
 #include <instar/builtin.h>
 #include <instar/component.h>
@@ -21,7 +22,16 @@ bool editing_apply(tool_call *call, const instar_edit *edit, instar_uuid *id) {
     if (id) {
         *id = changed;
     }
-    return !instar_uuid_is_none(changed) || tool_fail_as_engine(call);
+    if (instar_uuid_is_none(changed)) {
+        return tool_fail_as_engine(call);
+    }
+    bool is_new = edit->action == INSTAR_EDIT_CREATE || edit->action == INSTAR_EDIT_DUPLICATE ||
+                  edit->action == INSTAR_EDIT_INSTANTIATE;
+    if (is_new || edit->action == INSTAR_EDIT_RENAME) {
+        instar_object object = instar_object_from_id(call->engine, changed);
+        name_index_note(call->engine, call->names, handle_index(object.id), is_new);
+    }
+    return true;
 }
 
 bool editing_commit(tool_call *call) {

@@ -165,25 +165,27 @@ static void write_point(instar_engine *engine, void *user) {
     }
 }
 
+/* Begins and ends at the first tick, and keeps any value that has been tuned there. */
 static bool put_old_path(trace *path) {
     tool_call *call = path->call;
+    instar_snapshot *start = instar_snapshot_take(call->engine);
+    bool is_good = start != NULL;
     json_put_array(call->result, "old_path");
-    for (uint64_t tick = path->from;; tick += path->stride) {
-        if (!instar_editor_seek(call->editor, tick < path->to ? tick : path->to)) {
-            return false;
-        }
+    for (uint64_t tick = path->from; is_good && tick < path->to + path->stride;
+         tick += path->stride) {
+        is_good = instar_history_seek(call->engine, tick < path->to ? tick : path->to);
         write_point(call->engine, path);
-        if (tick >= path->to) {
-            json_end_array(call->result);
-            return true;
-        }
     }
+    json_end_array(call->result);
+    is_good = start && instar_snapshot_restore(call->engine, start) && is_good;
+    instar_snapshot_destroy(call->engine, start);
+    return is_good;
 }
 
 static bool replay_with_paths(trace *path) {
     tool_call *call = path->call;
     json_put_unsigned(call->result, "ticks_per_point", path->stride);
-    if (!put_old_path(path) || !instar_editor_seek(call->editor, path->from)) {
+    if (!put_old_path(path)) {
         return false;
     }
     json_put_array(call->result, "new_path");
@@ -216,10 +218,9 @@ static bool replay(tool_call *call) {
     path.stride = (path.to - path.from + gaps - 1) / gaps;
     json_put_unsigned(call->result, "from", path.from);
     bool is_done =
-        instar_uuid_is_none(path.object)
-            ? (path.from == status.tick || instar_editor_seek(call->editor, path.from)) &&
-                  instar_editor_replay(call->editor, path.to, NULL, NULL)
-            : replay_with_paths(&path);
+        (path.from == status.tick || instar_editor_seek(call->editor, path.from)) &&
+        (instar_uuid_is_none(path.object) ? instar_editor_replay(call->editor, path.to, NULL, NULL)
+                                          : replay_with_paths(&path));
     return is_done ? tool_put_play_state(call) : tool_fail_as_engine(call);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/suggestion.h"
 #include "core/field.h"
+#include "tools/name_index.h"
 #include "tools/paging.h"
 
 #include <instar/component.h>
@@ -17,6 +18,8 @@ enum {
 };
 
 typedef struct matches {
+    const instar_engine *engine;
+    instar_text above; /* the path before the name */
     size_t count;
     uint32_t first[LISTED_CANDIDATES];
 } matches;
@@ -60,18 +63,19 @@ static bool has_ancestors(const instar_engine *engine, uint32_t index, instar_te
     return true;
 }
 
-static matches find_named(const instar_engine *engine, instar_text above, const char *name) {
-    matches found = {0};
-    instar_string wanted;
-    if (!strings_find(&engine->strings, instar_value_string(name).as.text, &wanted)) {
-        return found;
+static void consider(void *user, uint32_t index) {
+    matches *found = user;
+    if (is_present(object_at(&found->engine->objects, index)) &&
+        has_ancestors(found->engine, index, found->above) && found->count++ < LISTED_CANDIDATES) {
+        found->first[found->count - 1] = index;
     }
-    for (uint32_t index = 0; index < engine->objects.records.count; index++) {
-        const object_record *record = object_at(&engine->objects, index);
-        if (record->name.id == wanted.id && is_present(record) &&
-            has_ancestors(engine, index, above) && found.count++ < LISTED_CANDIDATES) {
-            found.first[found.count - 1] = index;
-        }
+}
+
+static matches find_named(tool_call *call, instar_text above, const char *name) {
+    matches found = {.engine = call->engine, .above = above};
+    instar_string wanted;
+    if (strings_find(&call->engine->strings, instar_value_string(name).as.text, &wanted)) {
+        name_index_visit(call->engine, call->names, wanted, consider, &found);
     }
     return found;
 }
@@ -127,10 +131,9 @@ bool lookup_object(tool_call *call, const char *address, instar_object *object) 
         return find_by_id(call, address, id, object);
     }
     const char *slash = strrchr(address, '/');
-    matches found = find_named(call->engine, (instar_text){"", 0}, address);
+    matches found = find_named(call, (instar_text){"", 0}, address);
     if (found.count == 0 && slash) {
-        found = find_named(call->engine, (instar_text){address, (size_t)(slash + 1 - address)},
-                           slash + 1);
+        found = find_named(call, (instar_text){address, (size_t)(slash + 1 - address)}, slash + 1);
     }
     if (found.count != 1) {
         return found.count == 0 ? fail_unknown_object(call, whole, slash ? slash + 1 : address)

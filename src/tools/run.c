@@ -4,6 +4,7 @@
 #include "tools/base64.h"
 #include "tools/builtin_tools.h"
 #include "tools/editing.h"
+#include "tools/name_index.h"
 #include "tools/table.h"
 
 #define OUT_OF_MEMORY_REPLY "{\"error\": \"out of memory; the call may have taken effect\"}"
@@ -74,6 +75,7 @@ bool tools_run(instar_tools *tools, const tool *chosen, const json_node *argumen
                tool_reply *reply) {
     json_writer json = json_begin_line(&reply->json);
     tool_failure failure = {.message.allocator = tools_allocator(tools)};
+    name_index names = {0};
     tool_call call = {.tools = tools,
                       .editor = tools->editor,
                       .engine = tools->engine,
@@ -81,6 +83,7 @@ bool tools_run(instar_tools *tools, const tool *chosen, const json_node *argumen
                       .result = &json,
                       .png = &reply->png,
                       .failure = &failure,
+                      .names = &names,
                       .is_read_only = tools->is_read_only,
                       .user = chosen->user};
     uint64_t logged_before = instar_editor_log_count(tools->editor);
@@ -95,6 +98,7 @@ bool tools_run(instar_tools *tools, const tool *chosen, const json_node *argumen
     }
     json_end_line(&json);
     text_buffer_free(&failure.message);
+    name_index_free(tools->engine, &names);
     return is_done && !reply->json.failed;
 }
 

@@ -24,6 +24,7 @@ typedef struct tool_call {
     json_writer *result;        /* inside the result's object; a failure discards what it got */
     text_buffer *png;
     tool_failure *failure;
+    struct name_index *names;
     bool is_read_only; /* the table is */
     void *user;
 } tool_call;

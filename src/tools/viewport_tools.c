@@ -20,7 +20,7 @@ enum {
     DEFAULT_HEIGHT = 480,
     LISTED_OBJECTS = 20,
     /* Past this many painted pixels, what lies at the back is left out. */
-    PAINT_BUDGET = 64 << 20,
+    PAINT_BUDGET = 32 << 20,
 };
 
 typedef struct capture {
