@@ -1,50 +1,31 @@
--- Finds the lines of scripts at which LuaJIT keeps giving up. It gives up once or twice on much
--- that it then compiles, so a failure counts only while its starting point has no trace.
+-- Finds the lines of scripts that LuaJIT cannot compile. It also gives up on much that is no line's
+-- fault, such as a loop that ends while it is being recorded, and that is left out.
 
 local loader = require("loader")
 local util = require("jit.util")
 
-local FEWEST_FAILURES, DEEPEST_CALLER = 3, 20
+local FEWEST_FAILURES, DEEPEST_CALLER = 2, 20
+
+-- By LuaJIT's numbers for them, which are the same in all versions of 2.1.
+local TOO_LONG = "the path through here is too long; split the function or the loop"
+local CAUSES = {
+    [2] = TOO_LONG,
+    [3] = "calls are nested too deeply here",
+    [4] = TOO_LONG,
+    [7] = "it makes a closure, or passes `...` on, in code that runs often",
+    [15] = "it calls a built-in function in a way that is only interpreted",
+    [20] = "it indexes a table whose whole-number keys have gaps",
+    [26] = "a variable keeps changing its type here",
+}
 
 ---@class Failure
 ---@field script string
 ---@field line integer
----@field cause string
+---@field text string
 ---@field count integer
 
----@param f function
----@param pc integer
----@return integer?
-local function opcodeAt(f, pc)
-    local instruction = util.funcinfo(f).bytecodes and util.funcbc(f, pc)
-    return instruction and bit.band(instruction, 0xFF)
-end
-
--- Opcodes differ between versions, so they are read off a sample.
-local function sample(captured)
-    return function()
-        return captured
-    end
-end
-local MAKES_CLOSURE, CLOSES_UPVALUES = opcodeAt(sample, 1), opcodeAt(sample, 2)
-
----By the place where the attempt began.
 ---@type table<string, Failure>
 local failures = {}
-local attempt = ""
-
----@param f function
----@param pc integer
----@return string
-local function causeAt(f, pc)
-    local opcode = opcodeAt(f, pc)
-    if opcode == MAKES_CLOSURE or opcode == CLOSES_UPVALUES then
-        return "it makes a closure; define the function once, outside"
-    elseif not opcode then
-        return "it calls a function that cannot be compiled there"
-    end
-    return "the compiler gave up here"
-end
 
 ---@param source string?
 ---@return string?
@@ -72,22 +53,30 @@ local function blame(f, pc)
 end
 
 ---@param event string
----@param trace integer
 ---@param f function
 ---@param pc integer
-local function onTrace(event, trace, f, pc)
-    if event == "start" then
-        attempt = string.format("%p:%d", f, pc)
-    elseif event == "stop" and util.traceinfo(trace).linktype ~= "interpreter" then
-        failures[attempt] = nil
-    elseif event == "abort" then
-        local script, line = blame(f, pc)
-        local count = failures[attempt] and failures[attempt].count or 0
-        if script then
-            failures[attempt] =
-                { script = script, line = line, cause = causeAt(f, pc), count = count + 1 }
-        end
+---@param code any
+local function onTrace(event, _, f, pc, code)
+    local cause = event == "abort" and CAUSES[code]
+    if not cause then
+        return
     end
+    local script, line = blame(f, pc)
+    if script then
+        local text = string.format("%s:%d: %s\n", script, line, cause)
+        failures[text] = failures[text] or { script = script, line = line, text = text, count = 0 }
+        failures[text].count = failures[text].count + 1
+    end
+end
+
+---@param a Failure
+---@param b Failure
+---@return boolean
+local function comesFirst(a, b)
+    if a.script == b.script and a.line ~= b.line then
+        return a.line < b.line
+    end
+    return a.text < b.text
 end
 
 local uncompiled = {}
@@ -99,16 +88,15 @@ end
 
 ---@return string lines in order of script and line
 function uncompiled.list()
-    local found, isFound = {}, {}
+    local found, lines = {}, {}
     for _, failure in pairs(failures) do
-        local text = string.format("%s:%d: %s\n", failure.script, failure.line, failure.cause)
-        if failure.count >= FEWEST_FAILURES and not isFound[text] then
-            found[#found + 1] = string.format("%s\0%010d\0%s", failure.script, failure.line, text)
-            isFound[text] = true
-        end
+        found[#found + 1] = failure.count >= FEWEST_FAILURES and failure or nil
     end
-    table.sort(found)
-    return (string.gsub(table.concat(found), "[^%z]*%z%d+%z([^\n]*\n)", "%1"))
+    table.sort(found, comesFirst)
+    for position, failure in ipairs(found) do
+        lines[position] = failure.text
+    end
+    return table.concat(lines)
 end
 
 return uncompiled
