@@ -22,11 +22,10 @@ enum {
 };
 
 static const char script[] =
-    "local Drifter = Component.define('drifter', { phase = 0 }, { requires = { Shape } })\n"
+    "local fields = { velocity = vector.create(0.5, 0.25, 0) }\n"
+    "local Drifter = Component.define('drifter', fields, { requires = { Shape } })\n"
     "function Drifter:FixedUpdate(dt)\n"
-    "    self.phase += dt\n"
-    "    local transform = self.gameObject:get(Transform)\n"
-    "    transform.position += vector.create(math.cos(self.phase), math.sin(self.phase), 0) * dt\n"
+    "    self.gameObject:get(Transform).position += self.velocity * dt\n"
     "end";
 
 typedef struct game {

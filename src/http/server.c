@@ -170,6 +170,15 @@ static void on_completed(void *user, struct MHD_Connection *connection, void **s
     }
 }
 
+/* A new connection's request is often there already, and need not wait for the next poll. */
+static void on_connection(void *user, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode event) {
+    (void)connection;
+    (void)state;
+    http_server *server = user;
+    server->has_progress |= event == MHD_CONNECTION_NOTIFY_STARTED;
+}
+
 static struct MHD_Daemon *start_daemon(http_server *server, uint16_t port) {
     struct sockaddr_in loopback = {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -182,7 +191,7 @@ static struct MHD_Daemon *start_daemon(http_server *server, uint16_t port) {
     };
     return MHD_start_daemon(MHD_USE_AUTO, port, NULL, NULL, on_request, server, MHD_OPTION_ARRAY,
                             options, MHD_OPTION_NOTIFY_COMPLETED, on_completed, server,
-                            MHD_OPTION_END);
+                            MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_END);
 }
 
 http_server *http_server_start(const instar_allocator *allocator, http_site *site,

@@ -23,7 +23,8 @@ import { rotationControl, vectorControl } from "./vector.js";
  * Whoever holds a control.
  * @typedef {object} Owner
  * @property {string} label
- * @property {(value: any, gesture?: string) => Promise<boolean>} commit false if it was refused
+ * @property {(value: any, gesture?: string, part?: object) => Promise<boolean>} commit false if it
+ *   was refused. `part` says what changed, as in { x: 1 }, so that the rest can keep its live value.
  * @property {(why: string) => void} reject for text that is no value at all; empty takes it back
  * @property {(id: string) => string | undefined} nameOf
  */

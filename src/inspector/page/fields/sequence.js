@@ -32,8 +32,9 @@ const REACH = 9; // pixels
 function between(from, to, time) {
   const share = (time - from.time) / (to.time - from.time || 1);
   const mix = (/** @type {number} */ a, /** @type {number} */ b) => snap(a + (b - a) * share, 1e-4);
+  const length = Math.max(from.value.length, to.value.length); // an opaque colour has no alpha
   const value = Array.isArray(from.value)
-    ? from.value.map((part, index) => mix(part, to.value[index]))
+    ? Array.from({ length }, (_, index) => mix(from.value[index] ?? 1, to.value[index] ?? 1))
     : mix(from.value, to.value);
   return { ...from, time, value };
 }

@@ -17,12 +17,12 @@ const DEGREE = Math.PI / 180;
  */
 export function partBoxes(names, field, owner) {
   let current = names.map(() => 0);
-  const boxes = names.map((name, index) =>
-    numberBox(
-      field,
-      partOwner(owner, name, (part) => current.with(index, part)),
-    ),
-  );
+  const boxes = names.map((name, index) => {
+    /** @type {Owner["commit"]} */
+    const commit = (part, gesture) =>
+      owner.commit(current.with(index, part), gesture, { [name]: part });
+    return numberBox(field, { ...owner, label: `${owner.label} ${name}`, commit });
+  });
   const parts = boxes.map((box, i) =>
     make("div", `part ${names[i]}`, labelFor(names[i], box), box.element),
   );

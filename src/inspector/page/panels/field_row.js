@@ -126,13 +126,14 @@ export class FieldRow {
   /**
    * @param {any} value
    * @param {string} [gesture]
+   * @param {object} [part]
    */
-  async commit(value, gesture) {
+  async commit(value, gesture, part) {
     const { name } = this.field;
     this.underWay++;
     this.control.show(value);
     try {
-      const given = { ...this.address, values: { [name]: value }, merge: gesture };
+      const given = { ...this.address, values: { [name]: part ?? value }, merge: gesture };
       const { values } = await change("component_set", given, gesture);
       this.value = values?.[name] === undefined || isStandIn(values[name]) ? value : values[name];
       this.reject("");
