@@ -22,7 +22,7 @@ enum {
 };
 
 static const char script[] =
-    "local fields = { velocity = vector.create(0.5, 0.25, 0) }\n"
+    "local fields = { velocity = Field.vec3(vector.create(0.5, 0.25, 0)) }\n"
     "local Drifter = Component.define('drifter', fields, { requires = { Shape } })\n"
     "function Drifter:FixedUpdate(dt)\n"
     "    self.gameObject:get(Transform).position += self.velocity * dt\n"

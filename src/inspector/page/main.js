@@ -1,10 +1,8 @@
 // Puts the panels into the page, and starts to follow the game.
 import { listenForShortcuts } from "./commands/shortcuts.js";
 import { followGame } from "./link/game.js";
-import { mountDock } from "./panels/dock.js";
 import { mountHierarchy } from "./panels/hierarchy.js";
 import { mountNotice } from "./panels/notice.js";
-import { mountProperties } from "./panels/properties.js";
 import { mountTimeline } from "./panels/timeline.js";
 import { mountToolbar } from "./panels/toolbar.js";
 import { byId } from "./ui/dom.js";
@@ -17,7 +15,9 @@ mountNotice(byId("notice"));
 mountHierarchy(byId("hierarchy"));
 mountViewport(byId("viewport"));
 mountTimeline(byId("timeline"));
-mountDock(byId("dock"));
-mountProperties(byId("properties"));
 listenForShortcuts();
 followGame();
+
+// These are half of the page's files, and the world can be on the screen before they are.
+import("./panels/properties.js").then((it) => it.mountProperties(byId("properties")));
+import("./panels/dock.js").then((it) => it.mountDock(byId("dock")));
