@@ -90,7 +90,7 @@ typedef struct instar_override {
     instar_override_kind kind;
     instar_object object; /* for a removed one, the part that it was a child of */
     instar_type type;     /* of a field or a component */
-    const char *field;    /* valid until the schema is replaced */
+    const char *field; /* valid until the schema is replaced; given as NULL, it means every one */
     /* An edge's target, or the id that a removed object has in the prefab. */
     instar_uuid id;
 } instar_override;

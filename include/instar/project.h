@@ -1,4 +1,4 @@
-/* A project folder: its settings, scripts and scene, with the scripts reloaded as they are saved.
+/* A project folder: its settings, scripts, prefabs and scenes, reloaded as they are saved.
  * Present when the library is built with INSTAR_SCRIPT. */
 #ifndef INSTAR_PROJECT_H
 #define INSTAR_PROJECT_H
@@ -29,6 +29,7 @@ typedef struct instar_project_desc {
     const char *folder; /* the current folder */
     const char *scene;  /* the file that instar.json names, or else scenes/main.scene.json */
     instar_project_content content;
+    bool ignores_wrong_settings; /* opens as if there were no such instar.json, and says nothing */
 } instar_project_desc;
 
 typedef struct instar_project_status {
@@ -44,18 +45,25 @@ typedef struct instar_project_status {
 INSTAR_API bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
                                              instar_script_desc *script_desc);
 
-/* Loads the scripts in order of path, and then the scene, and becomes the engine's finder of both.
- * A script or scene that does not load is logged, shows in the status and is tried again by later
- * polls. Returns NULL if the folder is no project, its settings are wrong, a scene file that was
- * asked for is missing, or memory runs out. Refused inside a callback or a loop. */
+struct instar_server_desc;
+
+/* The same for what "server" in instar.json sets. */
+INSTAR_API bool instar_project_read_server_settings(instar_engine *engine, const char *folder,
+                                                    struct instar_server_desc *desc);
+
+/* Loads the scripts in order of path, and then the scene, and becomes the engine's finder of both
+ * and its store of prefabs. A script or scene that does not load is logged, shows in the status and
+ * is tried again by later polls. Returns NULL if the folder is no project, its settings are wrong,
+ * a scene file that was asked for is missing, or memory runs out. Refused inside a callback or a
+ * loop. */
 INSTAR_API instar_project *instar_project_open(instar_engine *engine,
                                                const instar_project_desc *desc);
 
 /* Stops watching. Scripts and scene stay loaded. Call it before the engine is destroyed. */
 INSTAR_API void instar_project_close(instar_project *project);
 
-/* Loads, reloads and unloads the scripts that have changed on disk, and returns how many. Call it
- * between frames, as often as you like: most calls only read the clock. */
+/* Applies what has changed on disk in scripts, prefabs and loaded scenes, and returns in how many
+ * files. Call it between frames, as often as you like: most calls only read the clock. */
 INSTAR_API size_t instar_project_poll(instar_project *project);
 
 INSTAR_API instar_project_status instar_project_get_status(const instar_project *project);

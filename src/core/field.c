@@ -9,6 +9,7 @@
 #include "core/number.h"
 #include "core/references.h"
 #include "core/referents.h"
+#include "core/stand_ins.h"
 
 #include <math.h>
 #include <string.h>
@@ -269,7 +270,8 @@ instar_uuid field_reference_id(const instar_engine *engine, const instar_field_i
     uint64_t handle = 0;
     memcpy(&handle, bytes, sizeof handle);
     if (field->refers_to && !placeholder_of(engine, handle) &&
-        !referent_fits(engine, field, handle)) {
+        !referent_fits(engine, field, handle) &&
+        !object_is_stand_in(engine, (instar_object){handle})) {
         return (instar_uuid){{0}};
     }
     if (field->kind == INSTAR_COMPONENT) {

@@ -3,10 +3,11 @@
 #include "core/engine.h"
 #include "core/errors.h"
 #include "edit/paths.h"
-#include "edit/project_scene.h"
+#include "edit/prefab_files.h"
 #include "edit/scene_files.h"
 #include "edit/script_reload.h"
 #include "edit/settings.h"
+#include "files/prefab_update.h"
 
 #include <instar/scene_file.h>
 
@@ -24,7 +25,8 @@ struct instar_project {
     char root[PLATFORM_PATH_SIZE]; /* the real path */
     script_files scripts;
     scene_files scenes;
-    project_scene scene;
+    prefab_files prefabs;
+    uint64_t reload_count;
     double look_seconds; /* how long the latest look at the scripts took */
     double next_look_at;
 };
@@ -54,9 +56,14 @@ static bool find_root(instar_project *project, const instar_project_desc *desc) 
                                    "cannot open the project \"%s\": %s", desc->folder, problem);
 }
 
-static bool read_settings(instar_engine *engine, const char *folder, project_settings *settings) {
+static bool read_settings(instar_engine *engine, const instar_project_desc *desc,
+                          project_settings *settings) {
     text_buffer problem = {.allocator = engine_allocator(engine)};
-    bool is_read = settings_read(folder, settings, &problem);
+    bool is_read = settings_read(desc->folder, settings, &problem);
+    if (!is_read && desc->ignores_wrong_settings && !problem.failed) {
+        *settings = (project_settings){0};
+        is_read = true;
+    }
     if (!is_read && problem.failed) {
         engine_out_of_memory(engine, "read " SETTINGS_FILE);
     } else if (!is_read) {
@@ -71,14 +78,14 @@ static bool follow_settings(instar_project *project, const instar_project_desc *
     if (desc->content == INSTAR_PROJECT_ON_DEMAND) {
         return true;
     }
-    if (!read_settings(project->engine, desc->folder, &settings)) {
+    if (!read_settings(project->engine, desc, &settings)) {
         return false;
     }
     if (desc->content != INSTAR_PROJECT_EVERYTHING) {
         return true;
     }
     bool is_named = desc->scene || settings.scene[0] != '\0';
-    char *path = project->scene.path;
+    char *path = project->scenes.own.path;
     bool does_fit =
         desc->scene ? path_join(path, "", desc->scene)
                     : path_join(path, desc->folder, is_named ? settings.scene : DEFAULT_SCENE_FILE);
@@ -103,12 +110,8 @@ static bool load_content(instar_project *project) {
         !script_reload_first(&project->scripts, now)) {
         return engine_out_of_memory(project->engine, "open the project");
     }
-    if (project->content != INSTAR_PROJECT_EVERYTHING) {
-        return true;
-    }
-    char name[INSTAR_MAX_NAME_BYTES + 1];
-    scene_files_name(&project->scenes, project->scene.path, name);
-    return project_scene_start(&project->scene, project->engine, name, now);
+    return project->content != INSTAR_PROJECT_EVERYTHING ||
+           scene_files_load_own(&project->scenes, now);
 }
 
 instar_project *instar_project_open(instar_engine *engine, const instar_project_desc *desc) {
@@ -129,6 +132,7 @@ instar_project *instar_project_open(instar_engine *engine, const instar_project_
         return NULL;
     }
     scene_files_start(&project->scenes, engine, project->root);
+    prefab_files_start(&project->prefabs, engine, project->root);
     if (!script_files_start(&project->scripts, engine, project->root) || !load_content(project)) {
         instar_project_close(project);
         return NULL;
@@ -138,26 +142,33 @@ instar_project *instar_project_open(instar_engine *engine, const instar_project_
 
 void instar_project_close(instar_project *project) {
     if (project) {
-        project_scene_free(&project->scene);
+        prefab_files_free(&project->prefabs);
         scene_files_free(&project->scenes);
         script_files_free(&project->scripts);
         memory_free(engine_allocator(project->engine), project);
     }
 }
 
+static void follow_schemas(instar_project *project) {
+    prefabs_refresh(project->engine);
+    scene_files_follow_schemas(&project->scenes);
+}
+
 size_t project_poll_at(instar_project *project, double now) {
-    if (!engine_check_idle(project->engine, "look for changed scripts")) {
+    if (!engine_check_idle(project->engine, "look for changed files")) {
         return 0;
     }
     double start = platform_clock();
     /* What a lack of memory hides from this look, the next one finds. */
     script_files_look(&project->scripts, project->content != INSTAR_PROJECT_ON_DEMAND, now);
     project->look_seconds = platform_clock() - start;
-    size_t changes = script_reload_changes(&project->scripts, now);
-    if (project->content == INSTAR_PROJECT_EVERYTHING) {
-        project_scene_poll(&project->scene, project->engine, changes > 0, now);
-    }
-    return changes;
+    follow_schemas(project);
+    size_t scripts = script_reload_changes(&project->scripts, now);
+    follow_schemas(project);
+    size_t files = prefab_files_poll(&project->prefabs, scripts > 0, now);
+    files += scene_files_poll(&project->scenes, scripts + files > 0, now);
+    project->reload_count += files;
+    return scripts + files;
 }
 
 size_t instar_project_poll(instar_project *project) {
@@ -175,9 +186,10 @@ instar_project_status instar_project_get_status(const instar_project *project) {
     if (!project) {
         return (instar_project_status){0};
     }
+    const scene_file *own = &project->scenes.own;
     instar_project_status status = {
-        .scene = project->scene.handle,
-        .is_scene_failed = project->scene.state == SCENE_FAILED,
+        .scene = own->handle,
+        .is_scene_failed = own->watched.is_failed && own->watched.hash == 0,
     };
     for (size_t i = 0; i < project->scripts.all.count; i++) {
         const script_file *file = project->scripts.all.items[i];
@@ -196,42 +208,46 @@ script_files *project_scripts(instar_project *project) {
 }
 
 const char *project_scene_path(const instar_project *project) {
-    return project->scene.path;
+    return project->scenes.own.path;
 }
 
 bool project_open_scene(instar_project *project, const char *path) {
-    if (!instar_scene_load_file(project->engine, project->scene.handle, path)) {
-        return false;
+    instar_engine *engine = project->engine;
+    text_buffer text = {.allocator = engine_allocator(engine)};
+    bool is_loaded =
+        watched_file_read(engine, path, path, &text) &&
+        instar_scene_load_text(engine, project->scenes.own.handle, path, text.data, text.length);
+    if (is_loaded) {
+        project_note_saved(project, path, (instar_text){text.data, text.length});
     }
-    project_note_saved(project, path, (instar_text){0});
-    return true;
+    text_buffer_free(&text);
+    return is_loaded;
 }
 
 void project_note_saved(instar_project *project, const char *path, instar_text text) {
-    (void)text;
-    char copy[PLATFORM_PATH_SIZE];
-    if (path_join(copy, "", path)) {
-        memcpy(project->scene.path, copy, sizeof copy);
-    }
-    file_watch_look(&project->scene.watch, project->scene.path, platform_clock());
-    file_watch_accept(&project->scene.watch);
-    project->scene.state = SCENE_LOADED;
+    scene_files_note_own(&project->scenes, path, text);
 }
 
 bool project_scene_differs_on_disk(instar_project *project) {
-    file_watch_look(&project->scene.watch, project->scene.path, platform_clock());
-    return project->scene.watch.is_present && project->scene.watch.is_changed;
+    const scene_file *own = &project->scenes.own;
+    text_buffer text = {.allocator = engine_allocator(project->engine)};
+    platform_error error;
+    bool differs = platform_read_file(own->path, SIZE_MAX, &text, &error)
+                       ? !watched_file_has(&own->watched, (instar_text){text.data, text.length})
+                       : error.fault != PLATFORM_FAULT_MISSING;
+    text_buffer_free(&text);
+    return differs;
 }
 
 uint64_t project_reload_count(const instar_project *project) {
-    (void)project;
-    return 0;
+    return project->reload_count;
 }
 
 void project_mark(instar_project *project) {
-    (void)project;
+    scene_files_mark(&project->scenes);
 }
 
 void project_catch_up(instar_project *project) {
-    (void)project;
+    instar_prefab_update_instances(project->engine);
+    scene_files_catch_up(&project->scenes);
 }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "core/engine.h"
 #include "core/scene.h"
+#include "files/prefab_library.h"
 #include "sim/sim.h"
 
 #include <instar/object.h>
@@ -213,7 +214,8 @@ bool scene_requests_attach(instar_engine *engine) {
     }
     engine->modules[MODULE_SCENES] = (engine_module){requests, destroy};
     sim_of(engine)->between_ticks = carry_out_waiting;
-    return system_add_built_in(engine, &(instar_system_desc){
+    return prefabs_attach(engine) &&
+           system_add_built_in(engine, &(instar_system_desc){
                                            .name = "instar.scenes",
                                            .run = run_nothing,
                                            .save = save,

@@ -228,21 +228,26 @@ static bool push_class_with_constructor(scripts *host, lua_State *lua, const com
     return true;
 }
 
-static bool object_has(const instar_engine *engine, instar_object object,
-                       const component_type *type) {
-    return object_lookup(&engine->objects, object) &&
-           component_of_owner(type, handle_index(object.id)).id != 0;
+static const void *base_row(const constructed_base *base, const component_type *type) {
+    return base->row_of ? base->row_of(base->user, type) : NULL;
+}
+
+static bool base_has(const instar_engine *engine, const constructed_base *base,
+                     const component_type *type) {
+    return base_row(base, type) ||
+           (object_lookup(&engine->objects, base->object) &&
+            component_of_owner(type, handle_index(base->object.id)).id != 0);
 }
 
 /* Goes through the requirements as core will, and pushes the missing classes that need
  * constructing. */
-static void push_required_classes(scripts *host, lua_State *lua, instar_object object,
+static void push_required_classes(scripts *host, lua_State *lua, const constructed_base *base,
                                   const component_type *type) {
     const registry *types = &host->engine->types;
     uint8_t is_new[INSTAR_MAX_TYPES / 8 + 1] = {0};
     for (size_t i = 0; i < type_requirement_count(type); i++) {
         component_type *required = type_requirement(types, type, i);
-        if (type_visit(types, required) && !object_has(host->engine, object, required)) {
+        if (type_visit(types, required) && !base_has(host->engine, base, required)) {
             is_new[i / 8] |= (uint8_t)(1U << i % 8);
             if (!preset_find(type->schema, required)) {
                 push_class_with_constructor(host, lua, required);
@@ -251,13 +256,13 @@ static void push_required_classes(scripts *host, lua_State *lua, instar_object o
     }
     for (size_t i = 0; i < type_requirement_count(type); i++) {
         if (is_new[i / 8] >> i % 8 & 1) {
-            push_required_classes(host, lua, object, type_requirement(types, type, i));
+            push_required_classes(host, lua, base, type_requirement(types, type, i));
         }
     }
 }
 
 /* Constructors may do anything, so they all run before the first row is built. */
-static void run_constructors(scripts *host, lua_State *lua, int first, instar_object object,
+static void run_constructors(scripts *host, lua_State *lua, int first, const constructed_base *base,
                              const char *function) {
     int last_given = lua_gettop(lua);
     bool has_requirements = false;
@@ -268,10 +273,10 @@ static void run_constructors(scripts *host, lua_State *lua, int first, instar_ob
         has_requirements |= type_requirement_count(type) > 0;
     }
     for (int index = first; has_requirements && index <= last_given; index++) {
-        push_required_classes(host, lua, object, check_type(host, lua, index, function));
+        push_required_classes(host, lua, base, check_type(host, lua, index, function));
     }
     for (int index = first, last = lua_gettop(lua); index <= last; index++) {
-        if (lua_istable(lua, index) &&
+        if (lua_istable(lua, index) && !base_row(base, class_test(host, lua, index)) &&
             push_class_with_constructor(host, lua, class_test(host, lua, index))) {
             lua_call(lua, 0, 1);
             lua_replace(lua, index);
@@ -281,10 +286,14 @@ static void run_constructors(scripts *host, lua_State *lua, int first, instar_ob
 }
 
 /* Leaves the row's memory on the stack. */
-static void fill_request(scripts *host, lua_State *lua, int index, component_request *request) {
+static void fill_request(scripts *host, lua_State *lua, int index, const void *original,
+                         component_request *request) {
     const schema *layout = request->type->schema;
     luaL_checkstack(lua, LUA_MINSTACK, "too many components");
     row_builder builder = push_row(host, lua, layout);
+    if (original) {
+        memcpy(builder.row, original, layout->info.size);
+    }
     constructed_visit(host, lua, index, encode_element, &builder);
     reason why;
     if (!schema_validate(host->engine, layout, builder.row, &why)) {
@@ -297,25 +306,32 @@ static void fill_request(scripts *host, lua_State *lua, int index, component_req
     lua_pop(lua, 2);
 }
 
-request_list constructed_requests(scripts *host, lua_State *lua, int first, instar_object object,
-                                  const char *function, component_request few[FEW_REQUESTS]) {
+request_list constructed_requests_over(scripts *host, lua_State *lua, int first,
+                                       constructed_base base, const char *function,
+                                       component_request few[FEW_REQUESTS]) {
     int last_given = lua_gettop(lua);
-    run_constructors(host, lua, first, object, function);
+    run_constructors(host, lua, first, &base, function);
     int last = lua_gettop(lua);
     size_t most = last >= first ? (size_t)(last - first) + 1 : 0;
     request_list requests = {most <= FEW_REQUESTS ? few : lua_newuserdata(lua, most * sizeof *few),
                              0};
     for (int index = first; index <= last; index++) {
         component_request request = {.type = check_type(host, lua, index, function)};
-        if (index > last_given && object_has(host->engine, object, request.type)) {
+        if (index > last_given && base_has(host->engine, &base, request.type)) {
             continue; /* a constructor has added it meanwhile */
         }
         if (!lua_istable(lua, index)) {
-            fill_request(host, lua, index, &request);
+            fill_request(host, lua, index, base_row(&base, request.type), &request);
         }
         requests.items[requests.count++] = request;
     }
     return requests;
+}
+
+request_list constructed_requests(scripts *host, lua_State *lua, int first, instar_object object,
+                                  const char *function, component_request few[FEW_REQUESTS]) {
+    return constructed_requests_over(host, lua, first, (constructed_base){.object = object},
+                                     function, few);
 }
 
 void provide_constructed(scripts *host, lua_State *lua) {

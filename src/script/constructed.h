@@ -41,4 +41,16 @@ enum {
 request_list constructed_requests(scripts *host, lua_State *lua, int first, instar_object object,
                                   const char *function, component_request few[FEW_REQUESTS]);
 
+/* What an object has, or is going to have. */
+typedef struct constructed_base {
+    instar_object object;
+    /* In place of `object`: the row of a type, or NULL. A value changes only the fields that it was
+     * given, and a bare class none. */
+    const void *(*row_of)(const void *user, const component_type *type);
+    const void *user;
+} constructed_base;
+request_list constructed_requests_over(scripts *host, lua_State *lua, int first,
+                                       constructed_base base, const char *function,
+                                       component_request few[FEW_REQUESTS]);
+
 #endif
