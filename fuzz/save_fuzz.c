@@ -35,7 +35,7 @@ static void use_world(instar_engine *engine) {
             is_out_of_memory(engine));
     require(instar_engine_checksum(engine) == loaded);
     instar_game_free_bytes(engine, bytes);
-    require(instar_engine_step(engine) && instar_engine_step(engine));
+    require(instar_engine_step(engine) && instar_engine_advance(engine, 0.02));
     instar_particles_read(engine, &(instar_particles){0});
     instar_scene scene = instar_engine_next_scene(engine, (instar_scene){0});
     instar_text_free(engine, instar_scene_save_text(engine, scene, NULL));

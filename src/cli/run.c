@@ -183,9 +183,10 @@ static bool check_usage(const arguments *given, console *output) {
                     "give --profile or --inspect: the inspector's page shows the same timings");
         return false;
     }
-    if (given->resume && given->scene) {
+    if (given->resume && (given->scene || given->seed.is_given)) {
         console_log(output, INSTAR_LOG_WARNING,
-                    "--scene has no effect with --resume: the save game holds its scenes");
+                    "a resumed game has its own scenes and random numbers, whatever %s says",
+                    given->scene ? "--scene" : "--seed");
     }
     return saving_check_apart(given->record, given->resume, "the save game to resume", output) &&
            saving_check_apart(given->save, given->record, "the recording", output);

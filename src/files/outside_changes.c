@@ -7,13 +7,9 @@
 
 #include <instar/scene_request.h>
 
-enum {
-    DIRTY_FOR_RECORDER = 1 << 3,
-};
-
 static bool clear_marks(const dirty_marks *marks) {
     bool has_any = false;
-    for (size_t block = 0; marks_take(marks, &block, DIRTY_FOR_RECORDER); block++) {
+    for (size_t block = 0; marks_take(marks, &block, DIRTY_FOR_RECORDING); block++) {
         has_any = true;
     }
     return has_any;

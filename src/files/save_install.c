@@ -164,6 +164,17 @@ static bool has_remove_hooks(const registry *types) {
     return has_any;
 }
 
+/* Other scripts are as good as a reload: what an error stopped runs again. */
+static void revive(const save_reader *reader) {
+    for (size_t i = 0; i < reader->types.count; i++) {
+        saved_type *saved = &reader->types.items[i];
+        if (saved->failed_count > 0) {
+            lifecycle_revive(saved->type);
+            saved->failed_count = 0;
+        }
+    }
+}
+
 static bool has_stateful_system(const sim *simulation, const char *name) {
     for (size_t i = 0; i < simulation->systems.count; i++) {
         const instar_system_desc *system = &simulation->systems.items[i].desc;
@@ -174,20 +185,28 @@ static bool has_stateful_system(const sim *simulation, const char *name) {
     return false;
 }
 
+static void report_type(instar_engine *engine, const saved_type *saved, const char *name) {
+    if (saved->report) {
+        engine_log(engine,
+                   saved->report->instances_with_loss ? INSTAR_LOG_WARNING : INSTAR_LOG_INFO,
+                   "%s: migrated %s", name, saved->report->summary);
+    } else if (saved->row_count > 0 && type_is_dormant(saved->type)) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   "%s: nothing defines %s, so its %u instance%s kept dormant", name,
+                   type_name(saved->type), saved->row_count,
+                   saved->row_count == 1 ? " is" : "s are");
+    }
+    if (saved->failed_count > 0) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   "%s: an error had stopped %u of %s; mend the script, and they run again", name,
+                   saved->failed_count, type_name(saved->type));
+    }
+}
+
 static void report(const save_reader *reader, const char *name) {
     instar_engine *engine = reader->engine;
     for (size_t i = 0; i < reader->types.count; i++) {
-        const saved_type *saved = &reader->types.items[i];
-        if (saved->report) {
-            engine_log(engine,
-                       saved->report->instances_with_loss ? INSTAR_LOG_WARNING : INSTAR_LOG_INFO,
-                       "%s: migrated %s", name, saved->report->summary);
-        } else if (saved->row_count > 0 && type_is_dormant(saved->type)) {
-            engine_log(engine, INSTAR_LOG_WARNING,
-                       "%s: nothing defines %s, so its %u instance%s kept dormant", name,
-                       type_name(saved->type), saved->row_count,
-                       saved->row_count == 1 ? " is" : "s are");
-        }
+        report_type(engine, &reader->types.items[i], name);
     }
     for (size_t i = 0; i < reader->systems.count; i++) {
         if (!has_stateful_system(sim_of(engine), reader->systems.items[i].name)) {
@@ -229,10 +248,8 @@ bool save_install(save_reader *reader, const char *name) {
     if (has_remove_hooks(&engine->types)) {
         take_leave(reader);
     }
-    /* Other scripts are as good as a reload: what an error stopped runs again. */
-    for (size_t i = 0; scripts_hash != reader->scripts_hash && i < engine->types.by_tag.count;
-         i++) {
-        lifecycle_revive(engine->types.by_tag.items[i]);
+    if (scripts_hash != reader->scripts_hash) {
+        revive(reader);
     }
     world_parts_settle(engine);
     set_clock(reader, name);

@@ -8,8 +8,10 @@
 
 enum {
     RECORDS_IN_AN_ITEM = 1024,
-    UNLINKED = NO_INDEX - 1, /* as `next_sibling` or `first_root`, until a list takes the record */
 };
+
+/* As `next_sibling` or `first_root`, until a list takes the record. */
+#define UNLINKED (NO_INDEX - 1)
 
 /* A record's stamp is written as its generation times USE_COUNT, plus its use. */
 enum {
@@ -20,6 +22,13 @@ enum {
 };
 
 static const uint32_t tags_by_use[USE_COUNT] = {TAG_FREE, TAG_OBJECT, TAG_ABSENT};
+
+static uint32_t use_of(uint32_t stamp) {
+    if (stamp_tag(stamp) == TAG_FREE) {
+        return USE_FREE;
+    }
+    return stamp_tag(stamp) == TAG_OBJECT ? USE_OBJECT : USE_PLACEHOLDER;
+}
 
 static uint32_t item_end(uint32_t first, size_t count) {
     return count - first < RECORDS_IN_AN_ITEM ? (uint32_t)count : first + RECORDS_IN_AN_ITEM;
@@ -33,11 +42,7 @@ static void write_records(save_writer *writer, const object_table *objects) {
         uint32_t end = item_end(first, objects->records.count);
         for (uint32_t index = first; index < end; index++) {
             uint32_t stamp = object_at(objects, index)->stamp;
-            uint32_t use = USE_FREE;
-            while (tags_by_use[use] != stamp_tag(stamp)) {
-                use++;
-            }
-            write_varint(bytes, stamp_generation(stamp) * USE_COUNT + use);
+            write_varint(bytes, stamp_generation(stamp) * USE_COUNT + use_of(stamp));
         }
         for (uint32_t index = first; index < end; index++) {
             bool is_free = stamp_tag(object_at(objects, index)->stamp) == TAG_FREE;

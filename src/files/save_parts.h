@@ -28,7 +28,7 @@ typedef struct save_writer {
 typedef struct saved_type {
     recorded_schema recorded;
     instar_uuid id_salt;
-    uint32_t row_count;
+    uint32_t row_count, failed_count;
     component_type *type;  /* NULL if it is unknown and has no rows */
     bool must_migrate;     /* its rows are in `old_rows`, laid out as recorded */
     bool replaces_dormant; /* the type takes the recorded schema along with the world */

@@ -32,9 +32,8 @@ enum {
     SEEN_OTHERWISE = 2,
 };
 
-enum {
-    UNCLAIMED = UINT32_MAX, /* as a slot's stamp, until a row or the free list takes it */
-};
+/* As a slot's stamp, until a row or the free list takes it. */
+#define UNCLAIMED UINT32_MAX
 
 /* Rows whose owners and slots go up by one, and that are otherwise alike. */
 typedef struct row_run {
@@ -126,6 +125,7 @@ static bool place_run(save_reader *reader, saved_type *saved, row_run run) {
             run.state & SAVED_CHANGED ? SEEN_OTHERWISE : SEEN_AS_IT_IS;
     }
     components->links.count += run.length;
+    saved->failed_count += run.state & SAVED_FAILED ? run.length : 0;
     return true;
 }
 

@@ -152,14 +152,14 @@ static void copy_values(strided to, strided from, size_t count, size_t size) {
     }
 }
 
-static void copy_column(const row_batch *batch, const instar_field_info *field, char *column,
+static void copy_column(const row_batch *batch, const instar_field_info *field, void *column,
                         bool is_to_rows) {
     size_t size = field->size * field_element_count(field);
     for (uint32_t done = 0, run = 0; done < batch->count; done += run) {
         run = rows_contiguous(batch->rows, batch->first + done, batch->count - done);
         strided in_rows = {rows_at(batch->rows, batch->first + done) + field->offset,
                            batch->rows->stride};
-        strided in_column = {column + done * size, size};
+        strided in_column = {(char *)column + done * size, size};
         copy_values(is_to_rows ? in_rows : in_column, is_to_rows ? in_column : in_rows, run, size);
         for (uint32_t row = 0; !host_is_little_endian() && row < run; row++) {
             strided copy = is_to_rows ? in_rows : in_column;
@@ -179,7 +179,7 @@ static bool write_column(save_writer *writer, const row_batch *batch,
         if (!column) {
             return refuse_out_of_memory(writer->why);
         }
-        copy_column(batch, field, (char *)column, false);
+        copy_column(batch, field, column, false);
         return check_column(writer->engine, batch, field, column, writer->why);
     }
     for (uint32_t row = batch->first; row < batch->first + batch->count; row++) {
@@ -198,7 +198,7 @@ static bool read_column(save_reader *reader, const row_batch *batch,
         if (!column || !check_column(reader->engine, batch, field, column, reader->why)) {
             return false;
         }
-        copy_column(batch, field, (char *)column, true);
+        copy_column(batch, field, (void *)column, true);
         return true;
     }
     for (uint32_t row = batch->first; row < batch->first + batch->count; row++) {

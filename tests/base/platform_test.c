@@ -124,6 +124,29 @@ static void a_stop_request_sets_the_flag(void **state) {
     }
 }
 
+static bool answer(void *says_yes) {
+    assert_file_holds("file", "old");
+    return *(const bool *)says_yes;
+}
+
+static void a_replacement_can_be_called_off(void **state) {
+    (void)state;
+    scratch_write("file", "old");
+    platform_error error;
+    assert_false(platform_replace_file_if("file", "new", 3, answer, &(bool){false}, &error));
+    assert_string_equal(error.text, "");
+    assert_true(platform_replace_file_if("file", "new", 3, answer, &(bool){true}, &error));
+    assert_file_holds("file", "new");
+}
+
+static void only_its_owner_reads_a_private_file(void **state) {
+    (void)state;
+    assert_true(platform_replace_private_file("key", "k", 1, NULL));
+    struct stat status;
+    assert_int_equal(stat("key", &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_folder_test(reading_stops_at_the_limit),
@@ -131,6 +154,8 @@ int main(void) {
         scratch_folder_test(a_write_that_fails_midway_leaves_only_the_old_file),
         scratch_folder_test(a_listing_is_sorted_and_survives_failed_allocations),
         scratch_folder_test(status_tells_a_replaced_file_from_the_old_one),
+        scratch_folder_test(a_replacement_can_be_called_off),
+        scratch_folder_test(only_its_owner_reads_a_private_file),
         cmocka_unit_test(sleeping_moves_the_clock),
         cmocka_unit_test(random_bytes_fill_a_long_buffer),
         cmocka_unit_test(a_stop_request_sets_the_flag),

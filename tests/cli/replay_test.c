@@ -92,6 +92,7 @@ static void stopped_component_runs_again_once_its_script_is_mended(void **state)
     assert_tool_exits(tool, 1, "run", "game", "--ticks", "5", "--save", "slot");
     assert_tool_exits(tool, 0, "run", "game", "--ticks", "5", "--resume", "slot");
     assert_null(strstr(tool_output(tool), "tick\t10"));
+    assert_contains(tool_log(tool), "slot: an error had stopped 1 of counter");
     write_script("");
     assert_tool_exits(tool, 0, "run", "game", "--ticks", "5", "--resume", "slot");
     assert_contains(tool_output(tool), "tick\t10");
@@ -107,6 +108,19 @@ static void component_without_its_script_waits_in_the_save(void **state) {
     write_script("print('n', self.n)");
     assert_tool_exits(tool, 0, "run", "game", "--ticks", "1", "--resume", "slot");
     assert_ptr_equal(strstr(tool_output(tool), "n\t3\n"), tool_output(tool));
+}
+
+static void script_that_arrives_after_the_resume_runs_no_awake(void **state) {
+    tool_process *tool = *state;
+    write_game("");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "3", "--save", "slot");
+    write_script("mistake(");
+    TOOL_START(tool, "run", "game", "--resume", "slot");
+    tool_await(tool, &tool->log, "watching");
+    write_script("");
+    tool_await(tool, &tool->output, "tick\t");
+    tool_check_exit(tool, tool_interrupt(tool), 0);
+    assert_ptr_equal(strstr(tool_output(tool), "tick\t"), tool_output(tool));
 }
 
 static void bad_file_is_refused_and_nothing_is_written(void **state) {
@@ -187,6 +201,7 @@ int main(void) {
         TOOL_TEST(resumed_run_has_no_awake_and_no_start),
         TOOL_TEST(stopped_component_runs_again_once_its_script_is_mended),
         TOOL_TEST(component_without_its_script_waits_in_the_save),
+        TOOL_TEST(script_that_arrives_after_the_resume_runs_no_awake),
         TOOL_TEST(bad_file_is_refused_and_nothing_is_written),
         TOOL_TEST(replay_under_changed_scripts_says_so_and_plays_on),
         TOOL_TEST(replay_under_the_same_scripts_stops_at_a_difference),

@@ -311,9 +311,9 @@ static void truncated_or_damaged_save_is_refused_with_the_cause(void **state) {
     for (size_t at = 1; at < saved.size; at++) {
         assert_refused(game->fixture, load_into(game->engine, (saved_game){saved.bytes, at}),
                        INSTAR_ERROR_FILE, "cannot load slot: it is truncated");
-        saved.bytes[at] ^= 1 << at % 8;
+        saved.bytes[at] ^= (uint8_t)(1U << at % 8);
         assert_refused(game->fixture, load_into(game->engine, saved), INSTAR_ERROR_FILE, "damaged");
-        saved.bytes[at] ^= 1 << at % 8;
+        saved.bytes[at] ^= (uint8_t)(1U << at % 8);
     }
     static const char *const others[][2] = {
         {"", "it is empty"},
