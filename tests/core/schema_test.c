@@ -185,14 +185,14 @@ static void registration_copies_the_description_and_lists_it(void **state) {
     assert_true(instar_schema_default(engine, type, "hp", 0, &value));
     assert_int_equal(value.as.integer, 5);
 
-    static const char *const names[] = {"Armour", INSTAR_NETWORKED, INSTAR_PARTICLE_EMITTER,
-                                        INSTAR_SHAPE, INSTAR_TRANSFORM};
-    assert_int_equal(instar_engine_type_count(engine), 5);
-    for (size_t i = 0; i < 5; i++) {
+    static const char *const names[] = {"Armour",     INSTAR_NETWORKED, INSTAR_PARTICLE_EMITTER,
+                                        INSTAR_SHAPE, INSTAR_TRANSFORM, "instar.prefab_link"};
+    assert_int_equal(instar_engine_type_count(engine), 6);
+    for (size_t i = 0; i < 6; i++) {
         assert_string_equal(instar_schema(engine, instar_engine_type_at(engine, i))->name,
                             names[i]);
     }
-    assert_false(instar_engine_type_at(engine, 5).id);
+    assert_false(instar_engine_type_at(engine, 6).id);
 }
 
 static void the_most_fields_are_all_found_by_name(void **state) {

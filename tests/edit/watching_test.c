@@ -225,7 +225,7 @@ static void loaded_scene_is_not_replaced_by_its_file(void **state) {
     scratch_write(COUNTER_SCENE_PATH, COUNTER_SCENE "\n");
     project_wait(fixture, LONG_ENOUGH);
     assert_counter_gains(fixture, 1);
-    assert_int_equal(project_times_logged(fixture, "until it is restarted"), 1);
+    assert_int_equal(project_times_logged(fixture, "main.scene.json: 0 changed"), 1);
 }
 
 int main(void) {
