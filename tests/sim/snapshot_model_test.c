@@ -223,8 +223,13 @@ static void check(run *test) {
     assert_true(instar_snapshot_check_writes(engine));
 }
 
+/* With the links and free records that only a later spawn would show. */
 static uint64_t hash_order(run *test) {
-    uint64_t hash = 0;
+    const object_table *objects = &test->engine->objects;
+    uint64_t hash = objects->first_free;
+    for (size_t i = 0; i < objects->records.count; i++) {
+        hash = hash_bytes(&objects->records.items[i], offsetof(object_record, name), hash);
+    }
     for (instar_loop loop = instar_query_begin(test->engine, test->bodies);
          instar_loop_next(&loop);) {
         for (size_t i = 0; i < loop.count; i++) {
