@@ -17,6 +17,9 @@ enum {
 typedef struct instar_history_desc {
     uint32_t ticks;       /* how far back it reaches: 600 */
     size_t memory_budget; /* in bytes: 256 MiB */
+    /* Zero takes a snapshot of every tick. Otherwise one that copies N times this many bytes is the
+     * only one of N ticks, up to 32, and a seek to the others replays from it. */
+    size_t bytes_per_tick;
 } instar_history_desc;
 
 /* "At tick N" is after that tick, and after the updates that followed it. */
@@ -51,7 +54,7 @@ INSTAR_API bool instar_history_replay(instar_engine *engine, uint64_t tick);
 /* Forgets the ticks after the current one. */
 INSTAR_API bool instar_history_abandon_future(instar_engine *engine);
 
-/* A snapshot of a simulated tick, which the caller destroys. It copies nothing. NULL on failure. */
+/* A snapshot of a simulated tick, which the caller destroys. NULL on failure. */
 INSTAR_API instar_snapshot *instar_history_snapshot(instar_engine *engine, uint64_t tick);
 
 typedef enum instar_difference_kind {

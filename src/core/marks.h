@@ -19,6 +19,7 @@ enum {
     DIRTY_FOR_NET = 1 << 1,
     DIRTY_FOR_INSPECTOR = 1 << 2,
     DIRTY_FOR_RECORDING = 1 << 3,
+    DIRTY_FOR_HISTORY = 1 << 4,
     DIRTY_FOR_OBSERVERS = 1 << 7,
     DIRTY_FOR_ALL = 0xFF,
 };

@@ -2,33 +2,37 @@
 
 #include "sim/snapshot.h"
 
-/* NULL outside the simulated ticks. */
-static world_image *image_at(const history_ring *ring, uint64_t tick) {
-    return tick >= ring->first && tick <= ring_last(ring) ? ring_at(ring, tick)->image : NULL;
+uint64_t ring_captured_tick(const history_ring *ring, uint64_t tick) {
+    while (!ring_at(ring, tick)->image) {
+        tick--;
+    }
+    return tick;
+}
+
+static const world_image *image_before(const history_ring *ring, uint64_t tick) {
+    return tick > ring->first ? ring_at(ring, ring_captured_tick(ring, tick - 1))->image : NULL;
 }
 
 static void drop_image(instar_engine *engine, history_ring *ring, uint64_t tick,
-                       uint64_t neighbour) {
+                       const world_image *neighbour) {
     history_entry *entry = ring_at(ring, tick);
-    ring->image_bytes -= world_image_bytes_apart(entry->image, image_at(ring, neighbour));
+    ring->image_bytes -= world_image_bytes_apart(entry->image, neighbour);
     world_image_release(engine, entry->image);
     entry->image = NULL;
 }
 
 static void drop_images_from(instar_engine *engine, history_ring *ring, uint64_t first) {
     for (uint64_t tick = ring->last_simulated + 1; tick-- > first;) {
-        drop_image(engine, ring, tick, tick - 1);
+        if (ring_at(ring, tick)->image) {
+            drop_image(engine, ring, tick, image_before(ring, tick));
+        }
     }
 }
 
-bool ring_capture(instar_engine *engine, history_ring *ring, frame_place next, reason *why) {
+bool ring_pass(instar_engine *engine, history_ring *ring, frame_place next, reason *why) {
     uint64_t tick = instar_engine_time(engine).tick;
     if (!ARRAY_RESERVE(&engine->allocator, &ring->entries, ring->entries.count + 1)) {
         return refuse_out_of_memory(why);
-    }
-    world_image *image = snapshot_capture(engine, why);
-    if (!image) {
-        return false;
     }
     if (ring_is_empty(ring)) {
         ring->array_start = ring->first = tick;
@@ -36,9 +40,21 @@ bool ring_capture(instar_engine *engine, history_ring *ring, frame_place next, r
         drop_images_from(engine, ring, tick);
     }
     ring->entries.count += tick - ring->array_start == ring->entries.count;
-    *ring_at(ring, tick) = (history_entry){image, next};
-    ring->image_bytes += world_image_bytes_apart(image, image_at(ring, tick - 1));
+    *ring_at(ring, tick) = (history_entry){NULL, next};
     ring->current = ring->last_simulated = tick;
+    return true;
+}
+
+bool ring_capture(instar_engine *engine, history_ring *ring, frame_place next, reason *why) {
+    world_image *image = snapshot_capture(engine, why);
+    if (!image || !ring_pass(engine, ring, next, why)) {
+        world_image_release(engine, image);
+        return false;
+    }
+    size_t bytes = world_image_bytes_apart(image, image_before(ring, ring->current));
+    ring_at(ring, ring->current)->image = image;
+    ring->image_bytes += bytes;
+    ring->latest_bytes = ring->current > ring->first ? bytes : 0;
     return true;
 }
 
@@ -58,10 +74,15 @@ size_t ring_bytes(const history_ring *ring) {
 
 void ring_trim(instar_engine *engine, history_ring *ring, const instar_history_desc *limits) {
     frame_log_drop_before(&ring->log, ring_at(ring, ring->first)->next.frame);
-    while (ring->first < ring->current && (ring_last(ring) - ring->first > limits->ticks ||
-                                           ring_bytes(ring) > limits->memory_budget)) {
-        drop_image(engine, ring, ring->first, ring->first + 1);
-        frame_log_drop_before(&ring->log, ring_at(ring, ++ring->first)->next.frame);
+    for (uint64_t tick = ring->first + 1; tick <= ring->current; tick++) {
+        if (ring_last(ring) - tick < limits->ticks && ring_bytes(ring) <= limits->memory_budget) {
+            break;
+        }
+        if (ring_at(ring, tick)->image) {
+            drop_image(engine, ring, ring->first, ring_at(ring, tick)->image);
+            ring->first = tick;
+            frame_log_drop_before(&ring->log, ring_at(ring, tick)->next.frame);
+        }
     }
     size_t dropped = ring->first - ring->array_start;
     if (dropped * 2 > ring->entries.count) {

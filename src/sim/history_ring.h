@@ -8,7 +8,7 @@
 #include <instar/history.h>
 
 typedef struct history_entry {
-    world_image *image; /* NULL past `last_simulated` */
+    world_image *image; /* NULL past `last_simulated`, and where `bytes_per_tick` left it out */
     frame_place next;   /* what ran after it */
 } history_entry;
 
@@ -18,13 +18,20 @@ typedef struct history_ring {
     ARRAY(history_entry) entries;
     uint64_t array_start; /* the tick of the array's first entry */
     uint64_t first, current, last_simulated;
-    size_t image_bytes; /* of the first image, and what each later one adds to the one before */
+    size_t image_bytes;  /* of the first image, and what each later one adds to the one before */
+    size_t latest_bytes; /* that the latest capture added; zero for a first one */
     frame_log log;
 } history_ring;
 
 /* Makes the world the entry of its tick, which becomes the current and last simulated one. That is
  * a simulated tick, the one after those, or any if the ring is empty. */
 bool ring_capture(instar_engine *engine, history_ring *ring, frame_place next, reason *why);
+
+/* The same without an image, for any tick but the first. */
+bool ring_pass(instar_engine *engine, history_ring *ring, frame_place next, reason *why);
+
+/* The latest tick up to this one that has an image. The first has one. */
+uint64_t ring_captured_tick(const history_ring *ring, uint64_t tick);
 
 void ring_drop_future(instar_engine *engine, history_ring *ring);
 

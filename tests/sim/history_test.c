@@ -244,6 +244,62 @@ static void shares_what_did_not_change_and_keeps_to_its_budget(void **state) {
     assert_range(test, 123, 123, 123);
 }
 
+/* Each tick changes well over 32 times that. */
+static void thin_out(game *test, uint32_t ticks) {
+    instar_history_desc limits = {.ticks = ticks, .bytes_per_tick = 8};
+    assert_true(instar_history_start(test->engine, &limits));
+}
+
+static void a_thinned_history_holds_less_and_still_reaches_every_tick(void **state) {
+    game *test = *state;
+    play(test, 50);
+    size_t every_tick = bytes_held(test);
+    assert_true(instar_history_clear(test->engine));
+    thin_out(test, 50);
+    for (int round = 0; round < 4; round++) {
+        play(test, 37);
+        pilot_of(test)->position = round;
+    }
+    play(test, 20);
+    assert_true(bytes_held(test) < every_tick / 4);
+    instar_history_range held = instar_history_get_range(test->engine);
+    assert_in_range(held.last_tick - held.first_tick, 50, 50 + 32);
+    for (uint64_t tick = held.last_tick; tick >= held.last_tick - 50; tick--) {
+        assert_true(instar_history_seek(test->engine, tick));
+        assert_range(test, held.first_tick, tick, held.last_tick);
+        assert_int_equal(instar_engine_checksum(test->engine), test->checksums[tick % MOST_TICKS]);
+    }
+    assert_int_equal(instar_history_get_range(test->engine).last_simulated_tick, held.last_tick);
+}
+
+static void a_thinned_history_replays_and_keeps_edits(void **state) {
+    game *test = *state;
+    thin_out(test, 0);
+    play_uneven_frames(test);
+    assert_true(instar_history_seek(test->engine, 6));
+    play_uneven_frames(test);
+    assert_replays_exactly(test);
+
+    assert_true(instar_history_seek(test->engine, 4));
+    pilot_of(test)->position = 100;
+    instar_snapshot *edited = instar_snapshot_take(test->engine);
+    assert_true(instar_history_seek(test->engine, 9) &&
+                instar_snapshot_restore(test->engine, edited));
+    assert_true(instar_history_replay(test->engine, 6) && instar_history_seek(test->engine, 5));
+    assert_true(pilot_of(test)->position == 106);
+}
+
+static void frames_without_ticks_keep_to_the_budget(void **state) {
+    game *test = *state;
+    instar_history_desc limits = {.memory_budget = bytes_held(test) * 4, .bytes_per_tick = 8};
+    assert_true(instar_history_start(test->engine, &limits));
+    play(test, 5);
+    for (int i = 0; i < 5000; i++) {
+        assert_true(instar_engine_advance(test->engine, 0));
+        assert_true(bytes_held(test) <= limits.memory_budget);
+    }
+}
+
 static size_t save_growing(instar_engine *engine, void *bytes, size_t capacity, void *user) {
     (void)user;
     uint64_t tick = instar_engine_time(engine).tick;
@@ -400,6 +456,9 @@ int main(void) {
         HISTORY_TEST(play_can_go_on_from_the_middle_of_a_frame),
         HISTORY_TEST(keeps_as_many_ticks_as_it_is_told),
         HISTORY_TEST(shares_what_did_not_change_and_keeps_to_its_budget),
+        HISTORY_TEST(a_thinned_history_holds_less_and_still_reaches_every_tick),
+        HISTORY_TEST(a_thinned_history_replays_and_keeps_edits),
+        HISTORY_TEST(frames_without_ticks_keep_to_the_budget),
         HISTORY_TEST(a_steady_tick_allocates_nothing),
         HISTORY_TEST(stopping_gives_the_memory_back),
         HISTORY_TEST(rolling_back_in_every_frame_does_not_keep_old_strings),
