@@ -28,8 +28,10 @@ typedef enum instar_edit_action {
     INSTAR_EDIT_SET,         /* component, `field`, `element`, `value` */
     INSTAR_EDIT_REMOVE,      /* component */
     INSTAR_EDIT_INSTANTIATE, /* `prefab`, `name`, `new_id`, place */
-    INSTAR_EDIT_REVERT,      /* component, `field`: the prefab's value replaces the override */
-    INSTAR_EDIT_APPLY,       /* the same, the other way; it writes a file, so it comes alone */
+    /* These two end an override, and come alone in their batch. Without `field` they cover the
+     * component, and without a component the whole instance that `object` is a part of. */
+    INSTAR_EDIT_REVERT, /* component, `field`: the instance takes the prefab's value */
+    INSTAR_EDIT_APPLY,  /* the same, the other way; it writes the prefab's file, in edit mode */
 } instar_edit_action;
 
 /* Zeroed members mean the default. Nothing that it points to is kept. */

@@ -132,6 +132,11 @@ enum {
 INSTAR_API bool instar_editor_open_scene(instar_editor *editor, const char *path, uint32_t flags);
 INSTAR_API bool instar_editor_save_scene(instar_editor *editor, const char *path, uint32_t flags);
 
+/* Writes the object and its descendants as prefabs/NAME.prefab.json. It needs edit mode, is no undo
+ * step, and leaves the object as it is. */
+INSTAR_API bool instar_editor_save_prefab(instar_editor *editor, instar_uuid object,
+                                          const char *name, uint32_t flags);
+
 /* The project's script files, in order of path. NULL after the last. Valid until the next poll. */
 INSTAR_API const char *instar_editor_script_at(instar_editor *editor, size_t index);
 

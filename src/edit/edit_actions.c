@@ -7,6 +7,7 @@
 #include "core/kind.h"
 #include "edit/edit_address.h"
 #include "edit/edit_duplicate.h"
+#include "edit/edit_prefabs.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -231,9 +232,9 @@ static const action_traits *traits_of(instar_edit_action action) {
         [INSTAR_EDIT_ADD] = {"Add", "add a component", add},
         [INSTAR_EDIT_SET] = {"Set", "set a field", set},
         [INSTAR_EDIT_REMOVE] = {"Remove", "remove a component", remove_component},
-        [INSTAR_EDIT_INSTANTIATE] = {"Place", "instantiate a prefab", NULL},
-        [INSTAR_EDIT_REVERT] = {"Revert", "revert an override", NULL},
-        [INSTAR_EDIT_APPLY] = {"Apply", "apply an override", NULL},
+        [INSTAR_EDIT_INSTANTIATE] = {"Place", "instantiate a prefab", edit_instantiate},
+        [INSTAR_EDIT_REVERT] = {"Revert", "revert an override", edit_choose_override},
+        [INSTAR_EDIT_APPLY] = {"Apply", "apply an override", edit_choose_override},
     };
     return &traits[(unsigned)action < COUNT_OF(traits) ? action : INSTAR_EDIT_NONE];
 }

@@ -13,7 +13,9 @@ enum {
 typedef struct edit_context {
     transaction *work;
     id_source *ids;
+    struct override_choice *choice; /* for a revert or an apply */
     instar_uuid result;
+    bool has_reported; /* the failure is the engine's last error, and not in the transaction */
     char subject[EDIT_LABEL_SIZE]; /* what the edit was about, for the step's label */
 } edit_context;
 

@@ -28,17 +28,30 @@ static bool refuse_too_many(reason *why) {
     return refuse(why, INSTAR_ERROR_LIMIT, "a batch has at most %d edits", INSTAR_MAX_BATCH_EDITS);
 }
 
+static bool comes_alone(instar_edit_action action) {
+    return action == INSTAR_EDIT_REVERT || action == INSTAR_EDIT_APPLY;
+}
+
+static bool check_joins(open_batch *batch, const instar_edit *edit) {
+    if (batch->count > 1 && (comes_alone(edit->action) || comes_alone(batch->action))) {
+        return refuse(&batch->work.why, INSTAR_ERROR_REFUSED,
+                      "reverting or applying an override has to be the only edit of its batch");
+    }
+    return batch->count <= INSTAR_MAX_BATCH_EDITS || refuse_too_many(&batch->work.why);
+}
+
 instar_uuid edit_batch_apply(instar_editor *editor, const instar_edit *edit) {
     if (!check_open(editor)) {
         return (instar_uuid){{0}};
     }
     open_batch *batch = &editor->batch;
-    edit_context context = {.work = &batch->work, .ids = &editor->ids};
+    edit_context context = {.work = &batch->work, .ids = &editor->ids, .choice = &batch->choice};
     batch->work.edit = ++batch->count;
-    if (!(batch->count <= INSTAR_MAX_BATCH_EDITS ? edit_perform(&context, edit)
-                                                 : refuse_too_many(&batch->work.why))) {
+    if (!check_joins(batch, edit) || !edit_perform(&context, edit)) {
         edit_batch_cancel(editor);
-        editor_fail(editor, edit_action_phrase(edit->action), &batch->work.why);
+        if (!context.has_reported) {
+            editor_fail(editor, edit_action_phrase(edit->action), &batch->work.why);
+        }
         return (instar_uuid){{0}};
     }
     if (batch->count == 1) {
@@ -46,6 +59,18 @@ instar_uuid edit_batch_apply(instar_editor *editor, const instar_edit *edit) {
         edit_label_format(batch->label, "%s %s", edit_action_verb(edit->action), context.subject);
     }
     return context.result;
+}
+
+static bool commit(instar_editor *editor, const char *label, uint64_t merge_key) {
+    open_batch *batch = &editor->batch;
+    if (comes_alone(batch->action)) {
+        transaction_cancel(&batch->work);
+        return edit_end_override(editor, batch->action, &batch->choice, label);
+    }
+    return undo_stack_commit(editor_current_edits(editor), &batch->work, label, merge_key) ||
+           editor_fail(editor,
+                       batch->count == 1 ? edit_action_phrase(batch->action) : "make the edits",
+                       &batch->work.why);
 }
 
 bool edit_batch_commit(instar_editor *editor, const char *label, uint64_t merge_key,
@@ -60,17 +85,13 @@ bool edit_batch_commit(instar_editor *editor, const char *label, uint64_t merge_
     char summary[EDIT_LABEL_SIZE];
     edit_label_format(summary, "%s and %u more", batch->label, batch->count - 1);
     bool is_committed =
-        undo_stack_commit(editor_current_edits(editor), &batch->work,
-                          label ? label : (batch->count > 1 ? summary : batch->label), merge_key);
+        commit(editor, label ? label : (batch->count > 1 ? summary : batch->label), merge_key);
     batch->is_open = false;
     editor->revision += is_committed;
     if (!is_committed && failed && batch->work.edit > 0) {
         *failed = batch->work.edit - 1;
     }
-    return is_committed ||
-           editor_fail(editor,
-                       batch->count == 1 ? edit_action_phrase(batch->action) : "make the edits",
-                       &batch->work.why);
+    return is_committed;
 }
 
 bool instar_editor_apply_batch(instar_editor *editor, const instar_batch_desc *batch) {
@@ -119,19 +140,24 @@ static bool take_step(instar_editor *editor, undo_direction direction, const cha
         return false;
     }
     undo_stack *edits = editor_current_edits(editor);
-    if (!undo_stack_label(edits, direction)) {
-        bool waits_for_stop =
-            edits != &editor->edits && undo_stack_label(&editor->edits, direction);
+    const undo_entry *next = undo_stack_next(edits, direction);
+    if (!next) {
         return engine_fail(editor->engine, INSTAR_ERROR_REFUSED, "cannot %s: %s", action,
-                           waits_for_stop ? "the next step is from before play began; stop first"
-                                          : "there is no step left");
+                           undo_stack_next(&editor->edits, direction)
+                               ? "the next step is from before play began; stop first"
+                               : "there is no step left");
     }
-    char label[EDIT_LABEL_SIZE];
-    edit_label_format(label, "%s", undo_stack_label(edits, direction));
-    reason why;
+    const char *changed_prefab = next->instance ? next->instance->prefab_name : NULL;
+    if (changed_prefab && !edit_check_prefab_file(editor, "put back", changed_prefab)) {
+        return false;
+    }
     editor->revision++;
-    return undo_stack_take(edits, direction, &why) ||
-           engine_fail(editor->engine, why.code, "cannot %s '%s': %s", action, label, why.text);
+    if (!undo_stack_take(edits, direction)) {
+        return false;
+    }
+    /* An instance that has come back may be of an earlier version. If this fails, it stays so. */
+    instar_prefab_update_instances(editor->engine);
+    return true;
 }
 
 bool instar_editor_undo(instar_editor *editor) {

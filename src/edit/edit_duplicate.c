@@ -6,6 +6,7 @@
 #include "core/ids.h"
 #include "core/kind.h"
 #include "edit/edit_address.h"
+#include "files/prefab_link.h"
 
 typedef struct object_pair {
     uint32_t original, copy;
@@ -87,9 +88,7 @@ static bool goes_along(const duplication *job, component_place place) {
     if (!type_has_flag(place.type, INSTAR_SCHEMA_INTERNAL) || !type_is_durable(place.type)) {
         return type_is_durable(place.type);
     }
-    element_cursor instance = {0};
-    element_next_reference(&place.type->schema->info, &instance);
-    uint64_t root = element_handle(rows_at(&place.type->pool.rows, place.row), &instance);
+    uint64_t root = ((const prefab_link *)rows_at(&place.type->pool.rows, place.row))->instance.id;
     return handle_counterpart(job, root) != root;
 }
 

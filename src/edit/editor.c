@@ -141,14 +141,16 @@ instar_editor_status instar_editor_get_status(instar_editor *editor) {
         return (instar_editor_status){0};
     }
     const undo_stack *edits = editor_current_edits(editor);
+    const undo_entry *undo = undo_stack_next(edits, UNDO_BACK);
+    const undo_entry *redo = undo_stack_next(edits, UNDO_FORWARD);
     instar_history_range history = instar_history_get_range(editor->engine);
     instar_play_state playing = editor->play.is_paused ? INSTAR_PAUSED : INSTAR_PLAYING;
     return (instar_editor_status){
         .state = editor->engine->mode == INSTAR_MODE_PLAY ? playing : INSTAR_EDITING,
         .undo_count = edits->piles[UNDO_BACK].count,
         .redo_count = edits->piles[UNDO_FORWARD].count,
-        .undo_label = undo_stack_label(edits, UNDO_BACK),
-        .redo_label = undo_stack_label(edits, UNDO_FORWARD),
+        .undo_label = undo ? undo->label : NULL,
+        .redo_label = redo ? redo->label : NULL,
         .kept_count = kept_values_count(&editor->play.kept),
         .revision = editor->revision,
         .scene = editor_scene(editor),

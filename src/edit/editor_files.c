@@ -13,7 +13,7 @@ bool editor_fail_at_file(const instar_editor *editor, const char *action, const 
 }
 
 static bool has_ending(const char *path, const char *const endings[2]) {
-    return path_ends_with(path, endings[0]) || path_ends_with(path, endings[1]);
+    return path_ends_with(path, endings[0]) || (endings[1] && path_ends_with(path, endings[1]));
 }
 
 bool editor_locate(instar_editor *editor, const char *action, const char *given,
@@ -33,9 +33,9 @@ bool editor_locate(instar_editor *editor, const char *action, const char *given,
         return true;
     }
     error = (platform_error){0};
-    (void)snprintf(error.text, sizeof error.text, "%s has to end in %s or %s",
+    (void)snprintf(error.text, sizeof error.text, "%s has to end in %s%s%s",
                    has_ending(path->name, endings) ? "what it links to" : "its name", endings[0],
-                   endings[1]);
+                   endings[1] ? " or " : "", endings[1] ? endings[1] : "");
     return editor_fail_at_file(editor, action, given, &error);
 }
 

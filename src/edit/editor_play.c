@@ -49,6 +49,12 @@ bool editor_follow_mode(instar_editor *editor) {
     return !is_playing || editor->play.snapshot || begin_session(editor);
 }
 
+bool editor_check_editing(const instar_editor *editor, const char *action) {
+    return !editor->play.snapshot ||
+           engine_fail(editor->engine, INSTAR_ERROR_BUSY,
+                       "cannot %s: the game is playing; stop it first", action);
+}
+
 static bool enter_play(instar_editor *editor, const char *action, bool is_paused) {
     if (!editor || !editor_enter(editor, action) ||
         (!editor->play.snapshot && !begin_session(editor))) {

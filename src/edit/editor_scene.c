@@ -10,7 +10,7 @@
 static const char *const scene_endings[] = {".scene.json", ".prefab.json"};
 
 /* Whoever opened the project chose its scene's file, so that may have any name. */
-static const char *const current_endings[] = {"", ""};
+static const char *const current_endings[] = {"", NULL};
 
 instar_scene editor_scene(const instar_editor *editor) {
     instar_scene scene = instar_project_get_status(editor->desc.project).scene;
@@ -49,12 +49,8 @@ void editor_reload_scene(instar_editor *editor) {
 
 static bool enter_with_file(instar_editor *editor, const char *action, const char *given,
                             project_path *file) {
-    if (!editor_enter(editor, action)) {
+    if (!editor_enter(editor, action) || !editor_check_editing(editor, action)) {
         return false;
-    }
-    if (editor->play.snapshot) {
-        return engine_fail(editor->engine, INSTAR_ERROR_BUSY,
-                           "cannot %s: the game is playing; stop it first", action);
     }
     if (!given && editor->desc.project && editor->scene_path[0] == '\0') {
         return engine_fail(editor->engine, INSTAR_ERROR_ARGUMENT,

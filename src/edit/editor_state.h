@@ -2,6 +2,7 @@
 #ifndef INSTAR_EDIT_EDITOR_STATE_H
 #define INSTAR_EDIT_EDITOR_STATE_H
 
+#include "edit/edit_prefabs.h"
 #include "edit/kept_values.h"
 #include "edit/log_ring.h"
 #include "edit/paths.h"
@@ -14,6 +15,7 @@ typedef struct open_batch {
     transaction work;
     char label[EDIT_LABEL_SIZE]; /* of its first edit */
     instar_edit_action action;   /* likewise */
+    override_choice choice;      /* if that is a revert or an apply */
     uint32_t count;
 } open_batch;
 
@@ -64,8 +66,10 @@ static inline undo_stack *editor_current_edits(instar_editor *editor) {
 /* editor_play.c. Begins or ends the session if the host has changed the engine's mode. */
 bool editor_follow_mode(instar_editor *editor);
 void editor_end_session(instar_editor *editor);
+bool editor_check_editing(const instar_editor *editor, const char *action);
 
-/* editor_files.c. Finds a file of the project whose name has one of two endings. */
+/* editor_files.c. Finds a file of the project whose name has one of two endings. The
+ * second may be NULL. */
 bool editor_locate(instar_editor *editor, const char *action, const char *given,
                    const char *const endings[2], project_path *path);
 bool editor_fail_at_file(const instar_editor *editor, const char *action, const char *name,

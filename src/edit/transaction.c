@@ -47,6 +47,9 @@ void transaction_cancel(transaction *work) {
         object_table_unclaim(&engine->objects, work->placeholders.items[i]);
     }
     storage_release(engine);
+    if (work->has_adoptions) {
+        references_resolve(engine); /* frees the placeholders that they have left */
+    }
     undo_step_free(engine, &work->step);
     free_indexes(work);
 }

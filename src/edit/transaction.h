@@ -15,7 +15,7 @@ typedef struct transaction {
     hash_index changes_by_handle; /* positions in the step's components, plus one */
     ARRAY(uint32_t) placeholders; /* that it has claimed */
     uint32_t edit;                /* which is being made, from 1; after a failure, which to blame */
-    bool has_removals, has_activations;
+    bool has_removals, has_activations, has_adoptions;
     reason why;
 } transaction;
 
@@ -54,6 +54,10 @@ bool transaction_rename(transaction *work, uint32_t index, instar_string name);
 bool transaction_switch(transaction *work, uint32_t index, bool is_active);
 bool transaction_move(transaction *work, uint32_t index, tree_place place);
 
+/* Takes in an object that something else has just made, without hooks. It needs reserved room. */
+bool transaction_reserve_objects(transaction *work, size_t count);
+void transaction_adopt_object(transaction *work, uint32_t index);
+
 /* For the cancel. */
 void transaction_take_back(transaction *work, const object_change *change);
 
@@ -88,6 +92,10 @@ char *transaction_write(transaction *work, instar_component component);
 instar_component transaction_add(transaction *work, component_type *type, uint32_t owner,
                                  uint32_t target, instar_uuid own_id);
 bool transaction_remove(transaction *work, instar_component component);
+
+/* As for objects. */
+bool transaction_reserve_components(transaction *work, size_t count);
+void transaction_adopt_component(transaction *work, instar_component component);
 
 /* Adds, or keeps from leaving, what every object and the owner's components require. */
 bool transaction_add_required(transaction *work, uint32_t owner);

@@ -5,10 +5,11 @@
 #include "core/preset.h"
 #include "core/references.h"
 #include "core/relationship.h"
+#include "files/prefab_link.h"
 
 bool type_is_durable(const component_type *type) {
     return !type_has_flag(type, INSTAR_SCHEMA_INTERNAL) ||
-           strcmp(type_name(type), "instar.prefab_link") == 0;
+           strcmp(type_name(type), PREFAB_LINK_TYPE) == 0;
 }
 
 void component_set_leaving(component_place place, bool is_leaving) {
@@ -90,9 +91,9 @@ component_change *transaction_change_of(const transaction *work, instar_componen
 }
 
 /* Most steps have one change, and are kept for long, so the first gets no room to spare. */
-static bool reserve_change(transaction *work) {
+bool transaction_reserve_components(transaction *work, size_t count) {
     const instar_allocator *allocator = &work->engine->allocator;
-    size_t total = work->step.components.count + 1;
+    size_t total = work->step.components.count + count;
     if (work->step.components.capacity == 0) {
         work->step.components.items = memory_allocate(allocator, sizeof(component_change));
         work->step.components.capacity = work->step.components.items ? 1 : 0;
@@ -115,9 +116,13 @@ static component_change *note(transaction *work, instar_component component, sto
     return change;
 }
 
+void transaction_adopt_component(transaction *work, instar_component component) {
+    note(work, component, (stored_row){0});
+}
+
 component_change *transaction_touch(transaction *work, instar_component component) {
     component_change *change = transaction_change_of(work, component);
-    if (change || !reserve_change(work)) {
+    if (change || !transaction_reserve_components(work, 1)) {
         return change;
     }
     stored_row before;
@@ -179,7 +184,7 @@ static instar_component insert(transaction *work, component_type *type, uint32_t
     bool has_room = !has_own_id || pool_reserve_own_ids(&engine->allocator, components, 1);
     components->promised--;
     if (!has_room || !pool_reserve(&engine->allocator, components, owner) ||
-        !reserve_change(work)) {
+        !transaction_reserve_components(work, 1)) {
         refuse_out_of_memory(&work->why);
         return (instar_component){0};
     }

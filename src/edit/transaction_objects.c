@@ -35,16 +35,16 @@ tree_place tree_place_of(const instar_engine *engine, uint32_t index) {
     return (tree_place){record->parent, record->next_sibling, record->scene};
 }
 
-static bool reserve_note(transaction *work) {
+bool transaction_reserve_objects(transaction *work, size_t count) {
     return ARRAY_RESERVE(&work->engine->allocator, &work->step.objects,
-                         work->step.objects.count + 1) ||
+                         work->step.objects.count + count) ||
            refuse_out_of_memory(&work->why);
 }
 
 static bool note(transaction *work, object_event event, uint32_t index) {
     const object_table *objects = &work->engine->objects;
     const object_record *record = object_at(objects, index);
-    if (!reserve_note(work)) {
+    if (!transaction_reserve_objects(work, 1)) {
         return false;
     }
     work->step.objects.items[work->step.objects.count++] = (object_change){
@@ -56,6 +56,11 @@ static bool note(transaction *work, object_event event, uint32_t index) {
         .is_active = (record->flags & OBJECT_ACTIVE_SELF) != 0,
     };
     return true;
+}
+
+void transaction_adopt_object(transaction *work, uint32_t index) {
+    note(work, OBJECT_WAS_MADE, index);
+    work->has_adoptions = true;
 }
 
 uint32_t transaction_placeholder(transaction *work, instar_uuid id) {
@@ -112,7 +117,8 @@ uint32_t transaction_make_object(transaction *work, instar_uuid id, instar_strin
         refuse(&work->why, INSTAR_ERROR_REFUSED, "another object has the id %s", text);
         return NO_INDEX;
     }
-    uint32_t index = reserve_note(work) ? transaction_placeholder(work, id) : NO_INDEX;
+    uint32_t index =
+        transaction_reserve_objects(work, 1) ? transaction_placeholder(work, id) : NO_INDEX;
     if (index != NO_INDEX) {
         object_table_occupy(&work->engine->objects, index, place.scene, name);
         link_at(work, index, place, true);

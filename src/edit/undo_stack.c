@@ -6,6 +6,7 @@ static void free_entries(undo_stack *stack, undo_pile *pile, size_t first, size_
         stack->size -= entries[i].size;
         pile->count -= !entries[i].is_sequel;
         undo_step_free(stack->engine, &entries[i].step);
+        instance_step_destroy(stack->engine, entries[i].instance);
     }
     if (end < pile->entries.count) {
         memmove(&entries[first], &entries[end], (pile->entries.count - end) * sizeof *entries);
@@ -47,32 +48,26 @@ static void keep_within_budget(undo_stack *stack) {
     free_entries(stack, pile, 0, end);
 }
 
-static bool reserve_entry(undo_stack *stack, undo_pile *pile, reason *why) {
-    return ARRAY_RESERVE(&stack->engine->allocator, &pile->entries, pile->entries.count + 1) ||
-           refuse_out_of_memory(why);
+static bool reserve_entry(undo_stack *stack, undo_pile *pile) {
+    return ARRAY_RESERVE(&stack->engine->allocator, &pile->entries, pile->entries.count + 1);
+}
+
+bool undo_stack_reserve(undo_stack *stack) {
+    return reserve_entry(stack, &stack->piles[UNDO_BACK]);
 }
 
 /* Needs reserved room. */
-static void push(undo_stack *stack, undo_pile *pile, undo_step step, const char *label,
-                 bool is_sequel) {
-    undo_entry *entry = &pile->entries.items[pile->entries.count++];
-    *entry = (undo_entry){.step = step,
-                          .is_sequel = is_sequel,
-                          .state = stack->state,
-                          .size = sizeof *entry + undo_step_size(&step)};
-    edit_label_format(entry->label, "%s", label);
-    stack->size += entry->size;
-    pile->count += !is_sequel;
+static void push(undo_stack *stack, undo_pile *pile, undo_entry entry, const char *label) {
+    entry.state = stack->state;
+    entry.size = sizeof entry + undo_step_size(&entry.step) + instance_step_size(entry.instance);
+    edit_label_format(entry.label, "%s", label);
+    pile->entries.items[pile->entries.count++] = entry;
+    stack->size += entry.size;
+    pile->count += !entry.is_sequel;
 }
 
-static void add_step(undo_stack *stack, undo_step step, const char *label, uint64_t merge_key) {
-    undo_pile *pile = &stack->piles[UNDO_BACK];
-    bool is_sequel = merge_key != 0 && merge_key == stack->merge_key;
-    if (!is_sequel ||
-        !undo_step_absorb(stack->engine, &pile->entries.items[pile->entries.count - 1].step,
-                          &step)) {
-        push(stack, pile, step, label, is_sequel);
-    }
+static void move_on(undo_stack *stack, uint64_t merge_key) {
+    stack->merge_key = merge_key;
     stack->state = ++stack->states_named;
     free_entries(stack, &stack->piles[UNDO_FORWARD], 0, stack->piles[UNDO_FORWARD].entries.count);
     keep_within_budget(stack);
@@ -80,67 +75,104 @@ static void add_step(undo_stack *stack, undo_step step, const char *label, uint6
 
 bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label,
                        uint64_t merge_key) {
-    if (!transaction_prepare(work) || !reserve_entry(stack, &stack->piles[UNDO_BACK], &work->why)) {
+    if (!transaction_prepare(work) ||
+        !(undo_stack_reserve(stack) || refuse_out_of_memory(&work->why))) {
         transaction_cancel(work);
         return false;
     }
-    undo_step step = transaction_commit(work);
-    if (undo_step_is_empty(&step)) {
-        undo_step_free(stack->engine, &step);
-    } else {
-        add_step(stack, step, label, merge_key);
-        /* A sequel could add the same again, which one transaction could not undo. */
-        stack->merge_key = work->has_removals ? 0 : merge_key;
+    undo_entry entry = {.step = transaction_commit(work),
+                        .is_sequel = merge_key != 0 && merge_key == stack->merge_key};
+    if (undo_step_is_empty(&entry.step)) {
+        undo_step_free(stack->engine, &entry.step);
+        return true;
     }
+    undo_pile *pile = &stack->piles[UNDO_BACK];
+    if (!entry.is_sequel ||
+        !undo_step_absorb(stack->engine, &pile->entries.items[pile->entries.count - 1].step,
+                          &entry.step)) {
+        push(stack, pile, entry, label);
+    }
+    /* A sequel could add what has been removed, and one transaction could not undo both. */
+    move_on(stack, work->has_removals ? 0 : merge_key);
     return true;
 }
 
-const char *undo_stack_label(const undo_stack *stack, undo_direction direction) {
-    const undo_pile *pile = &stack->piles[direction];
-    return pile->count > 0 ? pile->entries.items[latest_start(pile)].label : NULL;
+void undo_stack_add_instance(undo_stack *stack, instance_step *step, const char *label) {
+    push(stack, &stack->piles[UNDO_BACK], (undo_entry){.instance = step}, label);
+    move_on(stack, 0);
 }
 
-static bool revert_entries(undo_stack *stack, const undo_pile *pile, undo_step *inverse,
-                           reason *why) {
+const undo_entry *undo_stack_next(const undo_stack *stack, undo_direction direction) {
+    const undo_pile *pile = &stack->piles[direction];
+    return pile->count > 0 ? &pile->entries.items[latest_start(pile)] : NULL;
+}
+
+typedef enum undo_outcome {
+    STEP_TAKEN,
+    STEP_KEPT, /* it may work another time */
+    STEP_DROPPED,
+} undo_outcome;
+
+static undo_outcome revert_steps(instar_engine *engine, undo_entry *entries, size_t count,
+                                 undo_step *inverse, reason *why) {
+    for (size_t i = 0; i < count; i++) {
+        if (!undo_step_migrate(engine, &entries[i].step, why)) {
+            return STEP_KEPT;
+        }
+    }
     transaction work;
-    transaction_begin(&work, stack->engine);
+    transaction_begin(&work, engine);
     work.edit = 1;
     bool is_reverted = true;
-    for (size_t i = pile->entries.count, start = latest_start(pile); is_reverted && i-- > start;) {
-        is_reverted = transaction_revert(&work, &pile->entries.items[i].step);
+    for (size_t i = count; is_reverted && i-- > 0;) {
+        is_reverted = transaction_revert(&work, &entries[i].step);
     }
     if (!is_reverted || !transaction_prepare(&work)) {
         transaction_cancel(&work);
         *why = work.why;
-        return false;
+        return why->code == INSTAR_ERROR_OUT_OF_MEMORY ? STEP_KEPT : STEP_DROPPED;
     }
     *inverse = transaction_commit(&work);
-    return true;
+    return STEP_TAKEN;
 }
 
-bool undo_stack_take(undo_stack *stack, undo_direction direction, reason *why) {
+static undo_outcome revert_entries(instar_engine *engine, const char *verb, undo_entry *entries,
+                                   size_t count, undo_entry *inverse) {
+    if (entries->instance) {
+        inverse->instance = instance_step_revert(engine, entries->instance);
+        bool is_outdated = instar_last_error_code(engine) == INSTAR_ERROR_REFUSED;
+        return inverse->instance ? STEP_TAKEN : (is_outdated ? STEP_DROPPED : STEP_KEPT);
+    }
+    reason why;
+    undo_outcome outcome = revert_steps(engine, entries, count, &inverse->step, &why);
+    if (outcome != STEP_TAKEN) {
+        engine_fail(engine, why.code, "cannot %s '%s': %s%s", verb, entries->label, why.text,
+                    outcome == STEP_DROPPED ? "; the step has been dropped" : "");
+    }
+    return outcome;
+}
+
+bool undo_stack_take(undo_stack *stack, undo_direction direction) {
+    const char *verb = direction == UNDO_BACK ? "undo" : "redo";
     undo_pile *from = &stack->piles[direction];
     undo_pile *to = &stack->piles[direction == UNDO_BACK ? UNDO_FORWARD : UNDO_BACK];
+    if (!reserve_entry(stack, to)) {
+        return engine_out_of_memory(stack->engine, verb);
+    }
     size_t start = latest_start(from);
-    const undo_entry *first = &from->entries.items[start];
-    for (size_t i = start; i < from->entries.count; i++) {
-        if (!undo_step_migrate(stack->engine, &from->entries.items[i].step, why)) {
-            return false;
-        }
-    }
-    undo_step inverse;
-    bool is_taken = reserve_entry(stack, to, why) && revert_entries(stack, from, &inverse, why);
-    if (is_taken) {
-        push(stack, to, inverse, first->label, false);
+    undo_entry *first = &from->entries.items[start];
+    undo_entry inverse = {0};
+    undo_outcome outcome =
+        revert_entries(stack->engine, verb, first, from->entries.count - start, &inverse);
+    if (outcome == STEP_TAKEN) {
+        push(stack, to, inverse, first->label);
         stack->state = first->state;
-    } else if (why->code == INSTAR_ERROR_OUT_OF_MEMORY) {
-        return false;
-    } else {
-        refuse(why, why->code, "%s; the step has been dropped", why->text);
     }
-    free_entries(stack, from, start, from->entries.count);
-    stack->merge_key = 0;
-    return is_taken;
+    if (outcome != STEP_KEPT) {
+        free_entries(stack, from, start, from->entries.count);
+        stack->merge_key = 0;
+    }
+    return outcome == STEP_TAKEN;
 }
 
 void undo_stack_migrate(undo_stack *stack) {

@@ -3,9 +3,11 @@
 #define INSTAR_EDIT_UNDO_STACK_H
 
 #include "edit/edit_actions.h"
+#include "edit/instance_step.h"
 
 typedef struct undo_entry {
     undo_step step;
+    instance_step *instance; /* in place of the step, or NULL */
     char label[EDIT_LABEL_SIZE];
     bool is_sequel; /* it is undone together with the one below it */
     uint64_t state; /* that undoing it leads to */
@@ -37,12 +39,16 @@ void undo_stack_clear(undo_stack *stack);
 /* Prepares and commits the transaction as a new step. After a failure it has been cancelled. */
 bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label, uint64_t merge_key);
 
-/* The step that would be taken; NULL if there is none. */
-const char *undo_stack_label(const undo_stack *stack, undo_direction direction);
+/* The first makes room for the second, which takes the step over. */
+bool undo_stack_reserve(undo_stack *stack);
+void undo_stack_add_instance(undo_stack *stack, instance_step *step, const char *label);
+
+/* Where the step that would be taken begins; NULL if there is none. */
+const undo_entry *undo_stack_next(const undo_stack *stack, undo_direction direction);
 
 /* There has to be a step. One that the world can no longer take is dropped, so that it does not
- * block those below it. */
-bool undo_stack_take(undo_stack *stack, undo_direction direction, reason *why);
+ * block those below it. Failures are reported. */
+bool undo_stack_take(undo_stack *stack, undo_direction direction);
 
 /* After a reload. A step that cannot follow is tried again when its turn comes. */
 void undo_stack_migrate(undo_stack *stack);

@@ -1,5 +1,8 @@
 #include "edit/editor_fixture.h"
 
+#include "base/platform.h"
+#include "edit/project.h"
+
 #include <stdlib.h>
 
 int editor_set_up(void **state) {
@@ -49,6 +52,14 @@ instar_uuid editor_does(editor_fixture *fixture, instar_edit edit) {
 void editor_loads(editor_fixture *fixture, const char *source) {
     assert_done(fixture, instar_script_load(fixture->engine, "game.luau", source, strlen(source)));
     instar_editor_poll(fixture->editor);
+}
+
+void editor_lets_files_settle(editor_fixture *fixture) {
+    static double now;
+    for (int i = 0; i < 4; i++) {
+        now = (now > platform_clock() ? now : platform_clock()) + 1;
+        project_poll_at(instar_editor_project(fixture->editor), now);
+    }
 }
 
 instar_uuid editor_spawns(editor_fixture *fixture, const char *name, const char *type) {

@@ -37,6 +37,9 @@ void editor_expect(const editor_fixture *fixture, bool is_done, const char *file
 instar_uuid editor_does(editor_fixture *fixture, instar_edit edit);
 void editor_loads(editor_fixture *fixture, const char *source);
 
+/* Polls the project until any change on disk has been dealt with. */
+void editor_lets_files_settle(editor_fixture *fixture);
+
 /* `type` may be NULL. */
 instar_uuid editor_spawns(editor_fixture *fixture, const char *name, const char *type);
 

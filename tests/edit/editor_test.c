@@ -2,7 +2,6 @@
 #include "edit/editor_fixture.h"
 
 #include "base/platform.h"
-#include "edit/project.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,13 +23,17 @@
 
 static instar_uuid one;
 
-static void open_game(editor_fixture *fixture, instar_mode mode) {
+static void open_game_with(editor_fixture *fixture, instar_mode mode, const char *scene) {
     scratch_write(SCRIPT_FILE, FIRST_MOVER);
-    scratch_write(SCENE_FILE, SCENE("one", ""));
+    scratch_write(SCENE_FILE, scene);
     assert_true(instar_scene_destroy(fixture->engine, fixture->world->scene));
     assert_true(instar_engine_set_mode(fixture->engine, mode));
     assert_done(fixture, instar_editor_open_project(fixture->editor,
                                                     &(instar_project_desc){.folder = "game"}));
+}
+
+static void open_game(editor_fixture *fixture, instar_mode mode) {
+    open_game_with(fixture, mode, SCENE("one", ""));
 }
 
 static double read_mover(editor_fixture *fixture, const char *field) {
@@ -39,14 +42,6 @@ static double read_mover(editor_fixture *fixture, const char *field) {
 
 static void set_mover(editor_fixture *fixture, const char *field, double number) {
     editor_does(fixture, SET_OF(one, "mover", field, instar_value_number(number)));
-}
-
-static void let_files_settle(editor_fixture *fixture) {
-    static double now;
-    for (int i = 0; i < 4; i++) {
-        now = (now > platform_clock() ? now : platform_clock()) + 1;
-        project_poll_at(instar_editor_project(fixture->editor), now);
-    }
 }
 
 static bool write_script(editor_fixture *fixture, const char *path, const char *source) {
@@ -171,6 +166,31 @@ static void a_kept_value_outlasts_a_reload_and_the_stop(void **state) {
     assert_int_equal(editor_component(fixture, one, "Shape").id, 0);
 }
 
+static void a_scene_saved_on_disk_during_play_is_there_after_the_stop(void **state) {
+    editor_fixture *fixture = *state;
+    open_game(fixture, INSTAR_MODE_EDIT);
+    editor_does(fixture, EDIT_OF(RENAME, .object = one, .name = "unsaved"));
+    assert_true(instar_editor_step(fixture->editor, 5));
+    scratch_write(SCENE_FILE, SCENE("one", "\"speed\": 30"));
+    editor_lets_files_settle(fixture);
+    assert_int_equal(read_mover(fixture, "speed"), 30);
+    assert_done(fixture, instar_editor_stop(fixture->editor));
+    assert_is_unplayed(fixture);
+    assert_int_equal(read_mover(fixture, "speed"), 30);
+    assert_true(instar_object_find(fixture->engine, "unsaved").id);
+    assert_done(fixture, instar_editor_save_scene(fixture->editor, NULL, 0));
+}
+
+static void a_scene_mended_during_play_is_there_after_the_stop(void **state) {
+    editor_fixture *fixture = *state;
+    open_game_with(fixture, INSTAR_MODE_PLAY, "{ oops");
+    scratch_write(SCENE_FILE, SCENE("one", ""));
+    editor_lets_files_settle(fixture);
+    assert_true(instar_editor_step(fixture->editor, 5));
+    assert_done(fixture, instar_editor_stop(fixture->editor));
+    assert_is_unplayed(fixture);
+}
+
 static void count_visit(instar_engine *engine, void *user) {
     assert_int_equal(instar_engine_time(engine).tick, ++*(uint64_t *)user);
 }
@@ -203,6 +223,43 @@ static void a_replay_runs_the_same_input_under_new_code(void **state) {
     assert_int_equal(read_mover(fixture, "x"), 42);
     assert_done(fixture, instar_editor_stop(fixture->editor));
     assert_false(editor_status(fixture).has_history);
+}
+
+static void a_save_never_overwrites_a_newer_file_unasked(void **state) {
+    editor_fixture *fixture = *state;
+    instar_editor *editor = fixture->editor;
+    open_game(fixture, INSTAR_MODE_PLAY);
+    assert_string_equal(editor_status(fixture).scene_path, "scenes/main.scene.json");
+    assert_refused(fixture->world, instar_editor_save_scene(editor, NULL, 0), INSTAR_ERROR_BUSY,
+                   "stop it first");
+    assert_true(instar_editor_stop(editor));
+    set_mover(fixture, "speed", 3);
+    static const char *const theirs[] = {SCENE("two", ""), "<<<<<<< HEAD\n"};
+    for (size_t i = 0; i < COUNT_OF(theirs); i++) {
+        scratch_write(SCENE_FILE, theirs[i]);
+        if (i > 0) {
+            editor_lets_files_settle(fixture);
+        }
+        assert_refused(fixture->world, instar_editor_save_scene(editor, NULL, 0),
+                       INSTAR_ERROR_REFUSED, "changed on disk");
+        assert_file_holds(SCENE_FILE, theirs[i]);
+    }
+    assert_done(fixture, instar_editor_save_scene(editor, NULL, INSTAR_OVERWRITE));
+    assert_false(editor_status(fixture).has_unsaved_edits);
+    char *saved = editor_scene_text(fixture);
+    assert_file_holds(SCENE_FILE, saved);
+    free(saved);
+
+    set_mover(fixture, "speed", 4);
+    editor_lets_files_settle(fixture);
+    assert_int_equal(read_mover(fixture, "speed"), 4); /* its own save is no change on disk */
+    assert_done(fixture, instar_editor_save_scene(editor, "scenes/old/copy.scene.json", 0));
+    assert_string_equal(editor_status(fixture).scene_path, "scenes/old/copy.scene.json");
+    assert_refused(fixture->world, instar_editor_save_scene(editor, "scenes/main.scene.json", 0),
+                   INSTAR_ERROR_REFUSED, "such a file already");
+    assert_refused(fixture->world,
+                   instar_editor_save_scene(editor, "instar.json", INSTAR_OVERWRITE),
+                   INSTAR_ERROR_FILE, "has to end in .scene.json");
 }
 
 static void opening_a_scene_loses_no_edit_unasked(void **state) {
@@ -267,7 +324,7 @@ static void a_script_is_written_only_if_it_loads(void **state) {
     instar_text_free(fixture->engine, text);
 
     fixture_clear_log(fixture->world);
-    let_files_settle(fixture);
+    editor_lets_files_settle(fixture);
     assert_string_equal(fixture->world->log, ""); /* nothing is loaded a second time */
 }
 
@@ -385,7 +442,10 @@ int main(void) {
         EDITOR_TEST(edits_during_play_have_their_own_steps_and_go_at_the_stop),
         EDITOR_TEST(callbacks_run_once_the_batch_is_whole),
         EDITOR_TEST(a_kept_value_outlasts_a_reload_and_the_stop),
+        EDITOR_TEST(a_scene_saved_on_disk_during_play_is_there_after_the_stop),
+        EDITOR_TEST(a_scene_mended_during_play_is_there_after_the_stop),
         EDITOR_TEST(a_replay_runs_the_same_input_under_new_code),
+        EDITOR_TEST(a_save_never_overwrites_a_newer_file_unasked),
         EDITOR_TEST(opening_a_scene_loses_no_edit_unasked),
         EDITOR_TEST(a_script_is_written_only_if_it_loads),
         EDITOR_TEST(file_calls_stay_inside_the_project),
