@@ -181,17 +181,20 @@ bool edit_end_override(instar_editor *editor, instar_edit_action action,
                  !edit_check_prefab_file(editor, "apply an override to", name))) {
         return false;
     }
-    if (!undo_stack_reserve(edits)) {
+    undo_step ties = {0};
+    if (!undo_stack_reserve(edits) ||
+        !transaction_find_ties(engine, handle_index(choice->root.id), &ties)) {
         return engine_out_of_memory(engine, phrase);
     }
     instance_step *step = instance_step_begin(engine, instar_object_id(engine, choice->root), name);
     if (!step ||
         !(name ? instar_prefab_apply : instar_prefab_revert)(engine, choice->root, override)) {
         instance_step_destroy(engine, step);
+        undo_step_free(engine, &ties);
         return false;
     }
     instance_step_end(engine, step);
-    undo_stack_add_instance(edits, step, label);
+    undo_stack_add_instance(edits, step, ties, label);
     return true;
 }
 

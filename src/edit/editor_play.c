@@ -8,6 +8,10 @@
 
 #include <inttypes.h>
 
+enum {
+    HISTORY_BYTES_PER_TICK = 256 << 10, /* a large world is then copied only every few ticks */
+};
+
 static bool begin_session(instar_editor *editor) {
     instar_engine *engine = editor->engine;
     play_session *play = &editor->play;
@@ -25,7 +29,9 @@ static bool begin_session(instar_editor *editor) {
     /* Without memory for a history the game still plays, and the log says why it has none. */
     play->owns_history =
         !editor->desc.no_history && !instar_history_get_range(engine).is_on &&
-        instar_history_start(engine, &(instar_history_desc){.ticks = editor->desc.history_ticks});
+        instar_history_start(engine,
+                             &(instar_history_desc){.ticks = editor->desc.history_ticks,
+                                                    .bytes_per_tick = HISTORY_BYTES_PER_TICK});
     return true;
 }
 

@@ -161,6 +161,10 @@ static size_t load_waiting(script_files *files, bool has_unloaded) {
     return loaded;
 }
 
+size_t script_reload_retry(script_files *files) {
+    return load_waiting(files, true);
+}
+
 bool script_reload_first(script_files *files, double now) {
     for (size_t i = 0; i < files->all.count; i++) {
         script_files_read(files, files->all.items[i], now);

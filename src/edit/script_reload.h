@@ -11,4 +11,7 @@ bool script_reload_first(script_files *files, double now);
 /* Deals with the changes that are due. Returns how many scripts it loaded or unloaded. */
 size_t script_reload_changes(script_files *files, double now);
 
+/* Tries the scripts that have failed once more. Returns how many loaded. */
+size_t script_reload_retry(script_files *files);
+
 #endif

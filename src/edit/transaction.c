@@ -27,7 +27,7 @@ static void free_indexes(transaction *work) {
     ARRAY_FREE(&work->engine->allocator, &work->placeholders);
 }
 
-void transaction_cancel(transaction *work) {
+static void roll_back(transaction *work) {
     instar_engine *engine = work->engine;
     for (size_t i = work->step.components.count; i-- > 0;) {
         const component_change *change = &work->step.components.items[i];
@@ -50,8 +50,12 @@ void transaction_cancel(transaction *work) {
     if (work->has_adoptions) {
         references_resolve(engine); /* frees the placeholders that they have left */
     }
-    undo_step_free(engine, &work->step);
     free_indexes(work);
+}
+
+void transaction_cancel(transaction *work) {
+    roll_back(work);
+    undo_step_free(work->engine, &work->step);
 }
 
 static bool validate(transaction *work, const component_change *change) {
@@ -263,4 +267,32 @@ undo_step transaction_commit(transaction *work) {
     keep_news(work);
     free_indexes(work);
     return work->step;
+}
+
+static bool lies_within(const transaction *work, instar_uuid id, uint32_t root) {
+    return tree_is_within(&work->engine->objects, transaction_find_object(work, id), root);
+}
+
+bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties) {
+    transaction work;
+    transaction_begin(&work, engine);
+    if (!transaction_delete_object(&work, root) || !transaction_prepare(&work)) {
+        transaction_cancel(&work);
+        return false;
+    }
+    roll_back(&work);
+    size_t kept = 0;
+    for (size_t i = 0; i < work.step.objects.count; i++) {
+        if (!lies_within(&work, work.step.objects.items[i].id, root)) {
+            work.step.objects.items[kept++] = work.step.objects.items[i];
+        }
+    }
+    work.step.objects.count = kept;
+    for (size_t i = 0; i < work.step.components.count; i++) {
+        component_key *key = &work.step.components.items[i].key;
+        key->tag = lies_within(&work, key->object, root) ? 0 : key->tag;
+    }
+    keep_news(&work);
+    *ties = work.step;
+    return true;
 }

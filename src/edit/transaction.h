@@ -29,6 +29,10 @@ bool transaction_prepare(transaction *work);
 /* The caller owns the step. */
 undo_step transaction_commit(transaction *work);
 
+/* Gives the step that would undo what deleting the subtree does to the rest of the world, which it
+ * leaves as it is. No transaction may be open. False if there was no memory. */
+bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties);
+
 /* Objects, by index: transaction_objects.c */
 
 /* Either of `parent` and `next_sibling` may be NO_INDEX. `scene` counts for a root only. */
@@ -37,6 +41,8 @@ typedef struct tree_place {
 } tree_place;
 
 tree_place tree_place_of(const instar_engine *engine, uint32_t index);
+
+bool tree_is_within(const object_table *objects, uint32_t index, uint32_t root);
 
 /* The siblings after it stay too. NO_INDEX if there is none. */
 uint32_t first_staying_child(const instar_engine *engine, uint32_t index);

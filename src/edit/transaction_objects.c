@@ -155,7 +155,7 @@ bool transaction_switch(transaction *work, uint32_t index, bool is_active) {
     return true;
 }
 
-static bool is_within(const object_table *objects, uint32_t index, uint32_t root) {
+bool tree_is_within(const object_table *objects, uint32_t index, uint32_t root) {
     bool has_children = object_at(objects, root)->first_child != NO_INDEX;
     while (has_children && index != NO_INDEX && index != root) {
         index = object_at(objects, index)->parent;
@@ -170,7 +170,7 @@ bool transaction_move(transaction *work, uint32_t index, tree_place place) {
         (place.next_sibling == now.next_sibling || place.next_sibling == index)) {
         return true;
     }
-    if (is_within(&engine->objects, place.parent, index)) {
+    if (tree_is_within(&engine->objects, place.parent, index)) {
         return refuse(&work->why, INSTAR_ERROR_REFUSED,
                       "\"%s\" cannot be the parent of \"%s\": that would be a cycle",
                       object_label(engine, place.parent), object_label(engine, index));

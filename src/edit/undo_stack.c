@@ -97,8 +97,9 @@ bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label,
     return true;
 }
 
-void undo_stack_add_instance(undo_stack *stack, instance_step *step, const char *label) {
-    push(stack, &stack->piles[UNDO_BACK], (undo_entry){.instance = step}, label);
+void undo_stack_add_instance(undo_stack *stack, instance_step *step, undo_step ties,
+                             const char *label) {
+    push(stack, &stack->piles[UNDO_BACK], (undo_entry){.step = ties, .instance = step}, label);
     move_on(stack, 0);
 }
 
@@ -136,34 +137,55 @@ static undo_outcome revert_steps(instar_engine *engine, undo_entry *entries, siz
     return STEP_TAKEN;
 }
 
-static undo_outcome revert_entries(instar_engine *engine, const char *verb, undo_entry *entries,
-                                   size_t count, undo_entry *inverse) {
-    if (entries->instance) {
-        inverse->instance = instance_step_revert(engine, entries->instance);
-        bool is_outdated = instar_last_error_code(engine) == INSTAR_ERROR_REFUSED;
-        return inverse->instance ? STEP_TAKEN : (is_outdated ? STEP_DROPPED : STEP_KEPT);
-    }
+static const char *verb_for(undo_direction direction) {
+    return direction == UNDO_BACK ? "undo" : "redo";
+}
+
+static undo_outcome revert_entries(instar_engine *engine, undo_direction direction,
+                                   undo_entry *entries, size_t count, undo_step *inverse) {
     reason why;
-    undo_outcome outcome = revert_steps(engine, entries, count, &inverse->step, &why);
+    undo_outcome outcome = revert_steps(engine, entries, count, inverse, &why);
     if (outcome != STEP_TAKEN) {
-        engine_fail(engine, why.code, "cannot %s '%s': %s%s", verb, entries->label, why.text,
-                    outcome == STEP_DROPPED ? "; the step has been dropped" : "");
+        engine_fail(engine, why.code, "cannot %s '%s': %s%s", verb_for(direction), entries->label,
+                    why.text, outcome == STEP_DROPPED ? "; the step has been dropped" : "");
     }
     return outcome;
 }
 
+/* A redo cuts the ties again by itself, so they travel with the entry, for the next undo. */
+static undo_outcome revert_instance(instar_engine *engine, undo_direction direction,
+                                    undo_entry *entry, undo_entry *inverse) {
+    inverse->instance = instance_step_revert(engine, entry->instance);
+    if (!inverse->instance) {
+        return instar_last_error_code(engine) == INSTAR_ERROR_REFUSED ? STEP_DROPPED : STEP_KEPT;
+    }
+    undo_outcome outcome = direction == UNDO_BACK && !undo_step_is_empty(&entry->step)
+                               ? revert_entries(engine, direction, entry, 1, &inverse->step)
+                               : STEP_TAKEN;
+    if (outcome != STEP_TAKEN) {
+        instance_step_destroy(engine, instance_step_revert(engine, inverse->instance));
+        instance_step_destroy(engine, inverse->instance);
+        return outcome;
+    }
+    undo_step_free(engine, &inverse->step);
+    inverse->step = entry->step;
+    entry->step = (undo_step){0};
+    return STEP_TAKEN;
+}
+
 bool undo_stack_take(undo_stack *stack, undo_direction direction) {
-    const char *verb = direction == UNDO_BACK ? "undo" : "redo";
     undo_pile *from = &stack->piles[direction];
     undo_pile *to = &stack->piles[direction == UNDO_BACK ? UNDO_FORWARD : UNDO_BACK];
     if (!reserve_entry(stack, to)) {
-        return engine_out_of_memory(stack->engine, verb);
+        return engine_out_of_memory(stack->engine, verb_for(direction));
     }
     size_t start = latest_start(from);
     undo_entry *first = &from->entries.items[start];
     undo_entry inverse = {0};
-    undo_outcome outcome =
-        revert_entries(stack->engine, verb, first, from->entries.count - start, &inverse);
+    undo_outcome outcome = first->instance
+                               ? revert_instance(stack->engine, direction, first, &inverse)
+                               : revert_entries(stack->engine, direction, first,
+                                                from->entries.count - start, &inverse.step);
     if (outcome == STEP_TAKEN) {
         push(stack, to, inverse, first->label);
         stack->state = first->state;

@@ -7,7 +7,7 @@
 
 typedef struct undo_entry {
     undo_step step;
-    instance_step *instance; /* in place of the step, or NULL */
+    instance_step *instance; /* NULL, or else `step` has just the instance's ties to the rest */
     char label[EDIT_LABEL_SIZE];
     bool is_sequel; /* it is undone together with the one below it */
     uint64_t state; /* that undoing it leads to */
@@ -39,9 +39,10 @@ void undo_stack_clear(undo_stack *stack);
 /* Prepares and commits the transaction as a new step. After a failure it has been cancelled. */
 bool undo_stack_commit(undo_stack *stack, transaction *work, const char *label, uint64_t merge_key);
 
-/* The first makes room for the second, which takes the step over. */
+/* The first makes room for the second, which takes the step and the ties over. */
 bool undo_stack_reserve(undo_stack *stack);
-void undo_stack_add_instance(undo_stack *stack, instance_step *step, const char *label);
+void undo_stack_add_instance(undo_stack *stack, instance_step *step, undo_step ties,
+                             const char *label);
 
 /* Where the step that would be taken begins; NULL if there is none. */
 const undo_entry *undo_stack_next(const undo_stack *stack, undo_direction direction);
