@@ -8,20 +8,8 @@
 #include <string.h>
 
 enum {
-    SUBJECT_SIZE = sizeof(object_subject) + 2 * INSTAR_MAX_NAME_BYTES + 32,
+    SUBJECT_SIZE = JSON_EXCERPT_SIZE + 2 * INSTAR_MAX_NAME_BYTES + 32,
 };
-
-typedef struct id_in_text {
-    char text[INSTAR_UUID_TEXT_SIZE]; /* empty if there is none */
-    size_t offset;
-} id_in_text;
-
-typedef struct found_object {
-    size_t offset;
-    size_t component_offset; /* of the last key that names the schema sought; zero if none does */
-    char name[JSON_EXCERPT_SIZE];
-    id_in_text id, parent;
-} found_object;
 
 json_reader *scene_look_at(scene_reader *reader, size_t offset) {
     reader->second = reader->second ? reader->second : json_reader_fork(reader->json);
@@ -52,9 +40,9 @@ static void note_component(json_reader *json, const instar_schema_info *info, fo
 }
 
 /* Gives what it could find before the object ends or the text breaks off. `info` may be NULL. */
-static found_object find_object(scene_reader *reader, size_t position,
+static found_object read_object(scene_reader *reader, size_t position,
                                 const instar_schema_info *info) {
-    found_object found = {.offset = reader->object_offsets.items[position]};
+    found_object found = {.offset = reader->object_offsets.items[position], .sought = info};
     json_reader *json = scene_look_at(reader, found.offset);
     json_token token;
     if (!json || !json_next(json, &token)) {
@@ -82,30 +70,35 @@ static found_object find_object(scene_reader *reader, size_t position,
     return found;
 }
 
+static const found_object *find_object(scene_reader *reader, size_t position,
+                                       const instar_schema_info *info) {
+    found_object *latest = &reader->latest_found;
+    if (latest->offset != reader->object_offsets.items[position] ||
+        (info && latest->sought != info)) {
+        *latest = read_object(reader, position, info);
+    }
+    return latest;
+}
+
 static void add(char subject[SUBJECT_SIZE], const char *before, const char *text,
                 const char *after) {
     size_t length = strlen(subject);
     (void)snprintf(subject + length, SUBJECT_SIZE - length, "%s%s%s", before, text, after);
 }
 
-static void name_object(object_subject *subject, size_t position, const found_object *object) {
-    subject->object = position + 1;
+static void name_object(const found_object *object, size_t position, char subject[SUBJECT_SIZE]) {
     if (object->name[0] != '\0') {
-        (void)snprintf(subject->text, sizeof subject->text, " \"%s\"", object->name);
+        add(subject, " \"", object->name, "\"");
     } else if (object->id.text[0] != '\0') {
-        (void)snprintf(subject->text, sizeof subject->text, " object %s", object->id.text);
+        add(subject, " object ", object->id.text, "");
     } else {
-        (void)snprintf(subject->text, sizeof subject->text, " object %zu", position + 1);
+        (void)snprintf(subject, SUBJECT_SIZE, " object %zu", position + 1);
     }
 }
 
 static void describe(scene_reader *reader, const scene_place *place, char subject[SUBJECT_SIZE]) {
     if (place->object != SCENE_NO_POSITION) {
-        if (reader->latest_subject.object != place->object + 1) {
-            found_object object = find_object(reader, place->object, NULL);
-            name_object(&reader->latest_subject, place->object, &object);
-        }
-        add(subject, "", reader->latest_subject.text, "");
+        name_object(find_object(reader, place->object, NULL), place->object, subject);
     }
     if (place->schema) {
         add(subject, " ", place->schema->name, "");
@@ -147,9 +140,6 @@ bool scene_fail_reading(scene_reader *reader) {
 
 /* A cause that quotes the object's parent or its id is about that one. */
 static size_t offset_of_cause(const found_object *object, const char *cause) {
-    if (object->component_offset != 0) {
-        return object->component_offset;
-    }
     if (object->parent.text[0] != '\0' && strstr(cause, object->parent.text)) {
         return object->parent.offset;
     }
@@ -167,7 +157,9 @@ bool scene_fail_draft(scene_reader *reader, const draft_problem *problem, const 
         .schema = problem->type.id != 0 ? instar_schema(reader->engine, problem->type) : NULL,
         .element = SCENE_NO_POSITION,
     };
-    found_object object = find_object(reader, place.object, place.schema);
-    name_object(&reader->latest_subject, place.object, &object);
-    return fail_at(reader, offset_of_cause(&object, why->text), &place, why->text);
+    const found_object *object = find_object(reader, place.object, place.schema);
+    size_t offset = place.schema && object->component_offset != 0
+                        ? object->component_offset
+                        : offset_of_cause(object, why->text);
+    return fail_at(reader, offset, &place, why->text);
 }

@@ -25,7 +25,7 @@ bool scene_options_attach(instar_engine *engine) {
         engine->modules[MODULE_SCENE_OPTIONS] = (engine_module){state, detach};
         engine->types.read_unparsed = unparsed_wake;
     }
-    return state != NULL;
+    return state || engine_out_of_memory(engine, "create an engine");
 }
 
 const instar_scene_file_options *scene_options_of(const instar_engine *engine) {

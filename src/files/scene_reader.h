@@ -39,11 +39,19 @@ typedef struct row_reference {
     instar_uuid target;
 } row_reference;
 
-/* An object as messages name it. */
-typedef struct object_subject {
-    size_t object; /* its position, plus one; zero for none */
-    char text[JSON_EXCERPT_SIZE + INSTAR_UUID_TEXT_SIZE];
-} object_subject;
+typedef struct id_in_text {
+    char text[INSTAR_UUID_TEXT_SIZE]; /* empty if there is none */
+    size_t offset;
+} id_in_text;
+
+/* What a message needs to know of an object in the text. */
+typedef struct found_object {
+    size_t offset; /* zero for none */
+    const instar_schema_info *sought;
+    size_t component_offset; /* of the last key that names that schema; zero if none does */
+    char name[JSON_EXCERPT_SIZE];
+    id_in_text id, parent;
+} found_object;
 
 struct scene_reader {
     instar_engine *engine;
@@ -59,8 +67,8 @@ struct scene_reader {
     size_t type_count_before; /* the engine's */
 
     ARRAY(uint32_t) object_offsets;
-    json_reader *second; /* for a look at another part of the text */
-    object_subject latest_subject;
+    json_reader *second;       /* for a look at another part of the text */
+    found_object latest_found; /* since one object may have many problems */
     scene_progress progress;
     size_t problem_count; /* that have been reported */
     bool goes_on;         /* after a problem */

@@ -279,9 +279,8 @@ const json_problem *json_reader_problem(const json_reader *reader) {
 }
 
 json_place json_reader_place(json_reader *reader, size_t offset) {
-    bool goes_on = offset >= reader->placed_offset;
-    reader->placed = json_source_place(reader->source.text, goes_on ? reader->placed_offset : 0,
-                                       goes_on ? reader->placed : (json_place){1, 1}, offset);
+    reader->placed =
+        json_source_place(reader->source.text, reader->placed_offset, reader->placed, offset);
     reader->placed_offset = offset;
     return reader->placed;
 }

@@ -88,7 +88,7 @@ bool json_fail_like(json_reader *reader, const json_reader *fork);
 
 const json_problem *json_reader_problem(const json_reader *reader);
 
-/* It goes on from the previous answer, so asking in the order of the text takes linear time. */
+/* It counts from the previous answer, so asking for many places in turn takes linear time. */
 json_place json_reader_place(json_reader *reader, size_t offset);
 
 /* The text that offsets count in: UTF-8, whatever the original was. */

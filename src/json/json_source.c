@@ -129,7 +129,7 @@ bool json_source_prepare(json_source *source, const char *text, size_t length) {
     return !source->copy.failed;
 }
 
-json_place json_source_place(instar_text text, size_t start, json_place place, size_t offset) {
+static json_place count_on(instar_text text, size_t start, json_place place, size_t offset) {
     for (size_t at = start; at < offset && at < text.length; at++) {
         char byte = text.data[at];
         if (byte == '\n' || (byte == '\r' && !has_at(text, at, "\r\n", 2))) {
@@ -139,4 +139,20 @@ json_place json_source_place(instar_text text, size_t start, json_place place, s
         }
     }
     return place;
+}
+
+json_place json_source_place(instar_text text, size_t start, json_place place, size_t offset) {
+    if (offset >= start) {
+        return count_on(text, start, place, offset);
+    }
+    json_place between = count_on(text, offset, (json_place){0}, start);
+    if (between.line == 0) {
+        return (json_place){place.line, place.column - between.column};
+    }
+    size_t line_start = offset;
+    while (line_start > 0 && text.data[line_start - 1] != '\n' &&
+           text.data[line_start - 1] != '\r') {
+        line_start--;
+    }
+    return count_on(text, line_start, (json_place){place.line - between.line, 1}, offset);
 }

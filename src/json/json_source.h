@@ -14,7 +14,7 @@ typedef struct json_source {
 /* False if there is no memory. */
 bool json_source_prepare(json_source *source, const char *text, size_t length);
 
-/* The place of `offset`, counted on from that of `start`. */
+/* The place of `offset`, counted from that of `start`. */
 json_place json_source_place(instar_text text, size_t start, json_place place, size_t offset);
 
 /* The first offset from `at` on that is neither white space nor in a finished comment. */

@@ -172,8 +172,24 @@ static void the_writer_puts_one_value_on_a_line(void **state) {
     text_buffer_free(&text);
 }
 
+static void places_may_be_asked_for_in_any_order(void **state) {
+    (void)state;
+    static const char text[] = "[1,\r\n \"\xC3\xA9\", 2,\r3,\n\n 4]";
+    static const size_t offsets[] = {0, 1, 6, 12, 15, 20};
+    static const json_place places[] = {{1, 1}, {1, 2}, {2, 2}, {2, 7}, {3, 1}, {5, 2}};
+    json_reader *reader = json_reader_open(&(instar_allocator){0}, text, strlen(text));
+    size_t count = sizeof offsets / sizeof *offsets;
+    for (size_t i = 0; i < count * count; i++) {
+        json_reader_place(reader, offsets[i / count]);
+        json_place place = json_reader_place(reader, offsets[i % count]);
+        assert_memory_equal(&place, &places[i % count], sizeof place);
+    }
+    json_reader_close(reader);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(places_may_be_asked_for_in_any_order),
         cmocka_unit_test(tokens_keep_their_digits_and_lose_their_escapes),
         cmocka_unit_test(comments_and_trailing_commas_are_passed_over),
         cmocka_unit_test(marks_and_utf16_read_like_utf8),
