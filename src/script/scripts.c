@@ -1,6 +1,7 @@
 #include "script/scripts.h"
 
 #include "script/modules.h"
+#include "script/prefab_access.h"
 #include "script/proxy.h"
 #include "script/table_loans.h"
 
@@ -63,6 +64,7 @@ static int open_modules(lua_State *lua) {
     provide_net(host, lua);
     provide_loading(host, lua);
     provide_objects(host, lua);
+    provide_prefabs(host, lua);
     provide_proxies(host, lua);
     provide_queries(host, lua);
     provide_scenes(host, lua);

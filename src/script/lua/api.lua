@@ -12,6 +12,7 @@ local shared = {
     GameObject = require("game_object").library,
     Input = sandbox.readOnly(require("native.input"), "Input"),
     Net = require("net").library,
+    Prefab = sandbox.readOnly(require("native.prefabs"), "Prefab"),
     Scene = sandbox.readOnly(require("native.scenes"), "Scene"),
     Time = require("time").library,
     ValueType = valueTypes.library,

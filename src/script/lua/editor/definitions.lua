@@ -31,6 +31,7 @@ local PARTS = {
     "world_api",
     "event_api",
     "input_api",
+    "prefab_api",
     "net_api",
 }
 
