@@ -9,6 +9,9 @@
 static const command *const commands[] = {
     &new_command,     &run_command,   &exec_command,   &check_command,
     &migrate_command, &types_command, &replay_command, &synctest_command,
+#if INSTAR_WITH_NET
+    &serve_command,   &join_command,
+#endif
 #if INSTAR_WITH_MCP
     &mcp_command,
 #endif

@@ -1,10 +1,11 @@
 #include "edit/settings.h"
 
 #include "base/number_text.h"
-#include "core/errors.h"
+#include "core/engine.h"
 #include "edit/paths.h"
 #include "edit/settings_input.h"
 #include "edit/settings_object.h"
+#include "edit/settings_server.h"
 #include "sim/sim.h"
 
 enum {
@@ -71,9 +72,18 @@ static bool read_input(json_reader *reader, const json_token *value, void *targe
     return settings_read_input(reader, value, &((project_settings *)target)->input);
 }
 
+static bool read_server(json_reader *reader, const json_token *value, void *target) {
+    return settings_read_server(reader, value, &((project_settings *)target)->server);
+}
+
 static const setting_key keys[] = {
-    {"seed", read_seed},   {"ticksPerSecond", read_tick_rate}, {"scene", read_scene},
-    {"input", read_input}, {"stepBudget", read_step_budget},   {"memoryCap", read_memory_cap},
+    {"seed", read_seed},
+    {"ticksPerSecond", read_tick_rate},
+    {"scene", read_scene},
+    {"input", read_input},
+    {"server", read_server},
+    {"stepBudget", read_step_budget},
+    {"memoryCap", read_memory_cap},
 };
 
 static bool read_document(json_reader *reader, project_settings *settings) {
@@ -153,6 +163,19 @@ bool settings_define_input(instar_engine *engine, const project_settings *settin
                        why.text);
 }
 
+static bool read_and_log(const char *folder, project_settings *settings) {
+    const instar_engine_desc host = settings->engine;
+    text_buffer problem = {.allocator = &host.allocator};
+    bool is_read = settings_read(folder ? folder : ".", settings, &problem);
+    if (!is_read && problem.failed) {
+        log_write(&host.logger, INSTAR_LOG_ERROR, "cannot read " SETTINGS_FILE ": out of memory");
+    } else if (!is_read) {
+        log_lines(&host.logger, problem.data);
+    }
+    text_buffer_free(&problem);
+    return is_read;
+}
+
 bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
                                   instar_script_desc *script_desc) {
     if (!engine_desc || !script_desc) {
@@ -161,17 +184,24 @@ bool instar_project_read_settings(const char *folder, instar_engine_desc *engine
         return false;
     }
     project_settings settings = {.engine = *engine_desc, .script = *script_desc};
-    text_buffer problem = {.allocator = &engine_desc->allocator};
-    bool is_read = settings_read(folder ? folder : ".", &settings, &problem);
-    if (is_read) {
-        *engine_desc = settings.engine;
-        *script_desc = settings.script;
-    } else if (problem.failed) {
-        log_write(&engine_desc->logger, INSTAR_LOG_ERROR,
-                  "cannot read " SETTINGS_FILE ": out of memory");
-    } else {
-        log_lines(&engine_desc->logger, problem.data);
+    if (!read_and_log(folder, &settings)) {
+        return false;
     }
-    text_buffer_free(&problem);
-    return is_read;
+    *engine_desc = settings.engine;
+    *script_desc = settings.script;
+    return true;
+}
+
+bool instar_project_read_server_settings(instar_engine *engine, const char *folder,
+                                         instar_server_desc *desc) {
+    if (!engine_check_pointer(engine, desc, "read a server's settings", "desc")) {
+        return false;
+    }
+    project_settings settings = {
+        .engine = {.allocator = engine->allocator, .logger = engine->logger}, .server = *desc};
+    if (!read_and_log(folder, &settings)) {
+        return engine_fail(engine, INSTAR_ERROR_FILE, "cannot read the settings in " SETTINGS_FILE);
+    }
+    *desc = settings.server;
+    return true;
 }

@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "sim/input_names.h"
 
+#include <instar/net.h>
 #include <instar/project.h>
 
 #define SETTINGS_FILE "instar.json"
@@ -19,6 +20,7 @@ typedef struct project_settings {
     instar_script_desc script;
     char scene[PLATFORM_PATH_SIZE]; /* relative to the project */
     input_names input;
+    instar_server_desc server;
 } project_settings;
 
 /* After a failure `problem` holds a line for each problem, or has failed for lack of memory. */
