@@ -2,10 +2,9 @@
  * before the first is written, so that a fault in one file leaves them all as they were. */
 #include "cli/survey.h"
 
-#include "core/engine.h"
+#include "core/errors.h"
 #include "edit/paths.h"
 #include "files/scene_file.h"
-#include "files/scene_options.h"
 #include "json/json_reader.h"
 
 typedef struct rewrite {
@@ -22,15 +21,6 @@ typedef struct migration_job {
     ARRAY(rewrite) rewrites;
 } migration_job;
 
-/* What the loads say of migrations is this command's result. */
-static void route_log(void *output, instar_log_level level, const char *message) {
-    if (level == INSTAR_LOG_ERROR) {
-        console_log(output, level, "%s", message);
-    } else {
-        console_print(output, "%s", message);
-    }
-}
-
 /* A checkout with Windows line ends is no reason to write a file. */
 static bool is_same_text(instar_text old, const rewrite *fresh) {
     size_t at = 0;
@@ -42,8 +32,9 @@ static bool is_same_text(instar_text old, const rewrite *fresh) {
     return at == fresh->length;
 }
 
-static bool is_worth_writing(const migration_job *job, const json_reader *old, const rewrite *fresh,
-                             bool has_migrated) {
+static bool is_worth_writing(const migration_job *job, const json_reader *old,
+                             const rewrite *fresh) {
+    bool has_migrated = job->files.has_migrated;
     if (!json_reader_has_comments(old)) {
         return !is_same_text(json_reader_text(old), fresh);
     }
@@ -55,12 +46,12 @@ static bool is_worth_writing(const migration_job *job, const json_reader *old, c
 
 static bool prepare_file(migration_job *job, size_t position) {
     instar_engine *engine = job->engine;
-    size_t migrations = scene_options_migration_count(engine);
     rewrite fresh = {.name = job->files.files.items[position].name};
-    if (!survey_load(&job->files, position)) {
+    bool is_prefab = job->files.files.items[position].is_prefab;
+    if ((is_prefab && !survey_load_prefab(&job->files, position)) ||
+        !survey_load(&job->files, position)) {
         return false;
     }
-    bool has_migrated = scene_options_migration_count(engine) > migrations;
     fresh.text = scene_save_as(engine, job->files.scene, fresh.name, &fresh.length);
     if (!fresh.text) {
         return false;
@@ -68,7 +59,7 @@ static bool prepare_file(migration_job *job, size_t position) {
     const instar_allocator *allocator = engine_allocator(engine);
     json_reader *old = json_reader_open(allocator, job->files.text.data, job->files.text.length);
     bool is_prepared = old && ARRAY_RESERVE(allocator, &job->rewrites, job->rewrites.count + 1);
-    if (is_prepared && is_worth_writing(job, old, &fresh, has_migrated)) {
+    if (is_prepared && is_worth_writing(job, old, &fresh)) {
         job->rewrites.items[job->rewrites.count++] = fresh;
     } else {
         instar_text_free(engine, fresh.text);
@@ -119,7 +110,7 @@ static exit_code migrate(const arguments *given, console *output) {
         return EXIT_CODE_FAILURE;
     }
     job.engine = job.files.opened.engine;
-    job.engine->logger = (instar_logger){route_log, output};
+    job.files.prints_reports = true;
     bool is_prepared = prepare(&job);
     if (!is_prepared) {
         console_log(output, INSTAR_LOG_ERROR, "no file was changed; mend the errors above first");

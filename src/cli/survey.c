@@ -1,15 +1,19 @@
 #include "cli/survey.h"
 
-#include "core/errors.h"
+#include "base/hash.h"
+#include "core/engine.h"
 #include "edit/paths.h"
+#include "edit/prefab_files.h"
+#include "edit/scene_files.h"
 #include "edit/script_scan.h"
 #include "edit/settings.h"
 #include "files/scene_format.h"
 
 #include <instar/object.h>
+#include <instar/prefab.h>
 
 static bool is_scene_file(const char *name) {
-    return path_ends_with(name, ".scene.json") || path_ends_with(name, ".prefab.json");
+    return path_ends_with(name, SCENE_ENDING) || path_ends_with(name, PREFAB_ENDING);
 }
 
 static bool add_file(void *user, const char *name, const file_status *status) {
@@ -17,7 +21,7 @@ static bool add_file(void *user, const char *name, const file_status *status) {
     survey *work = user;
     const instar_allocator *allocator = engine_allocator(work->opened.engine);
     survey_file file = {memory_duplicate_text(allocator, name, strlen(name)),
-                        path_within("prefabs", name) != NULL};
+                        path_within(PREFABS_FOLDER, name) && is_scene_file(name)};
     if (!file.name || !ARRAY_PUSH(allocator, &work->files, file)) {
         memory_free(allocator, file.name);
         return false;
@@ -53,9 +57,43 @@ static bool add_first_scene(survey *work) {
            add_file(work, settings.scene, NULL);
 }
 
+static bool is_new_message(survey *work, const char *message) {
+    const instar_allocator *allocator = engine_allocator(work->opened.engine);
+    hash_index *index = &work->messages_by_hash;
+    uint64_t hash = hash_bytes(message, strlen(message), 0);
+    hash_probe probe = hash_index_probe(index, hash);
+    for (uint32_t found; (found = hash_index_next(index, &probe)) != 0;) {
+        if (work->messages.items[found - 1] == hash) {
+            return false;
+        }
+    }
+    if (hash_index_reserve(allocator, index, work->messages.count + 1) &&
+        ARRAY_PUSH(allocator, &work->messages, hash)) {
+        hash_index_insert(index, hash, (uint32_t)work->messages.count);
+    }
+    return true;
+}
+
+static void log_once(void *user, instar_log_level level, const char *message) {
+    survey *work = user;
+    size_t length = work->loading ? strlen(work->loading) : 0;
+    work->has_migrated |= length > 0 && strncmp(message, work->loading, length) == 0 &&
+                          strncmp(message + length, SCENE_MIGRATED, strlen(SCENE_MIGRATED)) == 0;
+    if (!is_new_message(work, message)) {
+        return;
+    }
+    if (work->prints_reports && level != INSTAR_LOG_ERROR) {
+        console_print(work->opened.output, "%s", message);
+    } else {
+        console_log(work->opened.output, level, "%s", message);
+    }
+}
+
 bool survey_open(survey *work, const arguments *given, console *output) {
     *work = (survey){0};
-    instar_project_desc desc = {.folder = given->operand, .content = INSTAR_PROJECT_SCRIPTS};
+    instar_project_desc desc = {.folder = given->operand,
+                                .content = INSTAR_PROJECT_SCRIPTS,
+                                .ignores_wrong_settings = true};
     if (!game_open_to_check(&work->opened, &desc, given, output)) {
         return false;
     }
@@ -64,10 +102,11 @@ bool survey_open(survey *work, const arguments *given, console *output) {
     options.is_strict = given->strict;
     options.lists_every_problem = true;
     instar_scene_set_file_options(engine, options);
+    engine->logger = (instar_logger){log_once, work};
     instar_engine_set_mode(engine, INSTAR_MODE_EDIT);
     work->text.allocator = engine_allocator(engine);
     bool is_open = platform_real_path(given->operand, work->root, NULL) &&
-                   folder_scan(engine, work->root, "prefabs", is_scene_file, add_file, work) &&
+                   folder_scan(engine, work->root, PREFABS_FOLDER, is_scene_file, add_file, work) &&
                    folder_scan(engine, work->root, "scenes", is_scene_file, add_file, work) &&
                    add_first_scene(work);
     if (!is_open) {
@@ -84,6 +123,9 @@ void survey_close(survey *work) {
     }
     ARRAY_FREE(allocator, &work->files);
     text_buffer_free(&work->text);
+    ARRAY_FREE(allocator, &work->messages);
+    hash_index_free(allocator, &work->messages_by_hash);
+    work->opened.engine->logger = console_logger(work->opened.output);
     game_close(&work->opened);
 }
 
@@ -97,6 +139,8 @@ bool survey_load(survey *work, size_t position) {
     instar_engine *engine = work->opened.engine;
     const char *name = work->files.items[position].name;
     show_file(work, position);
+    work->loading = name;
+    work->has_migrated = false;
     if (work->scene.id != 0) {
         instar_scene_destroy(engine, work->scene);
     }
@@ -111,5 +155,10 @@ bool survey_load(survey *work, size_t position) {
 }
 
 bool survey_load_prefab(survey *work, size_t position) {
-    return survey_load(work, position);
+    char name[PLATFORM_PATH_SIZE];
+    const char *file = path_within(PREFABS_FOLDER, work->files.items[position].name);
+    size_t ending = strlen(path_ends_with(file, PREFAB_ENDING) ? PREFAB_ENDING : SCENE_ENDING);
+    (void)snprintf(name, sizeof name, "%.*s", (int)(strlen(file) - ending), file);
+    show_file(work, position);
+    return instar_prefab_text(work->opened.engine, name).data != NULL;
 }

@@ -3,6 +3,7 @@
 #ifndef INSTAR_CLI_SURVEY_H
 #define INSTAR_CLI_SURVEY_H
 
+#include "base/hash_index.h"
 #include "base/platform.h"
 #include "cli/game.h"
 
@@ -17,8 +18,14 @@ typedef struct survey {
     char root[PLATFORM_PATH_SIZE];
     ARRAY(survey_file) files; /* the prefabs come first */
     size_t prefab_count;
-    text_buffer text;   /* of the file that was loaded last */
-    instar_scene scene; /* with its objects */
+    text_buffer text;    /* of the file that was loaded last */
+    instar_scene scene;  /* with its objects */
+    const char *loading; /* its name */
+    bool has_migrated;   /* something in it */
+
+    bool prints_reports;      /* all but errors are results, and go to standard output */
+    ARRAY(uint64_t) messages; /* hashed; a prefab's would come again with each use of it */
+    hash_index messages_by_hash;
 } survey;
 
 /* Loads the scripts and lists the files. After a failure there is nothing to close. */
@@ -28,7 +35,7 @@ void survey_close(survey *work);
 /* Loads a file as a scene, in place of the previous one. */
 bool survey_load(survey *work, size_t position);
 
-/* Has the engine read a prefab as one, which its instances then use. */
+/* Has the engine read a prefab as one, which also checks that it has one root and no cycle. */
 bool survey_load_prefab(survey *work, size_t position);
 
 #endif

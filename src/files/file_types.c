@@ -4,6 +4,7 @@
 #include "base/suggestion.h"
 #include "core/dormant.h"
 #include "files/scene_error.h"
+#include "files/scene_format.h"
 #include "files/schema_record.h"
 #include "files/unparsed.h"
 #include "files/value_read.h"
@@ -223,7 +224,8 @@ static void report_migration(const scene_reader *reader, const migration_plan *p
     instar_engine *engine = reader->engine;
     instar_migration_report *report = migration_report_make(&engine->allocator, plan);
     engine_log(engine, plan->instances_with_loss > 0 ? INSTAR_LOG_WARNING : INSTAR_LOG_INFO,
-               "%s: migrated %s", reader->name, report ? report->summary : plan->to->info.name);
+               "%s" SCENE_MIGRATED "%s", reader->name,
+               report ? report->summary : plan->to->info.name);
     memory_free(&engine->allocator, report);
 }
 
@@ -232,11 +234,9 @@ void file_types_report(scene_reader *reader) {
         const file_type *entry = reader->types.items[i];
         if (entry->recorded && entry->plan.instances > 0) {
             report_migration(reader, &entry->plan);
-            scene_options_count_migration(reader->engine);
         } else if (entry->has_earlier_names) {
-            engine_log(reader->engine, INSTAR_LOG_INFO, "%s: migrated %s from earlier names",
+            engine_log(reader->engine, INSTAR_LOG_INFO, "%s" SCENE_MIGRATED "%s from earlier names",
                        reader->name, type_name(entry->type));
-            scene_options_count_migration(reader->engine);
         } else if (entry->count > 0 && type_is_dormant(entry->type)) {
             report_dormant(reader, entry);
         }

@@ -12,6 +12,9 @@
 /* No field of a relationship can have this name. */
 #define SCENE_TARGET_KEY "target"
 
+/* Follows the file's name in each line of the log that reports a migration. */
+#define SCENE_MIGRATED ": migrated "
+
 #define SCENE_MAX_BYTES ((size_t)2 << 30)
 
 enum {

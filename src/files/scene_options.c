@@ -6,21 +6,12 @@ enum {
     OBJECTS_BETWEEN_REPORTS = 4096,
 };
 
-typedef struct scene_options {
-    instar_scene_file_options given;
-    size_t migration_count;
-} scene_options;
-
-static scene_options *state_of(const instar_engine *engine) {
-    return engine->modules[MODULE_SCENE_OPTIONS].state;
-}
-
 static void detach(instar_engine *engine, void *state) {
     memory_free(&engine->allocator, state);
 }
 
 bool scene_options_attach(instar_engine *engine) {
-    scene_options *state = memory_allocate_zeroed(&engine->allocator, 1, sizeof *state);
+    instar_scene_file_options *state = memory_allocate_zeroed(&engine->allocator, 1, sizeof *state);
     if (state) {
         engine->modules[MODULE_SCENE_OPTIONS] = (engine_module){state, detach};
         engine->types.read_unparsed = unparsed_wake;
@@ -29,22 +20,14 @@ bool scene_options_attach(instar_engine *engine) {
 }
 
 const instar_scene_file_options *scene_options_of(const instar_engine *engine) {
-    return &state_of(engine)->given;
+    return engine->modules[MODULE_SCENE_OPTIONS].state;
 }
 
 bool instar_scene_set_file_options(instar_engine *engine, instar_scene_file_options options) {
     if (engine) {
-        state_of(engine)->given = options;
+        *(instar_scene_file_options *)engine->modules[MODULE_SCENE_OPTIONS].state = options;
     }
     return engine != NULL;
-}
-
-size_t scene_options_migration_count(const instar_engine *engine) {
-    return state_of(engine)->migration_count;
-}
-
-void scene_options_count_migration(instar_engine *engine) {
-    state_of(engine)->migration_count++;
 }
 
 static void report(const scene_progress *progress, double fraction) {

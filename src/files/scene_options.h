@@ -7,10 +7,6 @@
 bool scene_options_attach(instar_engine *engine);
 const instar_scene_file_options *scene_options_of(const instar_engine *engine);
 
-/* It goes up whenever a load has had to migrate something. */
-size_t scene_options_migration_count(const instar_engine *engine);
-void scene_options_count_migration(instar_engine *engine);
-
 /* Tells the host how far a load or a save has come. A small one never reports. */
 typedef struct scene_progress {
     const instar_scene_file_options *options;

@@ -1,0 +1,133 @@
+/* `instar check` and `instar migrate`. */
+#include "base/platform.h"
+#include "cli/tool_process.h"
+
+#define SCRIPT_PATH "game/scripts/unit.luau"
+#define SCENE_PATH "game/scenes/main.scene.json"
+#define CAVE_PATH "game/scenes/levels/caf\xC3\xA9.scene.json"
+
+#define SCENE(records, components)                                                                 \
+    "{\"format\": \"instar-scene\", \"version\": 1, \"schemas\": {" records "},\n"                 \
+    "\"objects\": [{\"name\": \"one\", \"components\": {" components "}}]}\n"
+#define OLD_RECORD                                                                                 \
+    "\"unit\": {\"version\": 0, \"fields\": {\"hp\": {\"kind\": \"f64\"}, \"tint\": {\"kind\": "   \
+    "\"color\"}}}"
+#define OLD_SCENE                                                                                  \
+    SCENE(OLD_RECORD, "\"unit\": {\"hp\": 7}, \"from.c\": {\"big\": 18446744073709551615}")
+
+#define UNIT_SCRIPT                                                                                \
+    "local Unit = Component.define('unit', { health = Field.f64(1, { was = 'hp' }) },\n"           \
+    "    { version = 1, migrate = function(new) new.health *= 10 end })\n"                         \
+    "function Unit:Awake() error('a behaviour ran') end\n"                                         \
+    "function Unit:OnDestroy() error('a behaviour ran') end\n"
+
+static void assert_file_has(const char *path, const char *part) {
+    text_buffer text = {.allocator = &(instar_allocator){0}};
+    assert_true(platform_read_file(path, SIZE_MAX / 2, &text, NULL));
+    assert_contains(text_buffer_text(&text), part);
+    text_buffer_free(&text);
+}
+
+static void check_lists_the_problems_of_every_file(void **state) {
+    tool_process *tool = *state;
+    scratch_write("game/instar.json", "{\"sead\": 1, \"scene\": \"gone.json\", \"stepBudget\": 0}");
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write("game/scripts/broken.luau", "local = 1");
+    scratch_write(SCENE_PATH, SCENE("", "\"unit\": {\"helth\": 1, \"health\": true}"));
+    scratch_write(CAVE_PATH, "{\n<<<<<<< HEAD\n");
+    assert_tool_exits(tool, 1, "check", "game");
+    assert_contains(tool_log(tool), "instar.json:1:2: \"sead\" is not a setting");
+    assert_contains(tool_log(tool), "instar.json:1:49: expected a whole number above 0");
+    assert_contains(tool_log(tool), "scripts/broken.luau:1:7: ");
+    assert_contains(tool_log(tool), "scenes/main.scene.json:2:53: \"one\": unit has no field");
+    assert_contains(tool_log(tool), "scenes/main.scene.json:2:75: \"one\" unit.health: expected");
+    assert_contains(tool_log(tool), "caf\xC3\xA9.scene.json:2:1: this is a merge-conflict marker");
+    assert_contains(tool_log(tool), "cannot load gone.json");
+    assert_contains(tool_output(tool), "2 scripts, 3 scenes and 0 prefabs: 7 errors, 0 warnings");
+}
+
+static void an_unknown_component_fails_only_a_strict_check(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(SCENE_PATH, SCENE("", "\"unit\": {}"));
+    assert_tool_exits(tool, 0, "check", "game", "--strict");
+    assert_contains(tool_output(tool), "no problems");
+    scratch_write(SCENE_PATH, SCENE("", "\"unti\": {}"));
+    assert_tool_exits(tool, 0, "check", "game");
+    assert_contains(tool_log(tool), "kept dormant; did you mean \"unit\"?");
+    assert_tool_exits(tool, 1, "check", "game", "--strict");
+    assert_tool_exits(tool, 1, "check", "nowhere");
+}
+
+static void migrate_says_what_it_would_do_and_then_does_it_once(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(SCENE_PATH, "// mine\n" OLD_SCENE);
+    scratch_write(CAVE_PATH, "// mine\n" SCENE("", "\"unit\": {}"));
+    assert_tool_exits(tool, 0, "migrate", "game", "--dry-run");
+    assert_contains(tool_output(tool), "kept health (was hp); dropped tint; 1 lost a value");
+    assert_contains(tool_output(tool), "main.scene.json: its comments are lost");
+    assert_contains(tool_output(tool), "1 of 2 files would change");
+    assert_file_holds(SCENE_PATH, "// mine\n" OLD_SCENE);
+
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_file_has(CAVE_PATH, "// mine");
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_contains(tool_output(tool), "0 of 2 files changed");
+    assert_file_has(SCENE_PATH, "\"health\": 70\n");
+    assert_file_has(SCENE_PATH, "\"big\": 18446744073709551615\n");
+}
+
+static void migrate_changes_no_file_while_any_has_an_error(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCENE_PATH, OLD_SCENE);
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT "local = 1");
+    assert_tool_exits(tool, 1, "migrate", "game");
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(CAVE_PATH, "{");
+    assert_tool_exits(tool, 1, "migrate", "game");
+    assert_contains(tool_log(tool), "no file was changed");
+    assert_file_holds(SCENE_PATH, OLD_SCENE);
+}
+
+#define PREFAB_PATH "game/prefabs/tank.prefab.json"
+#define PLACED(rest)                                                                               \
+    "{\"format\": \"instar-scene\", \"version\": 1, \"schemas\": {" OLD_RECORD "},\n"              \
+    "\"objects\": [{\"prefab\": \"tank\"" rest "}]}"
+
+static void a_prefabs_problem_is_listed_once(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(PREFAB_PATH, SCENE("", "\"unit\": {\"helth\": 1}"));
+    scratch_write(SCENE_PATH, PLACED(""));
+    scratch_write(CAVE_PATH, PLACED(", \"active\": 1"));
+    assert_tool_exits(tool, 1, "check", "game");
+    assert_contains(tool_log(tool), "prefabs/tank.prefab.json:2:53: ");
+    assert_contains(tool_output(tool), "2 scenes and 1 prefab: 2 errors, 0 warnings");
+}
+
+static void prefabs_and_overrides_migrate(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(PREFAB_PATH, OLD_SCENE);
+    scratch_write(SCENE_PATH, "// mine\n" PLACED(
+                                  ", \"overrides\": {\"unit\": {\"hp\": 3, \"tint\": [1, 0, 0]}}"));
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_contains(tool_output(tool), "scenes/main.scene.json: migrated unit");
+    assert_file_has(PREFAB_PATH, "\"health\": 70");
+    assert_file_has(SCENE_PATH, "\"health\": 30");
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_contains(tool_output(tool), "0 of 2 files changed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TOOL_TEST(check_lists_the_problems_of_every_file),
+        TOOL_TEST(an_unknown_component_fails_only_a_strict_check),
+        TOOL_TEST(migrate_says_what_it_would_do_and_then_does_it_once),
+        TOOL_TEST(migrate_changes_no_file_while_any_has_an_error),
+        TOOL_TEST(a_prefabs_problem_is_listed_once),
+        TOOL_TEST(prefabs_and_overrides_migrate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
