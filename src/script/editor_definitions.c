@@ -17,7 +17,8 @@ static void generate(scripts *host, lua_State *lua, void *context) {
     lua_newtable(lua);
     int count = 0;
     for (size_t i = 0; i < types->count; i++) {
-        if (!(types->items[i]->schema->info.flags & INSTAR_SCHEMA_INTERNAL)) {
+        if (!(types->items[i]->schema->info.flags &
+              (INSTAR_SCHEMA_INTERNAL | INSTAR_SCHEMA_DORMANT))) {
             lua_pushinteger(lua, types->items[i]->tag);
             lua_rawseti(lua, -2, ++count);
         }
