@@ -8,7 +8,6 @@
 #include <instar/inspector.h>
 #include <instar/instar.h>
 
-#include <stdlib.h>
 #include <time.h>
 
 #define FRAME_SECONDS (1.0 / 60)
@@ -17,8 +16,8 @@
 enum {
     OBJECTS = 100000,
     COLUMNS = 400,
-    WARM_FRAMES = 120,
-    FRAMES = 360,
+    WARM_FRAMES = 60,
+    FRAMES = 300,
 };
 
 static const char script[] =
@@ -63,39 +62,49 @@ static void run_frame(game *running) {
     running->seconds += thread_seconds() - began;
 }
 
-static void compare(bench_report *report, const char *work, bool no_history, const char *window) {
-    game plain = {.engine = make_world()};
-    game watched = {.engine = make_world()};
-    instar_editor *editor =
-        instar_editor_create(watched.engine, &(instar_editor_desc){.no_history = no_history});
-    watched.inspector =
-        instar_inspector_start(watched.engine, &(instar_inspector_desc){.editor = editor});
-    bench_require(watched.inspector, "starting the inspector");
-    instar_uuid selected =
-        instar_object_id(watched.engine, instar_object_find(watched.engine, "drifter"));
-    page_client *page =
-        page_client_open(instar_inspector_link(watched.inspector), selected, window);
+static void run_side_by_side(game *plain, game *watched, page_client *page) {
     for (int frame = -WARM_FRAMES; frame < FRAMES; frame++) {
         double began = platform_clock();
         if (frame == 0) {
-            plain.seconds = watched.seconds = 0;
+            plain->seconds = watched->seconds = 0;
         }
         page_client_run(page, frame * FRAME_SECONDS);
-        run_frame(frame % 2 ? &plain : &watched);
-        run_frame(frame % 2 ? &watched : &plain);
+        run_frame(frame % 2 ? plain : watched);
+        run_frame(frame % 2 ? watched : plain);
         platform_sleep(began + FRAME_SECONDS - platform_clock());
     }
+}
+
+static void watch(game *watched, game *plain, bool no_history, const char *window) {
+    instar_engine *engine = watched->engine;
+    instar_editor *editor =
+        instar_editor_create(engine, &(instar_editor_desc){.no_history = no_history});
+    watched->inspector = instar_inspector_start(engine, &(instar_inspector_desc){.editor = editor});
+    bench_require(watched->inspector, "starting the inspector");
+    instar_uuid selected = instar_object_id(engine, instar_object_find(engine, "drifter"));
+    page_client *page =
+        page_client_open(instar_inspector_link(watched->inspector), selected, window);
+    run_side_by_side(plain, watched, page);
     page_client_close(page);
-    bench_record(report, (bench_figure){.work = work,
-                                        .unit = "ms",
-                                        .cost = watched.seconds * 1e3 / FRAMES,
-                                        .baseline = "no inspector",
-                                        .baseline_cost = plain.seconds * 1e3 / FRAMES,
-                                        .within_times = 1.05});
-    instar_inspector_stop(watched.inspector);
+    instar_inspector_stop(watched->inspector);
     instar_editor_destroy(editor);
-    instar_engine_destroy(watched.engine);
-    instar_engine_destroy(plain.engine);
+    watched->inspector = NULL;
+}
+
+/* Two engines differ by a few percent in what the compiler made of the script, so each is watched
+ * in turn. */
+static void compare(bench_report *report, const char *work, bool no_history, const char *window) {
+    game games[] = {{.engine = make_world()}, {.engine = make_world()}};
+    bench_figure figure = {
+        .work = work, .unit = "ms", .baseline = "no inspector", .within_times = 1.05};
+    for (int turn = 0; turn < 2; turn++) {
+        watch(&games[turn], &games[1 - turn], no_history, window);
+        figure.cost += games[turn].seconds * 1e3 / (2 * FRAMES);
+        figure.baseline_cost += games[1 - turn].seconds * 1e3 / (2 * FRAMES);
+    }
+    bench_record(report, figure);
+    instar_engine_destroy(games[0].engine);
+    instar_engine_destroy(games[1].engine);
 }
 
 void bench_inspector(bench_report *report) {
