@@ -21,7 +21,7 @@ typedef struct search {
 } search;
 
 const pool *pool_named(const instar_engine *engine, const char *name) {
-    return &registry_type(&engine->types, instar_engine_component_type(engine, name).id)->pool;
+    return &engine->types.by_tag.items[instar_engine_component_type(engine, name).id - 1]->pool;
 }
 
 static stage stage_of(const instar_engine *engine) {

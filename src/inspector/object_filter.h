@@ -7,7 +7,7 @@
 
 enum {
     OBJECT_FILTER_MAX_TEXT = 256, /* bytes; the rest is ignored */
-    OBJECT_FILTER_MAX_TYPES = 16,
+    OBJECT_FILTER_MAX_TYPES = 64,
 };
 
 typedef struct object_filter {

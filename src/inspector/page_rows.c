@@ -5,6 +5,7 @@
 #include "inspector/tree_walk.h"
 
 #include <instar/object.h>
+#include <instar/prefab.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,6 +103,7 @@ static void write_object(const listing *list, uint32_t index, size_t depth) {
     json_put_flag(json, "children", depth > 0 && record->first_child != NO_INDEX);
     json_put_flag(json, "open", depth > 0 && is_open(list, index));
     json_put_flag(json, "inactive", !(record->flags & OBJECT_ACTIVE));
+    json_put_flag(json, "prefab", instar_prefab_root(list->call->engine, object).id != 0);
     if (shape) {
         put_shape(json, shape);
     }

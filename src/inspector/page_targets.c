@@ -35,7 +35,7 @@ static size_t write_components(tool_call *call, uint32_t index, const component_
     size_t written = 0;
     for (size_t i = 0; i < count && i < MOST_COMPONENTS; i++) {
         const component_type *type = component_lookup(engine, all[i]).type;
-        if (only ? type == only : !type_has_flag(type, INSTAR_SCHEMA_INTERNAL)) {
+        if (type && (only ? type == only : !type_has_flag(type, INSTAR_SCHEMA_INTERNAL))) {
             write_target(call, index, instar_component_id(engine, all[i]), type_name(type));
             written++;
         }

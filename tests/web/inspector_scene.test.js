@@ -89,6 +89,28 @@ test("a scene is saved, and names are only ever text", async (t) => {
   );
 });
 
+test("saving and opening lose nothing unasked", async (t) => {
+  const { game, inspector, page } = await openEditing(t, "hero");
+  const answer = (label) => page.getByRole("dialog").getByRole("button", { name: label }).click();
+  const saved = () => game.read("scenes/main.scene.json");
+  await inspector.enter("Name", "heroine");
+  await inspector.row("heroine").waitFor();
+  await page.keyboard.press("Control+o");
+  await inspector.choose("main");
+  await inspector.shows("Discard the edits?");
+  await answer("Cancel");
+
+  game.write("scenes/main.scene.json", "<<<<<<< ours");
+  await inspector.labelled("Play or pause").click();
+  await inspector.isInMode("Playing");
+  await page.keyboard.press("Control+s");
+  await answer("Stop and save");
+  await inspector.shows("Overwrite the file?");
+  assert.equal(saved(), "<<<<<<< ours");
+  await answer("Overwrite");
+  await eventually(() => assert.match(saved(), /"heroine"/));
+});
+
 test("the theme and the list of keys have shortcuts", async (t) => {
   const { inspector, page } = await openEditing(t);
   const theme = () => page.locator("html").getAttribute("data-theme");

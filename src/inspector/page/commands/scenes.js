@@ -1,10 +1,11 @@
 // Opening and saving scenes. Neither loses work without asking.
 import { change, complain } from "../link/changes.js";
 import { Refusal, askAll } from "../link/connection.js";
-import { status } from "../state.js";
+import { isPlayMode, status } from "../state.js";
 import { askForText, showDialog, toast } from "../ui/dialogs.js";
 import { make } from "../ui/dom.js";
 import { showPicker, topOfWindow } from "../ui/picker.js";
+import { stop } from "./playback.js";
 
 export const activeScene = () => status.value.scenes.find((scene) => scene.active);
 
@@ -23,11 +24,27 @@ async function save(given) {
   }
 }
 
-export const saveScene = () => save({});
+/**
+ * Scenes are saved and opened in edit mode.
+ * @param {string} verb
+ */
+async function leavePlay(verb) {
+  const text = make(
+    "p",
+    {},
+    "Stopping takes back what happened in play, but for the values that you kept.",
+  );
+  return (
+    !isPlayMode() ||
+    ((await showDialog("Stop the game?", text, `Stop and ${verb}`)) && !!(await stop()))
+  );
+}
+
+export const saveScene = async () => (await leavePlay("save")) && save({});
 
 export async function saveSceneAs() {
   const name = await askForText("Save the scene as", "Save", activeScene()?.name ?? "");
-  if (name) {
+  if (name && (await leavePlay("save"))) {
     await save({ as: name });
   }
 }
@@ -48,6 +65,9 @@ async function open(given) {
 
 export async function openScene() {
   const names = (await askAll("scene_list", "scenes").catch(complain)) ?? [];
-  const choices = names.map((scene) => ({ label: scene, choose: () => open({ scene }) }));
+  const choices = names.map((scene) => ({
+    label: scene,
+    choose: async () => (await leavePlay("open")) && open({ scene }),
+  }));
   showPicker(topOfWindow(), "Open a scene", choices);
 }

@@ -6,7 +6,7 @@ import { toJson } from "../link/json.js";
 import { canEdit, isPlayMode } from "../state.js";
 import { toast } from "../ui/dialogs.js";
 import { make, setText } from "../ui/dom.js";
-import { iconButton } from "../ui/icons.js";
+import { icon, iconButton } from "../ui/icons.js";
 import { atPointer, showMenu } from "../ui/picker.js";
 
 /** @import { Field, GameObject } from "../link/shapes.js" */
@@ -60,6 +60,12 @@ export class FieldRow {
   isOverride = false;
   isInvalid = false;
   problem = make("div", { class: "problem", role: "alert" });
+  keeper = make(
+    "button",
+    { class: "plain keeper", hidden: true, onclick: () => this.keep() },
+    icon("pin"),
+    "Keep after stop",
+  );
 
   /**
    * @param {Address} address
@@ -89,7 +95,7 @@ export class FieldRow {
       class: this.control.isWide ? "field wide" : "field",
       "data-field": field.name,
     };
-    this.element = make("div", attributes, label, this.holder, menu, this.problem);
+    this.element = make("div", attributes, label, this.holder, menu, this.problem, this.keeper);
   }
 
   /**
@@ -99,6 +105,7 @@ export class FieldRow {
    */
   show(value, { object, askedAt }) {
     this.names = object.names ?? {};
+    this.keeper.hidden ||= !isPlayMode();
     this.holder.disabled = !!this.field.readonly || !canEdit();
     this.isOverride = overridesOf(object, this.address).some((it) => it.field === this.field.name);
     this.element.classList.toggle("override", this.isOverride);
@@ -115,6 +122,11 @@ export class FieldRow {
       this.value = value;
       this.control.show(value);
     }
+  }
+
+  keep() {
+    this.keeper.hidden = true;
+    return keep(this.address, [this.field.name]);
   }
 
   /** @param {string} why */
@@ -137,6 +149,7 @@ export class FieldRow {
       const { values } = await change("component_set", given, gesture);
       this.value = values?.[name] === undefined || isStandIn(values[name]) ? value : values[name];
       this.reject("");
+      this.keeper.hidden = !isPlayMode();
       return true;
     } catch (error) {
       if (!(error instanceof Refusal)) {
@@ -157,7 +170,7 @@ export class FieldRow {
     const { address, field } = this;
     const reset = { label: "Reset to the default", choose: () => this.commit(field.default) };
     const edits = [
-      isPlayMode() && { label: "Keep after stop", choose: () => keep(address, [field.name]) },
+      isPlayMode() && { label: "Keep after stop", choose: () => this.keep() },
       ...(this.isOverride ? prefabChoices({ ...address, field: field.name }) : []),
       !isStandIn(field.default) && reset,
     ];
