@@ -1,12 +1,13 @@
 /* While a game runs, its recording is a journal: a small block for each tick, appended before the
  * tick runs. Stopping rewrites it with large compressed blocks. */
 #include "core/engine.h"
-#include "files/outside_changes.h"
 #include "files/recording_entries.h"
 #include "files/save_game.h"
+#include "sim/change_watch.h"
 #include "sim/sim.h"
 
 #include <instar/save.h>
+#include <instar/scene_request.h>
 
 enum {
     COMPONENTS_CHECKED_IN_A_TICK = 16384, /* on average, at the default interval */
@@ -28,8 +29,9 @@ typedef struct recorder {
 
     bool is_in_frame;
     uint64_t unchecked_ticks;
-    uint64_t signature; /* see outside_changes.h */
-    bool has_checksum;  /* of the world as the latest frame left it */
+    uint64_t signature; /* see change_watch.h */
+    size_t scene_requests;
+    bool has_checksum; /* of the world as the latest frame left it */
     uint64_t checksum;
 } recorder;
 
@@ -104,6 +106,16 @@ static void write_check(const instar_engine *engine, recorder *current) {
     entry_write_check(&current->blocks, current->checksum);
 }
 
+static void begin_watching(instar_engine *engine, recorder *current) {
+    current->signature = change_watch_begin(engine, DIRTY_FOR_RECORDING);
+    current->scene_requests = instar_scene_request_count(engine);
+}
+
+static bool may_have_changed(instar_engine *engine, const recorder *current) {
+    return change_watch_saw_any(engine, DIRTY_FOR_RECORDING, current->signature) ||
+           current->scene_requests != instar_scene_request_count(engine);
+}
+
 /* Puts in whatever has happened since the latest frame. */
 static bool catch_up(instar_engine *engine, recorder *current) {
     write_names(engine, current);
@@ -111,8 +123,7 @@ static bool catch_up(instar_engine *engine, recorder *current) {
         return false;
     }
     bool is_changed =
-        !current->desc.ignores_changes_between_frames &&
-        outside_changes_happened(engine, current->signature) &&
+        !current->desc.ignores_changes_between_frames && may_have_changed(engine, current) &&
         !(current->has_checksum && current->checksum == instar_engine_checksum(engine));
     current->has_checksum &= !is_changed;
     return !is_changed || write_world(engine, current);
@@ -205,7 +216,7 @@ static void after_frame(instar_engine *engine, const frame_record *frame, void *
         write_check(engine, current);
     }
     current->is_in_frame = false;
-    current->signature = outside_changes_begin(engine);
+    begin_watching(engine, current);
 }
 
 static void destroy(instar_engine *engine, void *state) {
@@ -231,7 +242,7 @@ static bool begin(instar_engine *engine, recorder *current, const instar_recordi
         return false;
     }
     write_check(engine, current);
-    current->signature = outside_changes_begin(engine);
+    begin_watching(engine, current);
     if (!block_writer_flush(&current->blocks, &current->failure)) {
         return false;
     }
