@@ -49,6 +49,11 @@ static void exchange(save_reader *reader) {
     bool has_other_schemas = false;
     for (size_t i = 0; i < reader->types.count; i++) {
         saved_type *saved = &reader->types.items[i];
+        if (saved->replaces_salt) {
+            instar_uuid other = saved->type->id_salt;
+            saved->type->id_salt = saved->id_salt;
+            saved->id_salt = other;
+        }
         if (saved->replaces_dormant) {
             schema *other = saved->type->schema;
             saved->type->schema = saved->recorded.layout;

@@ -32,6 +32,7 @@ typedef struct saved_type {
     component_type *type;  /* NULL if it is unknown and has no rows */
     bool must_migrate;     /* its rows are in `old_rows`, laid out as recorded */
     bool replaces_dormant; /* the type takes the recorded schema along with the world */
+    bool replaces_salt;    /* and likewise the recorded salt */
     pool components;
     row_pages old_rows;
     instar_migration_report *report;

@@ -198,8 +198,8 @@ static void keep_derived_ids(const save_reader *reader, saved_type *saved) {
 static bool read_own_ids(save_reader *reader, saved_type *saved) {
     pool *components = &saved->components;
     uint32_t count = save_read_count(reader, saved->row_count);
-    bool is_renamed =
-        saved->row_count > 0 && !instar_uuid_equal(saved->id_salt, saved->type->id_salt);
+    bool is_renamed = saved->row_count > 0 && !saved->replaces_salt &&
+                      !instar_uuid_equal(saved->id_salt, saved->type->id_salt);
     if ((count > 0 || is_renamed) &&
         !ARRAY_EXTEND(&reader->engine->allocator, &components->own_ids, components->slots.count)) {
         return refuse_out_of_memory(reader->why);

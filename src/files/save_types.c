@@ -7,10 +7,14 @@
 #define ENGINE_PREFIX "instar."
 
 /* A host rebuilds its internal components in `after_load`. The engine's own are state. */
+static bool belongs_in_a_save(const instar_schema_info *info) {
+    return !(info->flags & INSTAR_SCHEMA_INTERNAL) ||
+           strncmp(info->name, ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0;
+}
+
 static bool is_saved(const component_type *type) {
-    bool is_engines = strncmp(type_name(type), ENGINE_PREFIX, strlen(ENGINE_PREFIX)) == 0;
     return type->pool.slots.count > 0 && !type->is_cosmetic &&
-           (is_engines || !type_has_flag(type, INSTAR_SCHEMA_INTERNAL));
+           belongs_in_a_save(&type->schema->info);
 }
 
 bool save_write_types(save_writer *writer) {
@@ -54,7 +58,8 @@ static bool read_type(save_reader *reader, saved_type *saved) {
     saved->row_count = read_at_most(bytes, 1U << SLOT_BITS);
     bool is_in_order = saved == reader->types.items ||
                        strcmp(recorded_info(saved - 1)->name, recorded_info(saved)->name) < 0;
-    return is_in_order ? save_is_sound(reader) : save_is_malformed(reader);
+    return is_in_order && belongs_in_a_save(recorded_info(saved)) ? save_is_sound(reader)
+                                                                  : save_is_malformed(reader);
 }
 
 /* A defined type goes to the saved one of its own name, and only then to one that it was. */
@@ -106,6 +111,28 @@ static bool find_dormant_type(save_reader *reader, saved_type *saved) {
     return true;
 }
 
+static bool is_salt_taken(const save_reader *reader, const saved_type *saved) {
+    const type_list *types = &reader->engine->types.by_tag;
+    bool is_taken = false;
+    for (size_t i = 0; i < types->count; i++) {
+        is_taken |= instar_uuid_equal(types->items[i]->id_salt, saved->id_salt);
+    }
+    for (const saved_type *earlier = reader->types.items; earlier < saved; earlier++) {
+        is_taken |= instar_uuid_equal(earlier->id_salt, saved->id_salt);
+    }
+    return is_taken;
+}
+
+/* A type that was renamed while the saved game ran kept the salt of its first name, and goes on
+ * with it. Snapshots do not hold salts, so while there are any, the ids are stored instead. */
+static bool may_take_salt(const save_reader *reader, const saved_type *saved) {
+    const instar_engine *engine = reader->engine;
+    return saved->type && !instar_uuid_equal(saved->id_salt, saved->type->id_salt) &&
+           strcmp(type_name(saved->type), recorded_info(saved)->name) == 0 &&
+           sim_of(engine)->snapshots.count == 0 && !engine->modules[MODULE_HISTORY].state &&
+           !is_salt_taken(reader, saved);
+}
+
 bool save_read_types(save_reader *reader) {
     size_t count = save_read_count(reader, INSTAR_MAX_TYPES);
     if (!ARRAY_EXTEND(&reader->engine->allocator, &reader->types, count)) {
@@ -122,6 +149,7 @@ bool save_read_types(save_reader *reader) {
         if (!(saved->type ? plan_migration(reader, saved) : find_dormant_type(reader, saved))) {
             return false;
         }
+        saved->replaces_salt = may_take_salt(reader, saved);
     }
     return save_is_sound(reader);
 }

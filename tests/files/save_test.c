@@ -178,6 +178,27 @@ static void save_opens_after_its_schemas_have_changed(void **state) {
     fixture_destroy(now);
 }
 
+static void type_renamed_during_the_saved_run_keeps_its_ids(void **state) {
+    engine_fixture *renamed = *state;
+    instar_component hero = fixture_spawn(renamed, "hero", DEFINE(renamed, .name = "old"));
+    DEFINE(renamed, .name = "new", .was = "old");
+    saved_game saved = save_of(renamed->engine);
+    for (int has_snapshot = 0; has_snapshot < 2; has_snapshot++) {
+        engine_fixture *fresh = fixture_create((instar_engine_desc){0});
+        DEFINE(fresh, .name = "new", .was = "old");
+        assert_true(!has_snapshot || instar_snapshot_take(fresh->engine));
+        assert_true(load_into(fresh->engine, saved));
+        assert_same(
+            instar_component_from_id(fresh->engine, instar_component_id(renamed->engine, hero)),
+            of_hero(fresh, "new"));
+        if (!has_snapshot) {
+            assert_same_world(renamed->engine, fresh->engine);
+        }
+        fixture_destroy(fresh);
+    }
+    free(saved.bytes);
+}
+
 static const char *refuse_seven(const instar_engine *engine, const void *data, void *user) {
     (void)engine, (void)user;
     return *(const uint8_t *)data == 7 ? "seven is unlucky" : NULL;
@@ -416,6 +437,7 @@ int main(void) {
         ENGINE_TEST(unknown_components_are_kept_through_another_save),
         ENGINE_TEST(dormant_type_takes_the_form_of_each_save),
         ENGINE_TEST(save_opens_after_its_schemas_have_changed),
+        ENGINE_TEST(type_renamed_during_the_saved_run_keeps_its_ids),
         ENGINE_TEST(save_that_the_schemas_refuse_changes_nothing),
         cmocka_unit_test(hooks_rebuild_what_is_in_no_file),
         scratch_folder_test(value_that_would_not_load_is_not_saved_over_the_old_file),
