@@ -11,6 +11,60 @@
 
 static const file_family prefab_family = {"prefabs", ".prefab.json"};
 
+static void write_override(tool_call *call, const instar_override *override) {
+    static const char *const kinds[] = {
+        [INSTAR_OVERRIDE_FIELD] = "field",
+        [INSTAR_OVERRIDE_NAME] = "name",
+        [INSTAR_OVERRIDE_ACTIVE] = "active",
+        [INSTAR_OVERRIDE_PARENT] = "parent",
+        [INSTAR_OVERRIDE_ADDED_COMPONENT] = "added_component",
+        [INSTAR_OVERRIDE_REMOVED_COMPONENT] = "removed_component",
+        [INSTAR_OVERRIDE_ADDED_OBJECT] = "added_object",
+        [INSTAR_OVERRIDE_REMOVED_OBJECT] = "removed_object",
+    };
+    const component_type *type = registry_type(&call->engine->types, override->type.id);
+    json_begin_object(call->result);
+    json_put_string(call->result, "kind", kinds[override->kind]);
+    json_put_text(call->result, "type", type ? type_name(type) : NULL);
+    json_put_text(call->result, "field", override->field);
+    if (type && type_is_relationship(type)) {
+        tool_put_id(call, "target", override->id);
+    }
+    json_end_object(call->result);
+}
+
+bool tool_put_prefab(tool_call *call, instar_object object) {
+    instar_engine *engine = call->engine;
+    instar_object root = instar_prefab_root(engine, object);
+    if (root.id == 0) {
+        return true;
+    }
+    size_t count = instar_prefab_overrides(engine, object, NULL, 0);
+    instar_override *overrides =
+        memory_allocate_zeroed(engine_allocator(engine), count, sizeof *overrides);
+    if (!overrides) {
+        return tool_fail_out_of_memory(call);
+    }
+    instar_prefab_overrides(engine, object, overrides, count);
+    json_put_object(call->result, "prefab");
+    json_put_text(call->result, "name", instar_prefab_name(engine, object));
+    tool_put_id(call, "root", instar_object_id(engine, root));
+    json_put_flag(call->result, "missing", instar_prefab_is_missing(engine, object));
+    json_put_array(call->result, "overrides");
+    size_t own = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (overrides[i].object.id == object.id && own++ < INSTAR_MAX_FIELDS) {
+            write_override(call, &overrides[i]);
+        }
+    }
+    json_end_array(call->result);
+    json_put_count(call->result, "overrides_left_out",
+                   own > INSTAR_MAX_FIELDS ? own - INSTAR_MAX_FIELDS : 0);
+    json_end_object(call->result);
+    memory_free(engine_allocator(engine), overrides);
+    return true;
+}
+
 static bool list_prefabs(tool_call *call) {
     return project_files_put_names(call, prefab_family);
 }
@@ -28,6 +82,19 @@ static const char *read_name(tool_call *call, char path[PLATFORM_PATH_SIZE]) {
     }
     path[strlen(path) - strlen(prefab_family.ending)] = '\0';
     return name;
+}
+
+static bool create(tool_call *call) {
+    char path[PLATFORM_PATH_SIZE];
+    const char *name = read_name(call, path);
+    instar_uuid object;
+    if (!name || !lookup_argument_id(call, "object", &object)) {
+        return false;
+    }
+    json_put_string(call->result, "prefab", name);
+    return instar_editor_save_prefab(call->editor, object, name,
+                                     tool_flag(call, "overwrite") ? INSTAR_OVERWRITE : 0) ||
+           tool_fail_unless_asked(call, "conflict", " (pass \"overwrite\": true to replace it)");
 }
 
 static bool instantiate(tool_call *call) {
@@ -79,9 +146,6 @@ static bool apply(tool_call *call) {
 }
 
 const builtin_tool prefab_tools[] = {
-    {"prefab_list", list_prefabs},
-    {"prefab_instantiate", instantiate},
-    {"prefab_revert", revert},
-    {"prefab_apply", apply},
-    {NULL, NULL},
+    {"prefab_list", list_prefabs}, {"prefab_create", create}, {"prefab_instantiate", instantiate},
+    {"prefab_revert", revert},     {"prefab_apply", apply},   {NULL, NULL},
 };

@@ -102,7 +102,8 @@ static bool object_get(tool_call *call) {
     put_place(call, object);
     component_list components = {0};
     bool is_done = component_list_fill(call, &components, object) &&
-                   keep_wanted(call, &components) && put_components(call, &components);
+                   keep_wanted(call, &components) && put_components(call, &components) &&
+                   tool_put_prefab(call, object);
     ARRAY_FREE(engine_allocator(call->engine), &components);
     return is_done;
 }

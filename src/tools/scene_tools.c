@@ -71,10 +71,7 @@ static bool use_file(tool_call *call, const char *name,
         return false;
     }
     if (!act(call->editor, name ? path : NULL, flags)) {
-        tool_fail_as_engine(call);
-        bool can_override = instar_last_error_code(call->engine) == INSTAR_ERROR_REFUSED;
-        call->failure->flag = can_override ? flag : NULL;
-        return can_override && tool_advise(call, advice);
+        return tool_fail_unless_asked(call, flag, advice);
     }
     instar_editor_status status = instar_editor_get_status(call->editor);
     json_put_text(call->result, "file", status.scene_path);

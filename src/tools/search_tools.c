@@ -70,6 +70,9 @@ static bool write_node(listing *walk, instar_object object, size_t depth) {
     }
     json_put_count(json, "children", count_children(engine, object));
     json_put_flag(json, "inactive", !instar_object_is_active_self(engine, object));
+    if (instar_prefab_root(engine, object).id == object.id) {
+        json_put_text(json, "prefab", instar_prefab_name(engine, object));
+    }
     bool is_written = put_type_names(walk, object);
     json_end_object(json);
     return is_written;

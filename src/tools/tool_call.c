@@ -26,6 +26,13 @@ bool tool_fail_as_engine(tool_call *call) {
     return tool_fail(call, "%s", instar_last_error(call->engine));
 }
 
+bool tool_fail_unless_asked(tool_call *call, const char *flag, const char *advice) {
+    bool can_be_lifted = instar_last_error_code(call->engine) == INSTAR_ERROR_REFUSED;
+    tool_fail_as_engine(call);
+    call->failure->flag = can_be_lifted ? flag : NULL;
+    return can_be_lifted && tool_advise(call, advice);
+}
+
 bool tool_fail_out_of_memory(tool_call *call) {
     return tool_fail(call, "out of memory");
 }

@@ -36,6 +36,9 @@ bool tool_fail(tool_call *call, const char *format, ...) PRINTF_LIKE(2);
 bool tool_fail_as_engine(tool_call *call); /* with its last error */
 bool tool_fail_out_of_memory(tool_call *call);
 
+/* The engine's error, and where that is a refusal that the caller can lift, a flag and the way. */
+bool tool_fail_unless_asked(tool_call *call, const char *flag, const char *advice);
+
 /* Add to the message of a failure, and return false. */
 bool tool_advise(tool_call *call, const char *advice);
 bool tool_fail_within(tool_call *call, const char *format, ...) PRINTF_LIKE(2); /* in front */

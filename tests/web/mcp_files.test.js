@@ -87,6 +87,54 @@ test("neither unsaved edits nor another file are lost unasked", async (context) 
   assert.deepEqual(await agent.names(), ["hero"]);
 });
 
+test("a prefab is made, instantiated, overridden, reverted and applied", async (context) => {
+  const project = makeProject(context, { "scripts/counter.luau": COUNTER });
+  const agent = await connect(project);
+  await agent.call("object_create", { name: "model", components: { Shape: {}, counter: {} } });
+  await agent.call("object_create", { name: "horn", parent: "model" });
+  await agent.call("prefab_create", { object: "model", prefab: "foes/imp" });
+  assert.ok(
+    (await agent.refused("prefab_create", { object: "model", prefab: "foes/imp" }, /"overwrite"/))
+      .conflict,
+  );
+  assert.deepEqual((await agent.call("prefab_list")).prefabs, ["foes/imp"]);
+  await agent.refused("prefab_instantiate", { prefab: "imp" }, /prefab_list/);
+
+  const one = { object: "one", type: "counter" };
+  const edits = [
+    {
+      tool: "prefab_instantiate",
+      arguments: { prefab: "foes/imp", name: "one", position: [3, 4] },
+    },
+    {
+      tool: "prefab_instantiate",
+      arguments: { prefab: "prefabs/foes/imp.prefab.json", name: "two" },
+    },
+    { tool: "component_set", arguments: { ...one, values: { total: 5, step: 6 } } },
+    { tool: "object_set", arguments: { object: "two/horn", name: "tail" } },
+  ];
+  await agent.call("edit_batch", { edits });
+  const { prefab, world_position } = await agent.call("object_get", { object: "one" });
+  assert.deepEqual([prefab.name, world_position], ["foes/imp", [3, 4, 0]]);
+  assert.deepEqual(
+    prefab.overrides.filter((each) => each.type === "counter").map((each) => each.field),
+    ["total", "step"],
+  );
+  const { objects } = await agent.call("scene_hierarchy");
+  assert.deepEqual(
+    objects.filter((each) => each.prefab).map((each) => each.name),
+    ["one", "two"],
+  );
+
+  await agent.call("prefab_revert", one);
+  assert.equal((await agent.values("one", "counter")).total, 1);
+  await agent.call("edit_undo");
+  await agent.call("prefab_apply", { ...one, field: "total" });
+  const { total, step } = await agent.values("two", "counter");
+  assert.deepEqual([total, step], [5, 2]);
+  assert.match(project.read("prefabs/foes/imp.prefab.json"), /"total": 5/);
+});
+
 test("a file that is saved meanwhile reloads, and a playing game goes on", async (context) => {
   const project = makeProject(context);
   const agent = await connect(project);
@@ -139,6 +187,10 @@ test("no path and no link leads out of the project", async (context) => {
     await agent.refused("scene_save", { as: name, overwrite: true }, refusal);
   }
   await agent.refused("prefab_instantiate", { prefab: "secret" }, /prefab/);
+  await agent.call("object_create", { name: "model" });
+  for (const prefab of ["secret", "new", "../../new"]) {
+    await agent.refused("prefab_create", { object: "model", prefab, overwrite: true }, /prefab/);
+  }
   await agent.refused("settings_write", { source: "{}" }, refusal);
   assert.deepEqual((await agent.call("scene_list")).scenes, ["main"]);
   assert.deepEqual((await agent.call("prefab_list")).prefabs, []);
