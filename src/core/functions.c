@@ -83,7 +83,8 @@ static bool check_desc(const instar_function_desc *desc, reason *why) {
     }
     if ((desc->argument_count > 0 && !desc->arguments) ||
         (desc->result_count > 0 && !desc->results)) {
-        return refuse(why, INSTAR_ERROR_ARGUMENT, "a count is set, but its list is NULL");
+        refuse(why, INSTAR_ERROR_ARGUMENT, "a count is set, but its list is NULL");
+        return false;
     }
     if (desc->argument_count > INSTAR_MAX_FUNCTION_VALUES ||
         desc->result_count > INSTAR_MAX_FUNCTION_VALUES) {

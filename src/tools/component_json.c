@@ -1,11 +1,11 @@
 #include "tools/component_json.h"
 
 #include "core/any.h"
-#include "core/engine.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "files/scene_format.h"
 #include "files/value_write.h"
+#include "tools/lookup.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -64,7 +64,7 @@ static void note_references(instar_engine *engine, referred_ids *referred,
 
 void component_json_write(tool_call *call, instar_component component, referred_ids *referred) {
     instar_engine *engine = call->engine;
-    const component_type *type = component_lookup(engine, component).type;
+    const component_type *type = type_of_live(engine, component);
     const instar_schema_info *info = &type->schema->info;
     json_begin_object(call->result);
     tool_put_id(call, SCENE_COMPONENT_ID_KEY, instar_component_id(engine, component));
@@ -114,7 +114,7 @@ bool component_list_fill(tool_call *call, component_list *list, instar_object ob
     }
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
-        const component_type *type = component_lookup(call->engine, list->items[i]).type;
+        const component_type *type = type_of_live(call->engine, list->items[i]);
         if (!type_has_flag(type, INSTAR_SCHEMA_INTERNAL)) {
             list->items[list->count++] = list->items[i];
         }

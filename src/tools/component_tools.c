@@ -37,7 +37,7 @@ static bool component_set(tool_call *call) {
     if (!lookup_component(call, &component) || !editing_set_fields(call, component, values)) {
         return false;
     }
-    const instar_schema_info *info = &component_lookup(call->engine, component).type->schema->info;
+    const instar_schema_info *info = &type_of_live(call->engine, component)->schema->info;
     bool is_written[INSTAR_MAX_FIELDS] = {0};
     json_put_object(call->result, "values");
     for (const json_node *value = json_first(values); value; value = json_following(value)) {

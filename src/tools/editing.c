@@ -50,7 +50,7 @@ bool editing_read_place(tool_call *call, instar_edit *edit) {
 
 instar_edit editing_edit_of(instar_engine *engine, instar_edit_action action,
                             instar_component component) {
-    const component_type *type = component_lookup(engine, component).type;
+    const component_type *type = type_of_live(engine, component);
     return (instar_edit){
         .action = action,
         .object = instar_object_id(engine, instar_component_object(engine, component)),
@@ -132,7 +132,7 @@ static size_t split_element(instar_text *name) {
 }
 
 bool editing_set_fields(tool_call *call, instar_component component, const json_node *values) {
-    const instar_schema_info *info = &component_lookup(call->engine, component).type->schema->info;
+    const instar_schema_info *info = &type_of_live(call->engine, component)->schema->info;
     if (values && values->kind != JSON_OBJECT && values->kind != JSON_NULL) {
         return tool_fail(call, "%s: expected its fields in { }", info->name);
     }

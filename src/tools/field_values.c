@@ -89,7 +89,8 @@ static bool read_parts(tool_call *call, const instar_field_info *field, const js
     const char *names = field->kind == INSTAR_COLOR ? "rgba" : "xyzw";
     size_t count = field->size / sizeof(float);
     if (value->kind != field->kind) {
-        *value = (instar_value){field->kind, {.vector = {0, 0, 0, field->kind == INSTAR_COLOR}}};
+        *value = field->kind == INSTAR_COLOR ? instar_value_color(0, 0, 0, 1)
+                                             : (instar_value){.kind = field->kind};
     }
     size_t position = 0;
     for (const json_node *part = json_first(node); part; part = json_following(part), position++) {
@@ -100,7 +101,7 @@ static bool read_parts(tool_call *call, const instar_field_info *field, const js
             return tool_fail(call, "there is no part \"%.32s\"; the parts are the letters of %.*s",
                              part->key, (int)count, names);
         }
-        instar_value number;
+        instar_value number = {0};
         if (!read_as_in_a_file(call, &(instar_field_info){.kind = INSTAR_F32}, part, &number)) {
             return false;
         }

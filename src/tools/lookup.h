@@ -6,6 +6,11 @@
 #include "core/engine.h"
 #include "tools/tool_call.h"
 
+static inline const component_type *type_of_live(const instar_engine *engine,
+                                                 instar_component component) {
+    return engine->types.by_tag.items[handle_tag(component.id) - 1];
+}
+
 /* An id, a name, or the end of a path of names; a leading slash ties the path to a root. It has to
  * fit exactly one object. */
 bool lookup_object(tool_call *call, const char *address, instar_object *object);

@@ -51,7 +51,7 @@ static bool play_keep(tool_call *call) {
     if (!lookup_component(call, &component)) {
         return false;
     }
-    const instar_schema_info *info = &component_lookup(call->engine, component).type->schema->info;
+    const instar_schema_info *info = &type_of_live(call->engine, component)->schema->info;
     const json_node *first = json_first(tool_argument(call, "fields"));
     for (const json_node *name = first; name; name = json_following(name)) {
         if (!lookup_field(call, info, instar_value_string(name->text).as.text)) {

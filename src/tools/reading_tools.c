@@ -51,7 +51,7 @@ static bool keep_wanted(tool_call *call, component_list *components) {
     }
     size_t count = 0;
     for (size_t i = 0; i < components->count; i++) {
-        if (wanted.has[component_lookup(call->engine, components->items[i]).type->tag]) {
+        if (wanted.has[type_of_live(call->engine, components->items[i])->tag]) {
             components->items[count++] = components->items[i];
         }
     }
@@ -77,7 +77,7 @@ static bool put_components(tool_call *call, const component_list *components) {
         if (!page_takes(&list)) {
             continue;
         }
-        const component_type *type = component_lookup(call->engine, components->items[i]).type;
+        const component_type *type = type_of_live(call->engine, components->items[i]);
         if (type != open) {
             end_type(call->result, open);
             open = type;
@@ -114,7 +114,7 @@ static bool field_read(tool_call *call) {
         return false;
     }
     const instar_field_info *field =
-        lookup_field(call, &component_lookup(call->engine, component).type->schema->info,
+        lookup_field(call, &type_of_live(call->engine, component)->schema->info,
                      instar_value_string(tool_text(call, "field")).as.text);
     if (!field) {
         return false;

@@ -33,7 +33,7 @@ static bool put_type_names(listing *walk, instar_object object) {
     const component_type *latest = NULL;
     json_put_array(call->result, "components");
     for (size_t i = 0; i < walk->components.count; i++) {
-        const component_type *type = component_lookup(call->engine, walk->components.items[i]).type;
+        const component_type *type = type_of_live(call->engine, walk->components.items[i]);
         if (type != latest) {
             json_write_string(call->result, type_name(type));
         }
