@@ -16,7 +16,7 @@ instar_text mcp_lines_answer(const mcp_lines *lines) {
 static void answer_line(mcp_lines *lines) {
     const char *line = text_buffer_text(&lines->line);
     if (lines->is_too_long) {
-        mcp_refuse_too_long(&lines->answer);
+        mcp_refuse_too_long(&lines->scan, &lines->answer);
     } else if (lines->line.failed) {
         lines->answer.failed = true;
     } else if (strspn(line, " \t\r") < lines->line.length) {
@@ -27,6 +27,7 @@ static void answer_line(mcp_lines *lines) {
     }
     text_buffer_clear(&lines->line);
     lines->is_too_long = false;
+    lines->scan = (id_scan){0};
 }
 
 size_t mcp_lines_take(mcp_lines *lines, instar_text bytes) {
@@ -34,6 +35,7 @@ size_t mcp_lines_take(mcp_lines *lines, instar_text bytes) {
     const char *end = memchr(bytes.data, '\n', bytes.length);
     size_t length = end ? (size_t)(end - bytes.data) : bytes.length;
     lines->is_too_long |= length > INSTAR_MAX_TOOL_REQUEST - lines->line.length;
+    id_scan_feed(&lines->scan, (instar_text){bytes.data, length});
     if (!lines->is_too_long) {
         text_append_bytes(&lines->line, bytes.data, length);
     }

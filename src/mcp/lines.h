@@ -9,6 +9,7 @@ typedef struct mcp_lines {
     text_buffer line;   /* the unfinished one */
     text_buffer answer; /* with its newline */
     bool is_too_long;   /* the rest of the line is passed over */
+    id_scan scan;       /* of that line */
 } mcp_lines;
 
 mcp_lines mcp_lines_start(instar_tools *tools);

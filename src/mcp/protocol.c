@@ -136,6 +136,10 @@ static mcp_outcome dispatch(mcp_exchange *exchange) {
     return exchange->is_stateless ? MCP_NO_SUCH_METHOD : MCP_ANSWERED;
 }
 
+static const json_node *as_id(const json_node *node) {
+    return json_is(node, JSON_STRING) || json_is(node, JSON_NUMBER) ? node : NULL;
+}
+
 /* NULL if the message is well formed. */
 static const char *find_flaw(const json_node *message) {
     if (message->kind != JSON_OBJECT) {
@@ -148,7 +152,7 @@ static const char *find_flaw(const json_node *message) {
         return "\"method\" must be a string";
     }
     const json_node *id = json_member(message, "id");
-    if (id && id->kind != JSON_STRING && id->kind != JSON_NUMBER) {
+    if (id && !as_id(id)) {
         return "\"id\" must be a string or a number";
     }
     const json_node *params = json_member(message, "params");
@@ -162,30 +166,42 @@ static mcp_outcome handle_message(mcp_exchange *exchange, const json_node *messa
     if (!exchange->method && (json_member(message, "result") || json_member(message, "error"))) {
         return MCP_NEEDS_NO_ANSWER;
     }
-    const json_node *id = json_member(message, "id");
-    exchange->id = json_is(id, JSON_STRING) || json_is(id, JSON_NUMBER) ? id : NULL;
+    exchange->id = as_id(json_member(message, "id"));
     exchange->params = json_member(message, "params");
     const char *flaw = find_flaw(message);
     if (flaw) {
         exchange_fail(exchange, MCP_ERROR_REQUEST, "%s", flaw);
         return MCP_BAD_REQUEST;
     }
-    if (!id) {
+    if (!exchange->id) {
         return MCP_NEEDS_NO_ANSWER;
     }
     return revision_identify(exchange, headers) ? dispatch(exchange) : MCP_BAD_REQUEST;
 }
 
-void mcp_refuse_too_long(text_buffer *answer) {
-    exchange_fail(&(mcp_exchange){.json.text = answer}, MCP_ERROR_REQUEST,
-                  "the message is longer than the limit, %d bytes", INSTAR_MAX_TOOL_REQUEST);
+static void refuse_unread(const id_scan *scan, const reason *why, mcp_error code,
+                          text_buffer *answer) {
+    json_tree tree;
+    json_problem problem;
+    const json_node *id = json_tree_parse(&tree, answer->allocator, id_scan_result(scan), &problem);
+    exchange_fail(&(mcp_exchange){.id = as_id(id), .json.text = answer}, code, "%s", why->text);
+    json_tree_free(&tree);
+}
+
+void mcp_refuse_too_long(const id_scan *scan, text_buffer *answer) {
+    reason why;
+    refuse(&why, INSTAR_ERROR_LIMIT, "the message is longer than the limit, %d bytes",
+           INSTAR_MAX_TOOL_REQUEST);
+    refuse_unread(scan, &why, MCP_ERROR_REQUEST, answer);
 }
 
 mcp_outcome mcp_handle(instar_tools *tools, instar_text message, const mcp_headers *headers,
                        text_buffer *answer) {
     text_buffer_clear(answer);
+    id_scan scan = {0};
     if (message.length > INSTAR_MAX_TOOL_REQUEST) {
-        mcp_refuse_too_long(answer);
+        id_scan_feed(&scan, message);
+        mcp_refuse_too_long(&scan, answer);
         return MCP_BAD_REQUEST;
     }
     mcp_exchange exchange = {.tools = tools, .json.text = answer};
@@ -196,8 +212,11 @@ mcp_outcome mcp_handle(instar_tools *tools, instar_text message, const mcp_heade
     if (root) {
         outcome = handle_message(&exchange, root, headers);
     } else {
-        exchange_fail(&exchange, problem.is_out_of_memory ? MCP_ERROR_INTERNAL : MCP_ERROR_PARSE,
-                      "at byte %zu: %s", problem.offset, problem.text);
+        reason why;
+        refuse(&why, INSTAR_ERROR_ARGUMENT, "at byte %zu: %s", problem.offset, problem.text);
+        id_scan_feed(&scan, message);
+        refuse_unread(&scan, &why, problem.is_out_of_memory ? MCP_ERROR_INTERNAL : MCP_ERROR_PARSE,
+                      answer);
     }
     if (answer->failed) {
         exchange_fail(&exchange, MCP_ERROR_INTERNAL,

@@ -4,6 +4,7 @@
 #define INSTAR_MCP_PROTOCOL_H
 
 #include "base/text_buffer.h"
+#include "mcp/id_scan.h"
 
 #include <instar/mcp.h>
 
@@ -24,7 +25,7 @@ mcp_outcome mcp_handle(instar_tools *tools, instar_text message, const mcp_heade
                        text_buffer *answer);
 
 /* What mcp_handle answers to a message that is longer than INSTAR_MAX_TOOL_REQUEST. */
-void mcp_refuse_too_long(text_buffer *answer);
+void mcp_refuse_too_long(const id_scan *scan, text_buffer *answer);
 
 /* What to send in place of an answer that has failed. */
 #define MCP_OUT_OF_MEMORY_ANSWER                                                                   \

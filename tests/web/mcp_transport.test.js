@@ -119,3 +119,17 @@ test("with the inspector on, both transports share one world and one undo histor
   await second.call("edit_undo");
   assert.deepEqual(await first.names(), []);
 });
+
+test("a request past a limit is refused under its own id, and the next one works", async (context) => {
+  const agent = await connect(makeProject(context));
+  const deep = JSON.parse("[".repeat(300) + "]".repeat(300));
+  for (const [source, message] of [
+    ["x".repeat(9 << 20), /longer than the limit/],
+    [deep, /deeper than the limit/],
+    ["\0", /zero character/],
+    ["\ud83d", /surrogate/],
+  ]) {
+    await assert.rejects(agent.call("script_write", { path: "a", source }), { message });
+  }
+  assert.deepEqual((await agent.call("script_list")).scripts, []);
+});
