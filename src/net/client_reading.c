@@ -135,36 +135,49 @@ static void accept_invitation(instar_client *client) {
     players->role.local_player = client->player;
 }
 
-static void read_object(instar_client *client, byte_reader *message) {
-    const instar_allocator *allocator = &client->engine->allocator;
+/* The slot may have had another object, and the object another slot, whose removal is yet to come.
+ */
+static replica *replica_for(instar_client *client, uint32_t slot, instar_uuid id, reason *why) {
     replica_table *table = &client->replicas;
+    replica *copy = replicas_find_id(table, id);
+    if (copy && copy->slot == slot) {
+        return copy;
+    }
+    if (copy) {
+        replica_depart(client, copy);
+    }
+    if ((copy = replicas_find(table, slot)) != NULL) {
+        replica_depart(client, copy);
+    }
+    if (table->all.count >= client->desc.max_objects) {
+        refuse(why, INSTAR_ERROR_LIMIT, "the server sends more than `max_objects`, %zu",
+               client->desc.max_objects);
+        return NULL;
+    }
+    copy = replicas_add(&client->engine->allocator, table, slot, id);
+    if (!copy) {
+        refuse_out_of_memory(why);
+    }
+    return copy;
+}
+
+static void read_object(instar_client *client, byte_reader *message) {
     uint32_t slot = read_at_most(message, INSTAR_MAX_OBJECTS);
     instant when = read_instant(message);
     size_t allowed = client->desc.max_objects * BYTES_FOR_EACH_OBJECT + LEAST_WEIGHT_ALLOWED;
     replica_shape shape;
     reason why;
     bool is_read = replica_shape_read(client->engine, &client->types, message,
-                                      allowed - table->weight, &shape, &why);
-    replica *copy = replicas_find(table, slot);
-    if (is_read && copy && !instar_uuid_equal(copy->shape.id, shape.id)) {
-        replica_depart(client, copy);
-        copy = NULL;
-    }
-    if (is_read && !copy && table->all.count >= client->desc.max_objects) {
-        is_read = refuse(&why, INSTAR_ERROR_LIMIT, "the server sends more than `max_objects`, %zu",
-                         client->desc.max_objects);
-    }
-    copy = is_read && !copy ? replicas_add(allocator, table, slot) : copy;
-    if (is_read && copy) {
+                                      allowed - client->replicas.weight, &shape, &why);
+    replica *copy = is_read ? replica_for(client, slot, shape.id, &why) : NULL;
+    if (copy) {
         copy->moment = copy->guard = when.moment;
         copy->tick = when.tick;
         replica_take_shape(client, copy, &shape);
-    } else if (is_read) {
-        client_out_of_memory(client);
     } else {
         client_fail(client, &why);
     }
-    replica_shape_free(allocator, &shape);
+    replica_shape_free(&client->engine->allocator, &shape);
 }
 
 static void read_change(instar_client *client, byte_reader *message) {

@@ -93,16 +93,11 @@ static instar_object create_object(instar_client *client, const replica_shape *s
     return object_handle(objects, index);
 }
 
-/* An object with its id is taken over: it is from a scene that both sides have loaded, or the
- * server has made it again in another slot. */
+/* An object with its id is taken over: it is from a scene that both sides have loaded. */
 static bool find_object(instar_client *client, replica *copy, bool *is_new) {
     instar_engine *engine = client->engine;
     instar_object found = instar_object_from_id(engine, copy->shape.id);
-    replica *holder = found.id != 0 ? client_replica_of(client, handle_index(found.id)) : NULL;
-    if (holder) {
-        replica_depart(client, holder);
-        found = instar_object_from_id(engine, copy->shape.id);
-    }
+
     uint32_t old_index = handle_index(copy->object.id);
     if (old_index < client->locals.count && client->locals.items[old_index].copy == copy) {
         client->locals.items[old_index].copy = NULL;

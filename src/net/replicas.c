@@ -20,14 +20,29 @@ replica *replicas_find(const replica_table *table, uint32_t slot) {
     return number != 0 ? table->all.items[number - 1] : NULL;
 }
 
-replica *replicas_add(const instar_allocator *allocator, replica_table *table, uint32_t slot) {
+replica *replicas_find_id(const replica_table *table, instar_uuid id) {
+    hash_probe probe = hash_index_probe(&table->by_id, hash_uuid(id));
+    for (uint32_t found; (found = hash_index_next(&table->by_id, &probe)) != 0;) {
+        replica *copy = replicas_find(table, found - 1);
+        if (instar_uuid_equal(copy->shape.id, id)) {
+            return copy;
+        }
+    }
+    return NULL;
+}
+
+replica *replicas_add(const instar_allocator *allocator, replica_table *table, uint32_t slot,
+                      instar_uuid id) {
     replica *copy = memory_allocate_zeroed(allocator, 1, sizeof *copy);
     if (!copy || !hash_index_reserve(allocator, &table->by_slot, table->all.count + 1) ||
+        !hash_index_reserve(allocator, &table->by_id, table->all.count + 1) ||
         !ARRAY_PUSH(allocator, &table->all, copy)) {
         memory_free(allocator, copy);
         return NULL;
     }
     copy->slot = slot;
+    copy->shape.id = id;
+    hash_index_insert(&table->by_id, hash_uuid(id), slot + 1);
     hash_index_insert(&table->by_slot, hash_mix(slot), (uint32_t)table->all.count);
     return copy;
 }
@@ -36,6 +51,7 @@ void replicas_remove(const instar_allocator *allocator, replica_table *table, re
     uint32_t number = number_of(table, copy->slot);
     replica *last = table->all.items[table->all.count - 1];
     hash_index_remove(&table->by_slot, hash_mix(copy->slot), number);
+    hash_index_remove(&table->by_id, hash_uuid(copy->shape.id), copy->slot + 1);
     if (last != copy) {
         hash_index_remove(&table->by_slot, hash_mix(last->slot), (uint32_t)table->all.count);
         hash_index_insert(&table->by_slot, hash_mix(last->slot), number);
@@ -76,6 +92,7 @@ void replicas_free(const instar_allocator *allocator, replica_table *table) {
     }
     ARRAY_FREE(allocator, &table->all);
     hash_index_free(allocator, &table->by_slot);
+    hash_index_free(allocator, &table->by_id);
 }
 
 void replica_shape_free(const instar_allocator *allocator, replica_shape *shape) {

@@ -48,12 +48,15 @@ typedef struct replica {
 typedef struct replica_table {
     ARRAY(replica *) all;
     hash_index by_slot;
+    hash_index by_id; /* gives a slot plus one */
     size_t weight;
 } replica_table;
 
 /* NULL if there is none. */
 replica *replicas_find(const replica_table *table, uint32_t slot);
-replica *replicas_add(const instar_allocator *allocator, replica_table *table, uint32_t slot);
+replica *replicas_find_id(const replica_table *table, instar_uuid id);
+replica *replicas_add(const instar_allocator *allocator, replica_table *table, uint32_t slot,
+                      instar_uuid id);
 void replicas_remove(const instar_allocator *allocator, replica_table *table, replica *copy);
 void replicas_mark(instar_engine *engine, const replica_table *table);
 void replicas_free(const instar_allocator *allocator, replica_table *table);
