@@ -28,7 +28,7 @@ static void overrun(change_log *log) {
 }
 
 void change_log_note_rows(change_log *log, row_range rows) {
-    if (log->written - log->read + rows.count > log->mask) {
+    if (log->written - log->prepared + rows.count > log->mask) {
         overrun(log);
         return;
     }
@@ -145,5 +145,6 @@ bool change_log_prepare(const instar_allocator *allocator, change_log *log, size
             return false;
         }
     }
+    log->prepared = log->written;
     return true;
 }

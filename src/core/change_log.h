@@ -37,6 +37,7 @@ typedef struct change_log {
     uint64_t written;
     uint64_t mask;
     uint64_t read;
+    uint64_t prepared;   /* `written`, when a reader last came; a second one keeps its own `read` */
     uint32_t first_ring; /* a ring of one, until there is a reader */
 
     row_loan loans[POINTER_LOANS + LOOP_LOANS];

@@ -74,12 +74,13 @@ void channel_write_acks(channel *wire) {
 
 void channel_write_segments(channel *wire, double most_bytes) {
     double limit = (double)channel_bytes(wire) + most_bytes;
+    double patience = stream_patience(&wire->messages, wire->stats.round_trip, most_bytes);
     byte_reader bytes;
     for (uint64_t number = 0; (double)channel_bytes(wire) < limit; number++) {
         size_t room = channel_room(wire);
         if (!stream_next_segment(&wire->messages, &number,
                                  room > SECTION_OVERHEAD ? room - SECTION_OVERHEAD : 0, wire->now,
-                                 wire->stats.round_trip, &bytes)) {
+                                 patience, &bytes)) {
             break;
         }
         channel_begin_section(wire, SECTION_SEGMENT, bytes_left(&bytes));

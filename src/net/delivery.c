@@ -10,6 +10,7 @@ enum {
     LEAST_BURST_BYTES = 2 * INSTAR_MAX_PACKET_BYTES,
     MOST_BURST_BYTES = MOST_PACKETS_AT_ONCE / 2 * INSTAR_MAX_PACKET_BYTES,
     USUAL_STEP_BYTES = 2,
+    MOMENTS_BETWEEN_REPEATS = 6,
 };
 
 /* Budget that is not used is kept for this long. */
@@ -199,8 +200,13 @@ static void hold_back(connection *peer, const slot_list *slots) {
     }
 }
 
+/* While there is budget to spare, what has been lost once is repeated without waiting to hear. */
 static bool is_due(const connection *peer, const debt *owed) {
-    return !owed->is_owned && (owed->needs_whole || changed_at(peer, owed) > owed->sent_at);
+    bool is_repeated = owed->was_lost && peer->byte_allowance > INSTAR_MAX_PACKET_BYTES &&
+                       peer->wire.moment - owed->sent_at >= MOMENTS_BETWEEN_REPEATS;
+    return !owed->is_owned &&
+           (owed->needs_whole ||
+            changed_at(peer, owed) > (is_repeated ? owed->baseline : owed->sent_at));
 }
 
 /* If they would leave too little for the debts, they become debts too, and all take turns. */

@@ -99,6 +99,7 @@ static void take_acknowledged(const ledger *book, const sent_packet *packet,
         debt *owed = slots[i] & SLOT_OF_DEBT ? ledger_debt(book, slots[i] & ~SLOT_OF_DEBT) : NULL;
         if (owed && packet->moment > owed->baseline) {
             owed->baseline = packet->moment;
+            owed->was_lost = false;
         }
     }
 }
@@ -136,12 +137,14 @@ static void take_lost(ledger *book, channel *wire, const mirror *world, uint32_t
                 add_debt(book, (debt){.slot = slot,
                                       .baseline = moment - 1,
                                       .sent_at = moment - 1,
-                                      .gap_at = moment});
+                                      .gap_at = moment,
+                                      .was_lost = true});
             }
             continue;
         }
         debt *owed = ledger_debt(book, slot);
         if (owed && moment > owed->baseline) {
+            owed->was_lost = true;
             owed->gap_at = moment > owed->gap_at ? moment : owed->gap_at;
             owed->sent_at = owed->sent_at > moment ? owed->sent_at : owed->baseline;
         }

@@ -23,6 +23,7 @@ typedef struct debt {
     uint32_t guard;      /* of its latest message, until the stream has delivered that */
     uint64_t stream_end; /* where that message ends */
     bool needs_whole, is_owned;
+    bool was_lost; /* since anything of it was last acknowledged */
 } debt;
 
 typedef struct ledger {

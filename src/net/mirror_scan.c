@@ -112,8 +112,11 @@ static void scan_slots(const mirror *world, const mirror_type *known, item_range
 
 static bool scan_pool_shape(const mirror *world, mirror_type *known) {
     const pool *components = known->type ? &known->type->pool : NULL;
-    if (components &&
-        !ARRAY_EXTEND(&world->engine->allocator, &known->slots, components->slots.count)) {
+    const instar_allocator *allocator = &world->engine->allocator;
+    size_t slots = components ? components->slots.count : 0;
+    size_t bytes = known->views[VIEW_OWNER].word_count > 0 ? slots * known->layout->info.size : 0;
+    if (!ARRAY_EXTEND(allocator, &known->slots, slots) ||
+        !ARRAY_EXTEND(allocator, &known->rows, bytes)) {
         return false;
     }
     if (known->is_replaced || !world->is_whole) {
@@ -136,9 +139,20 @@ static bool reshape_suspects(mirror *world) {
     return true;
 }
 
-static void compare_rows(mirror *world, const mirror_type *known, item_range rows) {
-    for (uint32_t row = rows.first; row < rows.end; row++) {
+static void compare_row(mirror *world, const mirror_type *known, uint32_t row, bool is_forced) {
+    const pool *components = &known->type->pool;
+    size_t size = known->layout->info.size;
+    char *copy = known->rows.items + components->links.items[row].slot * size;
+    const char *bytes = rows_at(&components->rows, row);
+    if (is_forced || memcmp(copy, bytes, size) != 0) {
+        memcpy(copy, bytes, size);
         mirror_compare(world, known, row);
+    }
+}
+
+static void compare_all(mirror *world, const mirror_type *known) {
+    for (uint32_t row = 0; row < known->type->pool.links.count; row++) {
+        compare_row(world, known, row, true);
     }
 }
 
@@ -159,7 +173,7 @@ static bool compare_logged(mirror *world, const mirror_type *known) {
     for (uint64_t position = world->log_position; position < log->written; position++) {
         uint32_t row = pool_row_of_owner(components, log->ring[position & log->mask]);
         if (row != NO_INDEX) {
-            mirror_compare(world, known, row);
+            compare_row(world, known, row, false);
         }
     }
     return true;
@@ -168,14 +182,15 @@ static bool compare_logged(mirror *world, const mirror_type *known) {
 static void scan_pool_values(mirror *world, mirror_type *known) {
     const pool *components = &known->type->pool;
     bool is_done = known->views[VIEW_OWNER].word_count == 0;
-    if (!is_done && known->is_replaced) {
-        compare_rows(world, known, (item_range){0, (uint32_t)components->links.count});
+    if (!is_done && (known->is_replaced || !world->is_whole)) {
+        compare_all(world, known);
         is_done = true;
     }
     is_done = is_done || compare_logged(world, known);
     for (size_t block = 0; marks_take(&components->dirty, &block, DIRTY_FOR_NET); block++) {
-        if (!is_done) {
-            compare_rows(world, known, block_items(block, components->links.count));
+        item_range rows = block_items(block, is_done ? 0 : components->links.count);
+        for (uint32_t row = rows.first; row < rows.end; row++) {
+            compare_row(world, known, row, false);
         }
     }
 }
@@ -185,7 +200,7 @@ static void scan_references(mirror *world) {
     for (size_t i = 0; world->has_stale_references && i < world->types.by_tag.count; i++) {
         const mirror_type *known = &world->types.by_tag.items[i];
         if (known->type && known->views[VIEW_OWNER].has_references) {
-            compare_rows(world, known, (item_range){0, (uint32_t)known->type->pool.links.count});
+            compare_all(world, known);
         }
     }
     world->has_stale_references = false;

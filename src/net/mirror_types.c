@@ -55,6 +55,7 @@ static void free_form(const instar_allocator *allocator, mirror_type *known) {
         word_layout_free(allocator, &known->views[view]);
     }
     byte_writer_free(&known->description);
+    ARRAY_FREE(allocator, &known->rows);
     schema_release(allocator, known->layout);
 }
 

@@ -18,6 +18,7 @@ typedef struct mirror_type {
     uint32_t described_at;   /* the moment at which that last changed */
     bool is_replaced;        /* since its rows were last read */
     ARRAY(slot_note) slots;
+    ARRAY(char) rows; /* by slot, as last read, so that the others of a marked block cost little */
 } mirror_type;
 
 typedef struct mirror_types {

@@ -324,6 +324,21 @@ static void remove_left_over(instar_client *client, const replica *copy, const r
     }
 }
 
+/* A former owner is left with what any other client has. */
+static void forget_owner_fields(const instar_client *client, const replica_shape *shape) {
+    for (const replica_part *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+        component_place place = component_lookup(client->engine, part->component);
+        const instar_schema_info *info = wire_schema(part->type);
+        for (size_t i = 0; place.type && i < info->field_count; i++) {
+            const instar_field_info *field = part->type->targets[i];
+            if (field && (info->fields[i].flags & INSTAR_FIELD_OWNER_ONLY)) {
+                field_reset(&place.type->schema->info, field,
+                            pool_write(&place.type->pool, place.row));
+            }
+        }
+    }
+}
+
 /* Afterwards `shape` is the old one. */
 void replica_take_shape(instar_client *client, replica *copy, replica_shape *shape) {
     replica_shape old = copy->shape;
@@ -335,6 +350,9 @@ void replica_take_shape(instar_client *client, replica *copy, replica_shape *sha
     }
     copy->checked_moment = 0;
     carry_over(client, &old, &copy->shape);
+    if (replica_view(&old) == VIEW_OWNER && !replica_is_owned(copy)) {
+        forget_owner_fields(client, &copy->shape);
+    }
     remove_left_over(client, copy, &old);
     if (replica_is_owned(copy) || !instar_uuid_equal(old.parent, copy->shape.parent)) {
         memory_free(&client->engine->allocator, copy->track);

@@ -6,7 +6,7 @@
 
 enum {
     LEAST_ROOM_TO_FILL = 100,
-    FEW_BYTES = 8 << 10,
+    FEW_BYTES = 16 << 10,
 };
 
 /* While little is on its way it is repeated this often, so that a loss costs no round trip. */
@@ -80,12 +80,19 @@ static bool cut_segment(stream *messages, size_t room) {
     return true;
 }
 
-bool stream_next_segment(stream *messages, uint64_t *number, size_t room, double now,
-                         double round_trip, byte_reader *bytes) {
+double stream_patience(const stream *messages, double round_trip, double spare_bytes) {
     double patience = round_trip * 1.25 + resend_allowance_seconds;
-    if (messages->cut - messages->acked <= FEW_BYTES) {
-        patience = fmin(patience, eager_resend_seconds);
+    double waiting = (double)(stream_end(messages) - messages->cut);
+    for (uint64_t number = messages->first_unacked; number < messages->next_to_cut; number++) {
+        const sent_segment *segment = &messages->sent[number % STREAM_WINDOW];
+        waiting += segment->is_acked ? 0 : segment->size;
     }
+    return waiting <= fmin(FEW_BYTES, spare_bytes / 2) ? fmin(patience, eager_resend_seconds)
+                                                       : patience;
+}
+
+bool stream_next_segment(stream *messages, uint64_t *number, size_t room, double now,
+                         double patience, byte_reader *bytes) {
     *number = *number > messages->first_unacked ? *number : messages->first_unacked;
     for (; *number < messages->next_to_cut || cut_segment(messages, room); ++*number) {
         sent_segment *segment = &messages->sent[*number % STREAM_WINDOW];
@@ -131,8 +138,7 @@ void stream_read_acks(stream *messages, byte_reader *packet) {
     }
 }
 
-/* The next one expected is never counted as acknowledged early, so without memory it comes again.
- */
+/* Without memory it stops, and goes on when another segment comes. */
 static void move_in_order(stream *messages) {
     byte_writer *incoming = &messages->incoming;
     if (drop_front(incoming, messages->consumed)) {

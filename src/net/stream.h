@@ -55,10 +55,13 @@ static inline uint64_t stream_end(const stream *messages) {
     return messages->dropped + messages->outgoing.length;
 }
 
+/* How long to wait for an acknowledgement, when `spare_bytes` could be sent now. */
+double stream_patience(const stream *messages, double round_trip, double spare_bytes);
+
 /* The next segment that is due, from `*number` on, which starts at zero. A new one is cut to fit
  * `room` if that is worth it. It counts as sent. */
 bool stream_next_segment(stream *messages, uint64_t *number, size_t room, double now,
-                         double round_trip, byte_reader *bytes);
+                         double patience, byte_reader *bytes);
 
 void stream_write_acks(const stream *messages, byte_writer *packet);
 

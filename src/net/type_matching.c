@@ -98,17 +98,20 @@ static bool is_withdrawn(const wire_type *sent, const wire_type *previous,
            !is_matched(sent, field);
 }
 
+void field_reset(const instar_schema_info *info, const instar_field_info *field, char *row) {
+    memcpy(row + field->offset, (const char *)info->defaults + field->offset,
+           field_element_count(field) * field->size);
+}
+
 /* A script may still use such a field, so it stays, as a client that joins now would have it. */
 static void reset_withdrawn(const wire_type *sent, const wire_type *previous) {
     const instar_schema_info *info = &sent->local->schema->info;
     pool *components = &sent->local->pool;
     for (const instar_field_info *field = info->fields; field < info->fields + info->field_count;
          field++) {
-        size_t size =
-            is_withdrawn(sent, previous, field) ? field_element_count(field) * field->size : 0;
-        for (uint32_t row = 0; size > 0 && row < components->links.count; row++) {
-            memcpy(pool_write(components, row) + field->offset,
-                   (const char *)info->defaults + field->offset, size);
+        size_t rows = is_withdrawn(sent, previous, field) ? components->links.count : 0;
+        for (uint32_t row = 0; row < rows; row++) {
+            field_reset(info, field, pool_write(components, row));
         }
     }
 }

@@ -57,6 +57,9 @@ static inline const instar_field_info *wire_target(const wire_type *sent, const 
 
 /* type_matching.c */
 
+/* Gives a row's field its default. */
+void field_reset(const instar_schema_info *info, const instar_field_info *field, char *row);
+
 /* The field of `local` that has the name of the server's field, or had it. */
 const instar_field_info *type_match_field(const wire_type *sent, size_t field,
                                           const instar_schema_info *local);
