@@ -50,7 +50,7 @@ end
 local Lobby = Component.define("lobby", { heard = Field.string("") }, { requires = { Networked } })
 
 function Lobby:OnPlayerJoined(event)
-    GameObject.spawn(`ship {event.player}`, Networked({ owner = event.player }), Ship)
+    GameObject.spawn(`ship {event.player}`, Networked(event.player), Ship)
 end
 
 function Lobby:OnPlayerLeft(event)
