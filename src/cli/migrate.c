@@ -4,6 +4,9 @@
 
 #include "core/errors.h"
 #include "edit/paths.h"
+#include "files/content_ids.h"
+#include "files/content_read.h"
+#include "files/content_write.h"
 #include "files/scene_file.h"
 #include "json/json_reader.h"
 
@@ -44,6 +47,25 @@ static bool is_worth_writing(const migration_job *job, const json_reader *old,
     return has_migrated;
 }
 
+/* Not by way of the scene: an object without an id has to get the one that instances know it by. */
+static void make_prefab_text(const migration_job *job, rewrite *fresh) {
+    instar_engine *engine = job->engine;
+    instar_text old = {job->files.text.data, job->files.text.length};
+    content source = {.engine = engine};
+    text_buffer text = {.allocator = engine_allocator(engine)};
+    reason why;
+    if (content_read(&source, (instar_scene_source){fresh->name, old})) {
+        if ((content_ids_by_name(&source) || refuse_out_of_memory(&why)) &&
+            content_write_text(&source, &text, &why)) {
+            *fresh = (rewrite){fresh->name, text.data, text.length};
+        } else {
+            engine_fail(engine, why.code, "cannot save %s: %s", fresh->name, why.text);
+            text_buffer_free(&text);
+        }
+    }
+    content_free(&source);
+}
+
 static bool prepare_file(migration_job *job, size_t position) {
     instar_engine *engine = job->engine;
     rewrite fresh = {.name = job->files.files.items[position].name};
@@ -52,7 +74,11 @@ static bool prepare_file(migration_job *job, size_t position) {
         !survey_load(&job->files, position)) {
         return false;
     }
-    fresh.text = scene_save_as(engine, job->files.scene, fresh.name, &fresh.length);
+    if (is_prefab) {
+        make_prefab_text(job, &fresh);
+    } else {
+        fresh.text = scene_save_as(engine, job->files.scene, fresh.name, &fresh.length);
+    }
     if (!fresh.text) {
         return false;
     }

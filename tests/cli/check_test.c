@@ -90,6 +90,7 @@ static void migrate_changes_no_file_while_any_has_an_error(void **state) {
     assert_file_holds(SCENE_PATH, OLD_SCENE);
 }
 
+#define ROOT_ID "5b1f0c1e-7a52-4c0e-9d57-0c6f2b1a9e01"
 #define PREFAB_PATH "game/prefabs/tank.prefab.json"
 #define PLACED(rest)                                                                               \
     "{\"format\": \"instar-scene\", \"version\": 1, \"schemas\": {" OLD_RECORD "},\n"              \
@@ -120,6 +121,22 @@ static void prefabs_and_overrides_migrate(void **state) {
     assert_contains(tool_output(tool), "0 of 2 files changed");
 }
 
+static void a_prefab_without_ids_stays_known_to_its_instances(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, "local Unit = Component.define('unit', { hp = 1 })\n"
+                               "function Unit:Awake() print(`hp {self.hp}.`) self.hp += 1 end\n");
+    scratch_write(PREFAB_PATH,
+                  "{\"format\": \"instar-scene\", \"version\": 1, \"objects\": [{\"id\": \"" ROOT_ID
+                  "\"},"
+                  "{\"parent\": \"" ROOT_ID "\", \"components\": {\"unit\": {}}}]}");
+    scratch_write(SCENE_PATH, PLACED(""));
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "1", "--save", SCENE_PATH);
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_contains(tool_output(tool), "rewrote prefabs/tank.prefab.json");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "1");
+    assert_contains(tool_output(tool), "hp 2.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(check_lists_the_problems_of_every_file),
@@ -128,6 +145,7 @@ int main(void) {
         TOOL_TEST(migrate_changes_no_file_while_any_has_an_error),
         TOOL_TEST(a_prefabs_problem_is_listed_once),
         TOOL_TEST(prefabs_and_overrides_migrate),
+        TOOL_TEST(a_prefab_without_ids_stays_known_to_its_instances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
