@@ -76,3 +76,8 @@ target_link_libraries(physics_example PRIVATE instar::instar "${CHIPMUNK_LIBRARY
 add_test(NAME physics_example COMMAND physics_example)
 set_tests_properties(physics_example PROPERTIES FAIL_REGULAR_EXPRESSION "error: |Sanitizer"
                      PASS_REGULAR_EXPRESSION "from 7\\.[45] to [01]\\.[0-9], and the replay is the same\n.*differs")
+
+# It is a project of its own, as a host's would be.
+if(INSTAR_INSPECTOR AND EXISTS "${PROJECT_SOURCE_DIR}/examples/sdl-host/CMakeLists.txt")
+  add_subdirectory(examples/sdl-host)
+endif()

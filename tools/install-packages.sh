@@ -49,6 +49,7 @@ for group in "$@"; do
         library libcmocka-dev cmocka
         program g++ c++
         need libchipmunk-dev has_header chipmunk/chipmunk.h
+        library libsdl2-dev sdl2
         ;;
     web)
         program nodejs node

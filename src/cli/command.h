@@ -59,7 +59,7 @@ typedef struct command {
     }
 #define SCENE_FLAG                                                                                 \
     {                                                                                              \
-        "--scene", "FILE", "play this scene, in place of the project's own", FLAG_TEXT,            \
+        "--scene", "FILE", "open this scene, in place of the project's own", FLAG_TEXT,            \
             offsetof(arguments, scene)                                                             \
     }
 #define NO_JIT_FLAG                                                                                \
