@@ -16,6 +16,7 @@
 enum {
     OBJECTS = 100000,
     COLUMNS = 400,
+    HISTORY_TICKS = 600, /* until it is full, the history also pays for fresh memory */
     WARM_FRAMES = 60,
     FRAMES = 300,
 };
@@ -81,6 +82,9 @@ static void watch(game *watched, game *plain, bool no_history, const char *windo
         instar_editor_create(engine, &(instar_editor_desc){.no_history = no_history});
     watched->inspector = instar_inspector_start(engine, &(instar_inspector_desc){.editor = editor});
     bench_require(watched->inspector, "starting the inspector");
+    for (int tick = 0; !no_history && tick < HISTORY_TICKS; tick++) {
+        run_frame(watched);
+    }
     instar_uuid selected = instar_object_id(engine, instar_object_find(engine, "drifter"));
     page_client *page =
         page_client_open(instar_inspector_link(watched->inspector), selected, window);

@@ -9,12 +9,8 @@
 
 #include <math.h>
 
-#define SEARCH_SHARE 0.003 /* of the host's time */
-#define LONGEST_SEARCH_GAP_SECONDS 1.0
-
-enum {
-    SMALL_WORLD = 4096, /* objects; it is searched for each picture */
-};
+#define SEARCH_SHARE 0.001 /* of the host's time */
+#define LONGEST_SEARCH_GAP_SECONDS 2.0
 
 static bool needs_search(const picture_source *source, const instar_engine *engine,
                          const picture_request *request) {

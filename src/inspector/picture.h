@@ -8,6 +8,7 @@
 
 enum {
     PICTURE_MAX_PARTICLES = 4096,
+    SMALL_WORLD = 8192, /* objects; such a world is searched for each picture */
 };
 
 typedef struct picture_header {

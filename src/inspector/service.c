@@ -8,15 +8,22 @@
 #include "mcp/http.h"
 #endif
 
+#include <instar/object.h>
+
 #include <math.h>
 
 #define TOOLS_PATH "/api/tools/"
 
-/* How much of the host's time the viewport, and each other panel, may take while the game plays. */
-#define PICTURE_SHARE 0.005
-#define PANEL_SHARE 0.0005
+/* How much of the host's time the viewport, and each other panel, may take while a large world
+ * plays. A small one leaves time to spare, and is worth seeing at every frame. */
+#define PICTURE_SHARE 0.0018
+#define PANEL_SHARE 0.0003
+#define SMALL_WORLD_TIMES 10
 
-#define SOCKET_SECONDS 20e-6 /* what a request costs outside its handler, roughly */
+/* What a request costs outside its handler, roughly. */
+#define SOCKET_SECONDS 50e-6
+#define BYTE_SECONDS 1e-9
+
 #define LONGEST_REST_SECONDS 1.0
 
 extern const embedded_file inspector_page[];
@@ -24,7 +31,10 @@ extern const embedded_file inspector_page[];
 /* Tells the page how long to wait before it asks this again, so that it keeps to its share. */
 static void ask_for_rest(service *serving, http_response *response, double cost, double share) {
     if (instar_editor_get_status(serving->editor).state == INSTAR_PLAYING) {
-        double seconds = fmin((cost + SOCKET_SECONDS) / share, LONGEST_REST_SECONDS);
+        size_t objects = instar_engine_object_count(instar_editor_engine(serving->editor));
+        share *= objects <= SMALL_WORLD ? SMALL_WORLD_TIMES : 1;
+        cost += SOCKET_SECONDS + (double)response->body.length * BYTE_SECONDS;
+        double seconds = fmin(cost / share, LONGEST_REST_SECONDS);
         number_format_unsigned((uint64_t)(seconds * 1000), serving->rest);
         response->extra = (http_header){"Instar-Rest", serving->rest};
     }

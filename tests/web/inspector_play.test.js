@@ -1,20 +1,25 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
-import { becomes, eventually } from "./inspector/game.js";
+import { Game, becomes, eventually } from "./inspector/game.js";
 import { Inspector, openEditing, openPlaying } from "./inspector/page.js";
 
 const ARENA = path.join(process.env.SOURCE_ROOT, "examples/arena");
 
 test("the keyboard plays the arena", async (t) => {
   const { game, inspector, page } = await openPlaying(t, { project: ARENA });
-  const across = async () => (await game.field("ship", "Transform", "position"))[0];
+  const position = () => game.field("ship", "Transform", "position");
   for (const [key, side] of [
     ["d", 1],
     ["ArrowLeft", -1],
   ]) {
     await page.keyboard.down(key);
-    await eventually(async () => assert.ok((await across()) * side > 12));
+    await eventually(async () => {
+      const [x, y] = await position();
+      await game.play(2);
+      const [laterX, laterY] = await position();
+      assert.ok((laterX - x) * side > 0 && laterY === y); // the autopilot never flies so level
+    });
     await page.keyboard.up(key);
   }
   await page.getByRole("tab", { name: "Profile" }).click();
@@ -96,4 +101,18 @@ test("the page outlives its selection and the game", async (t) => {
   assert.deepEqual(await stranger.outline(), []);
   await stranger.labelled("Link").fill(game.link);
   await stranger.row("hero").waitFor();
+});
+
+test("on a joined client the page plays, and cannot edit", async (t) => {
+  const server = await Game.open(t, { command: ["serve", "--port", "0"] });
+  const address = await eventually(() => /listening on (\S+)/.exec(server.printed)[1]);
+  await server.call("component_add", { object: "hero", type: "Networked" });
+  const { inspector, page } = await openPlaying(t, { command: ["join", "--connect", address] });
+  await eventually(async () => {
+    await page.keyboard.down("d");
+    assert.ok((await server.field("hero", "Transform", "position"))[0] > 0);
+  });
+  await inspector.select("hero");
+  assert.ok(await inspector.labelled("position x").isDisabled());
+  assert.ok(await inspector.labelled("Play or pause").isDisabled());
 });

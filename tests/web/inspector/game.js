@@ -33,8 +33,9 @@ export const becomes = (read, expected) =>
 
 export class Game {
   /** `files` are written over the project's. The game ends with the test. */
-  static async open(test, { project = TEST_PROJECT, files = {} } = {}) {
+  static async open(test, { project = TEST_PROJECT, files = {}, command = ["run"] } = {}) {
     const game = new Game();
+    game.command = command;
     game.home = fs.mkdtempSync(path.join(os.tmpdir(), "instar-inspector-"));
     game.folder = path.join(game.home, "project");
     test.after(async () => {
@@ -48,14 +49,19 @@ export class Game {
   }
 
   async start() {
-    this.log = "";
-    this.process = spawn(process.env.INSTAR_TOOL, ["run", this.folder, "--inspect", "0"], {
-      env: { ...process.env, XDG_CACHE_HOME: this.home },
-    });
+    this.log = this.printed = "";
+    this.process = spawn(
+      process.env.INSTAR_TOOL,
+      [...this.command, this.folder, "--inspect", "0"],
+      {
+        env: { ...process.env, XDG_CACHE_HOME: this.home },
+      },
+    );
     this.exit = once(this.process, "exit");
     this.process.stderr.on("data", (bytes) => (this.log += bytes));
     const printed = new Promise((resolve) =>
       readline.createInterface(this.process.stdout).on("line", (line) => {
+        this.printed += `${line}\n`;
         const found = /^inspector: ((http:\/\/127\.0\.0\.1:(\d+))\/#token=(\w+))$/.exec(line);
         return found && resolve(found);
       }),

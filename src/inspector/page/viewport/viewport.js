@@ -10,18 +10,20 @@ import { followDrag, newGesture } from "../ui/drag.js";
 import { roundStep, snap } from "../ui/numbers.js";
 import { Camera } from "./camera.js";
 import { drawFigures, drawGrid, drawParticles, drawPaths, drawSelection } from "./draw.js";
+import { Glide } from "./glide.js";
 import { decodePicture, figureAt } from "./picture.js";
 import { bindings, listenForPlayKeys } from "./play_keys.js";
 
-/** @import { Figure, Picture } from "./picture.js" */
+/** @import { Figure } from "./picture.js" */
 
 const MARGIN = 48; // pixels around the view that are asked for too, so that a pan shows no gap
 const PICK_SLACK = 6;
 const WHEEL_LINE = 30; // pixels
 
 class Viewport {
-  /** @type {Picture} */
-  picture = { figures: [], particles: [], inSight: 0 };
+  glide = new Glide();
+  /** What is on the screen. */
+  picture = this.glide.latest;
   surface = new Surface({ tabindex: 0, "aria-label": "World" }, (pen) => this.paint(pen));
   camera = new Camera(this.surface);
   crowding = make("span", "note");
@@ -34,8 +36,8 @@ class Viewport {
       selected: selection.value,
       markers: !isRunning(),
     };
-    this.picture = decodePicture((await feed.post("api/picture", given)).body);
-    const { figures, inSight } = this.picture;
+    this.glide.take(decodePicture((await feed.post("api/picture", given)).body), isRunning());
+    const { figures, inSight } = this.glide.latest;
     const counts = [figures.length, inSight].map((count) => count.toLocaleString("en"));
     setText(
       this.crowding,
@@ -46,7 +48,11 @@ class Viewport {
 
   /** @param {CanvasRenderingContext2D} pen */
   paint(pen) {
+    this.picture = this.glide.now();
     const { camera, picture } = this;
+    if (picture !== this.glide.latest) {
+      this.surface.redraw();
+    }
     drawGrid(pen, camera);
     drawFigures(pen, camera, picture.figures);
     drawParticles(pen, camera, picture.particles);
