@@ -1,49 +1,23 @@
 --!strict
--- Enemies come in three breeds. `Enemy("brute")` makes one with that breed's health.
+-- What enemies have in common. Their breeds are the files in prefabs/.
 
 local Events = require("./events")
 local Pickup = require("./pickup")
 local Sparks = require("./sparks")
 
-type Breed = {
-    health: number,
-    pace: number,
-    damage: number,
-    points: number,
-    size: number,
-    color: Color,
-}
-
-local RED, ORANGE, PURPLE = Color.fromHex("#ff594d"), Color.fromHex("#f91"), Color.fromHex("#b4e")
-
-local BREEDS: { [string]: Breed } = {
-    drone = { health = 1, pace = 1, damage = 1, points = 10, size = 0.8, color = RED },
-    darter = { health = 1, pace = 1.6, damage = 1, points = 20, size = 0.6, color = ORANGE },
-    brute = { health = 5, pace = 0.7, damage = 5, points = 50, size = 1.4, color = PURPLE },
-}
-
 local Enemy = Component.define("arena.enemy", {
-    breed = Field.enum({ "drone", "darter", "brute" }, "drone"),
     health = Field.i32(1, { min = 0 }),
+    pace = Field.f64(1, { min = 0, description = "How fast it sets out, beside a drone." }),
+    damage = Field.i32(1, { min = 0, description = "To the ship that it reaches." }),
+    points = Field.u32(10),
     dropChance = Field.f64(0.015, {
         min = 0, max = 1, tuning = true,
         description = "Of leaving a pickup.",
     }),
-}, {
-    requires = { Shape },
-    init = function(enemy)
-        enemy.health = BREEDS[enemy.breed].health
-    end,
-})
+}, { requires = { Shape } })
 
-function Enemy:traits(): Breed
-    return BREEDS[self.breed]
-end
-
-function Enemy:Awake()
-    local traits, shape = self:traits(), self.gameObject:get(Shape)
-    shape.size = vector.create(traits.size, traits.size, 0)
-    shape.color = traits.color
+function Enemy:traits()
+    return self
 end
 
 function Enemy:OnHit(hit)
@@ -51,13 +25,13 @@ function Enemy:OnHit(hit)
     if self.health > 0 then
         return
     end
-    local traits, position = self:traits(), self.gameObject:get(Transform).position
+    local position = self.gameObject:get(Transform).position
     if math.random() < self.dropChance then
         Pickup.drop(position)
     end
-    Sparks.burst(position, traits.color)
+    Sparks.burst(position, self.gameObject:get(Shape).color)
     playSound("pop", 0.4)
-    Events.EnemyKilled:broadcast({ points = traits.points })
+    Events.EnemyKilled:broadcast({ points = self.points })
     self.gameObject:destroy()
 end
 

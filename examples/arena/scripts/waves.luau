@@ -47,11 +47,11 @@ function Waves:beginIfClear()
 end
 
 function Waves:sendEnemy()
-    local enemy = Enemy(pickBreed())
+    local breed = pickBreed()
     local position = Plane.fromAngle(math.random() * 2 * math.pi) * Plane.RADIUS
-    local pace = enemy:traits().pace * (0.6 + 0.6 * math.random()) * (0.6 + 0.4 * self.wave)
-    local seeks = Seeks(World.singleton(Ship).gameObject, pace, math.random() * 2 - 1)
-    GameObject.spawn("enemy", Transform(position), enemy, seeks)
+    local enemy = Prefab.spawn(breed, Transform(position))
+    local pace = enemy:get(Enemy).pace * (0.6 + 0.6 * math.random()) * (0.6 + 0.4 * self.wave)
+    enemy:add(Seeks(World.singleton(Ship).gameObject, pace, math.random() * 2 - 1))
 end
 
 function Waves:FixedUpdate()
