@@ -68,7 +68,8 @@ INSTAR_API instar_object instar_prefab_root(instar_engine *engine, instar_object
 /* The name of that instance's prefab, or NULL. Valid at least until the frame ends. */
 INSTAR_API const char *instar_prefab_name(instar_engine *engine, instar_object object);
 
-/* Whether that instance stands in for a prefab that could not be found. */
+/* Whether the object stands in for a prefab that could not be found, or for a part that its
+ * prefab has lost. */
 INSTAR_API bool instar_prefab_is_missing(instar_engine *engine, instar_object object);
 
 /* Ends the link of the instance that the object is a part of. Its objects stay as they are. */

@@ -1,5 +1,5 @@
-/* An empty object stands in for each instance of a prefab that is missing. A reference to it that
- * is limited to a type does not fit for now, and still has to be saved. */
+/* An empty object stands in for a prefab that is missing, or for a part of one. A reference to it
+ * that is limited to a type does not fit for now, and still has to be saved. */
 #ifndef INSTAR_CORE_STAND_INS_H
 #define INSTAR_CORE_STAND_INS_H
 

@@ -168,7 +168,8 @@ size_t project_poll_at(instar_project *project, double now) {
     size_t files = prefab_files_poll(&project->prefabs, scripts > 0, now);
     files += scene_files_poll(&project->scenes, scripts + files > 0, now);
     project->reload_count += files;
-    return scripts + files;
+    /* A script is refused while the dormant components that it would take over do not fit it. */
+    return scripts + files + (files > 0 ? script_reload_retry(&project->scripts) : 0);
 }
 
 size_t instar_project_poll(instar_project *project) {

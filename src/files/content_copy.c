@@ -38,16 +38,19 @@ mapped_id id_map_find(const id_map *map, instar_uuid id) {
     return position != NO_INDEX ? map->components[position] : (mapped_id){.id = id};
 }
 
+instar_uuid id_moved(instar_uuid component, instar_uuid from, instar_uuid to) {
+    for (size_t i = 0; i < sizeof to.bytes; i++) {
+        to.bytes[i] ^= component.bytes[i] ^ from.bytes[i];
+    }
+    return instar_uuid_is_none(component) ? component : to;
+}
+
 void id_map_derive_components(const id_map *map) {
     for (size_t i = 0; i < map->space->components.count; i++) {
         const content_component *component = &map->space->components.items[i];
-        const instar_uuid *owner = &map->space->objects.items[component->object].id;
-        mapped_id mapped = map->objects[component->object];
-        for (size_t j = 0; j < sizeof mapped.id.bytes; j++) {
-            mapped.id.bytes[j] ^= component->id.bytes[j] ^ owner->bytes[j];
-        }
-        mapped.id = instar_uuid_is_none(component->id) ? component->id : mapped.id;
-        map->components[i] = mapped;
+        mapped_id owner = map->objects[component->object];
+        instar_uuid from = map->space->objects.items[component->object].id;
+        map->components[i] = (mapped_id){id_moved(component->id, from, owner.id), owner.is_absent};
     }
 }
 

@@ -24,8 +24,11 @@ void id_map_free(id_map *map);
 /* `map` may be NULL, here and below. */
 mapped_id id_map_find(const id_map *map, instar_uuid id);
 
-/* Gives each component the id that stands to its object's new id as its own does to the old. So
- * one that was derived stays derived, also under the salt of a type's former name. */
+/* The id that stands to the object `to` as the component's does to `from`. So one that was derived
+ * stays derived, also under the salt of a type's former name. */
+instar_uuid id_moved(instar_uuid component, instar_uuid from, instar_uuid to);
+
+/* Moves each component's id along with its object's. */
 void id_map_derive_components(const id_map *map);
 
 /* Maps the references in the table that is stored at `bytes`. */

@@ -66,7 +66,12 @@ static instar_object parent_of_removed(const listing *work, uint32_t first, inst
         const content_object *entry = &work->source->objects.items[at];
         own_id = instar_uuid_equal(entry->part, wanted) ? entry->id : own_id;
     }
-    return live_part(work, wanted, own_id);
+    instar_engine *engine = work->source->engine;
+    instar_object root = instar_object_from_id(engine, work->root_id);
+    instar_object found = live_part(work, wanted, own_id);
+    return found.id != 0 && prefab_root_of(engine, handle_index(found.id)) == handle_index(root.id)
+               ? found
+               : root;
 }
 
 static void list_entry(listing *work, uint32_t first, uint32_t position) {
@@ -214,6 +219,24 @@ void override_list_drop(content *source, const override_list *list, bool drops_c
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i].is_chosen == drops_chosen) {
             drop(source, &list->items[i]);
+        }
+    }
+}
+
+void override_list_spare_ids(content *source, const override_list *list, uint32_t root) {
+    instar_engine *engine = source->engine;
+    for (size_t i = 0; i < list->count; i++) {
+        content_object *entry = &source->objects.items[list->items[i].object];
+        if (list->items[i].what.kind != INSTAR_OVERRIDE_REMOVED_OBJECT ||
+            entry->role != OBJECT_DROPPED) {
+            continue;
+        }
+        instar_uuid id = id_of_part(engine->objects.ids.items[root], entry->part);
+        uint32_t holder = content_find_object(source, id);
+        bool is_freed = holder != NO_INDEX && source->objects.items[holder].role == OBJECT_DROPPED;
+        while (!is_freed && instar_object_from_id(engine, id).id != 0) {
+            entry->role = OBJECT_PART;
+            entry->id = id = id_of_part(id, entry->part);
         }
     }
 }

@@ -26,4 +26,8 @@ bool override_list_choose(instar_engine *engine, override_list *list, uint32_t r
 /* Takes the chosen ones out of the source, or else the others. */
 void override_list_drop(content *source, const override_list *list, bool drops_chosen);
 
+/* After a drop: a part that is to come back gets another id if an object that has left the instance
+ * still has its own. */
+void override_list_spare_ids(content *source, const override_list *list, uint32_t root);
+
 #endif

@@ -145,7 +145,7 @@ const char *instar_prefab_name(instar_engine *engine, instar_object object) {
 
 bool instar_prefab_is_missing(instar_engine *engine, instar_object object) {
     uint32_t root = find_root(engine, object);
-    return root != NO_INDEX && prefab_is_missing(engine, root);
+    return root != NO_INDEX && prefab_is_stand_in(engine, handle_index(object.id));
 }
 
 bool instar_prefab_unpack(instar_engine *engine, instar_object object) {
@@ -239,6 +239,7 @@ bool instar_prefab_revert(instar_engine *engine, instar_object object,
                     override_list_choose(engine, &list, root, override, action);
     if (is_ready) {
         override_list_drop(&update.source, &list, true);
+        override_list_spare_ids(&update.source, &list, root);
         is_ready = instance_update_prepare(&update, action);
     }
     ARRAY_FREE(&engine->allocator, &list);

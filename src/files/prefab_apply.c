@@ -28,6 +28,9 @@ static bool drop_overrides(const applying *work, content *source, bool drops_cho
     if (is_good) {
         override_list_drop(source, &list, drops_chosen);
     }
+    if (is_good && !drops_chosen) {
+        override_list_spare_ids(source, &list, work->root);
+    }
     ARRAY_FREE(&work->engine->allocator, &list);
     return is_good;
 }

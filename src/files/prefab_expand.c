@@ -61,15 +61,16 @@ static bool add_prefab_components(adding *add, uint32_t part) {
     return is_good;
 }
 
-static bool add_own_components(adding *add, const instance_part *part) {
+static bool add_own_components(adding *add, uint32_t position) {
     const content *source = add->work->run->source;
+    const instance_part *part = &add->work->parts[position];
     const content_object *entry = instance_entry(add->work, part->entry);
     for (uint32_t i = 0; entry && i < entry->component_count; i++) {
         const content_component *component = content_component_of(source, part->entry, i);
-        if (component->role != ROLE_WHOLE || part->is_used[i] ||
-            instance_passes_over(add->work, component)) {
+        if (!instance_adds(add->work, position, i)) {
             continue;
         }
+        part->is_used[i] = true;
         content_component *copy = content_copy_component(add->flat, source, component, NULL);
         if (!copy) {
             return false;
@@ -135,9 +136,9 @@ static bool add_part(adding *add, uint32_t part) {
     text_buffer_clear(&add->marks);
     add->flat->has_stand_ins |= instance_is_stand_in(work, part);
     return content_add_object(add->flat, describe_part(add, part)) &&
-           (instance_is_stand_in(work, part) ||
-            (add_prefab_components(add, part) && add_own_components(add, &work->parts[part]))) &&
-           content_add_requirements(add->flat) && (work->run->is_unlinked || add_link(add, part));
+           (instance_is_stand_in(work, part) || add_prefab_components(add, part)) &&
+           add_own_components(add, part) && content_add_requirements(add->flat) &&
+           (work->run->is_unlinked || add_link(add, part));
 }
 
 static bool add_instance(expansion *run, content *flat, uint32_t entry) {

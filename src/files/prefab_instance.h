@@ -6,7 +6,7 @@
 #include "files/prefab_expand.h"
 
 /* One of the prefab's objects or, after those, a stand-in: an empty object that takes the place of
- * a part which the prefab lacks, so that its children keep their parent. */
+ * a part which the prefab lacks, so that what was added to that part has a place. */
 typedef struct instance_part {
     uint32_t entry; /* in the source, or NO_INDEX */
     instar_uuid id, part;
@@ -28,6 +28,9 @@ typedef struct expanding_instance {
 
 /* Works out which parts and components the instance has, and their ids. False if memory ran out. */
 bool instance_match(expanding_instance *work);
+
+/* Whether the part gets this one of its entry's components in addition to the prefab's. */
+bool instance_adds(const expanding_instance *work, uint32_t part, uint32_t position);
 
 /* Stores the overrides that match nothing, as text. Failures are reported. */
 bool instance_keep_unused(expanding_instance *work, instar_string *text);

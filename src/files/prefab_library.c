@@ -45,7 +45,7 @@ bool prefabs_attach(instar_engine *engine) {
         return engine_out_of_memory(engine, "create an engine");
     }
     engine->modules[MODULE_PREFABS] = (engine_module){library, destroy};
-    library->is_stand_in = prefab_is_missing;
+    library->is_stand_in = prefab_is_stand_in;
     prefab_version *missing = &library->missing;
     *missing = (prefab_version){.hash = PREFAB_MISSING, .objects.engine = engine};
     if (!content_add_object(&missing->objects, (content_object){0}) ||
@@ -92,6 +92,28 @@ prefab *prefab_known(const instar_engine *engine, const char *name) {
         }
     }
     return NULL;
+}
+
+static prefab_version *find_version(const prefab *found, uint64_t hash) {
+    for (size_t i = found->versions.count; i-- > 0;) {
+        if (found->versions.items[i]->hash == hash) {
+            return found->versions.items[i];
+        }
+    }
+    return NULL;
+}
+
+bool prefab_is_stand_in(const instar_engine *engine, uint32_t object) {
+    uint32_t root = prefab_root_of(engine, object);
+    if (root == NO_INDEX) {
+        return false;
+    }
+    const prefab_link *link = prefab_link_of(engine, root);
+    const prefab *found = prefab_known(engine, instar_string_text(engine, link->prefab));
+    const prefab_version *version = found ? find_version(found, link->version) : NULL;
+    return link->version == PREFAB_MISSING ||
+           (version && content_find_object(&version->objects,
+                                           prefab_link_of(engine, object)->part) == NO_INDEX);
 }
 
 static prefab *record_for(instar_engine *engine, const char *name) {
@@ -168,16 +190,14 @@ static bool fail_too_deep(instar_engine *engine) {
 
 /* Takes over `made`, unless the prefab has had the same content before. */
 static bool make_latest(instar_engine *engine, prefab *found, prefab_version *made) {
-    for (size_t i = 0; i < found->versions.count; i++) {
-        prefab_version *known = found->versions.items[i];
-        if (known->hash == made->hash) {
-            prefab_version outdated = *known;
-            *known = *made;
-            *made = outdated;
-            prefab_version_destroy(made);
-            found->latest = known;
-            return true;
-        }
+    prefab_version *known = find_version(found, made->hash);
+    if (known) {
+        prefab_version outdated = *known;
+        *known = *made;
+        *made = outdated;
+        prefab_version_destroy(made);
+        found->latest = known;
+        return true;
     }
     if (!ARRAY_PUSH(&engine->allocator, &found->versions, made)) {
         prefab_version_destroy(made);
@@ -266,16 +286,11 @@ const prefab_version *prefab_version_for(instar_engine *engine, const char *name
     reason absence;
     prefab *found = prefab_find(engine, name, &absence);
     const prefab_version *latest = found ? prefab_latest(engine, found) : NULL;
-    if (!latest || latest->hash == hash) {
+    prefab_version *known = latest && hash != PREFAB_LATEST ? find_version(found, hash) : NULL;
+    if (!known) {
         return latest;
     }
-    for (size_t i = found->versions.count; i-- > 0;) {
-        prefab_version *known = found->versions.items[i];
-        if (known->hash == hash) {
-            return prefab_version_migrate(known, latest) ? known : NULL;
-        }
-    }
-    return latest;
+    return prefab_version_migrate(known, latest) ? known : NULL;
 }
 
 void prefabs_follow_schemas(instar_engine *engine) {

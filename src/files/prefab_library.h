@@ -67,6 +67,9 @@ static inline instar_scene_source prefab_source(const prefab *found) {
 /* NULL if nothing has asked for it yet. */
 prefab *prefab_known(const instar_engine *engine, const char *name);
 
+/* Whether it takes the place of a missing prefab's root, or of a part that its prefab lacks. */
+stand_in_test prefab_is_stand_in;
+
 /* Finds or makes the record, and asks the store if it has no text yet. If that has none either,
  * `absence` says why. */
 prefab *prefab_find(instar_engine *engine, const char *name, reason *absence);

@@ -51,11 +51,6 @@ uint32_t prefab_root_of(const instar_engine *engine, uint32_t object) {
     return NO_INDEX;
 }
 
-bool prefab_is_missing(const instar_engine *engine, uint32_t object) {
-    uint32_t root = prefab_root_of(engine, object);
-    return root != NO_INDEX && prefab_link_of(engine, root)->version == PREFAB_MISSING;
-}
-
 /* No name holds a control character. */
 void prefab_mark_append(text_buffer *marks, prefab_mark mark) {
     char target[INSTAR_UUID_TEXT_SIZE] = "";

@@ -40,9 +40,6 @@ bool prefab_is_root(const instar_engine *engine, uint32_t object);
  * parent is a part of the same instance. */
 uint32_t prefab_root_of(const instar_engine *engine, uint32_t object);
 
-/* Whether it is a part of an instance whose prefab is missing. */
-bool prefab_is_missing(const instar_engine *engine, uint32_t object);
-
 /* What a mark is on. Without a type, `field` is one of the three below. */
 typedef struct prefab_mark {
     const component_type *type;

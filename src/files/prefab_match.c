@@ -60,7 +60,12 @@ static bool match_entry(expanding_instance *work, uint32_t position) {
     if (work->run->children_by_parent.capacity == 0 && !index_children(work->run)) {
         return false;
     }
-    if (!has_children(work->run, entry->id)) {
+    bool has_own_component = false;
+    for (uint32_t i = 0; i < entry->component_count; i++) {
+        has_own_component |=
+            content_component_of(work->run->source, position, i)->role == ROLE_WHOLE;
+    }
+    if (!has_own_component && !has_children(work->run, entry->id)) {
         return true;
     }
     work->parts[work->count] = (instance_part){.part = entry->part};
@@ -123,18 +128,21 @@ static bool override_parents(expanding_instance *work) {
     return true;
 }
 
-/* A part goes with its parent. Where the prefab has since been rearranged so that a moved part
- * would close a cycle, one hangs from the root. */
+/* A part goes with its parent, unless the instance has something to say of it: then it moves up.
+ * Where the prefab has since been rearranged so that a moved part would close a cycle, one hangs
+ * from the root. */
 static bool settle_hierarchy(expanding_instance *work) {
     const instar_allocator *allocator = &work->scratch.engine->allocator;
     uint32_t *order =
         override_parents(work) ? order_parents_first(allocator, work->parents, work->count) : NULL;
     for (uint32_t i = 0; order && i < work->count; i++) {
         uint32_t part = order[i];
-        if (work->parents[part] != NO_INDEX) {
-            work->parts[part].is_absent |= work->parts[work->parents[part]].is_absent;
-        } else if (part != work->base->root) {
-            work->parents[part] = work->base->root;
+        uint32_t parent = work->parents[part];
+        if (parent == NO_INDEX) {
+            work->parents[part] = part != work->base->root ? work->base->root : NO_INDEX;
+        } else if (work->parts[parent].is_absent) {
+            work->parts[part].is_absent |= work->parts[part].entry == NO_INDEX;
+            work->parents[part] = work->parents[parent];
         }
     }
     memory_free(allocator, order);
@@ -162,7 +170,7 @@ static void match_component(expanding_instance *work, uint32_t position) {
     mapped_id target = id_map_find(&work->map, original->target);
     uint32_t match = content_find_component(source, part->entry, original->type, target.id);
     const content_component *given = match != NO_INDEX ? &source->components.items[match] : NULL;
-    given = given && instance_passes_over(work, given) ? NULL : given;
+    given = given && (target.is_absent || instance_passes_over(work, given)) ? NULL : given;
     work->matches[position] = given ? match : NO_INDEX;
     mapped->is_absent |=
         target.is_absent ||
@@ -170,6 +178,24 @@ static void match_component(expanding_instance *work, uint32_t position) {
     if (given) {
         part->is_used[match - instance_entry(work, part->entry)->first_component] = true;
         mapped->id = instar_uuid_is_none(given->id) ? mapped->id : given->id;
+    }
+}
+
+/* An edge whose target has left the instance is saved as an added one, with the id that it had. It
+ * takes the place of the prefab's, even if that has another target by now. */
+static void replace_edges_by_id(expanding_instance *work, uint32_t position) {
+    const instance_part *part = &work->parts[position];
+    const content_object *entry = instance_entry(work, part->entry);
+    for (uint32_t i = 0; entry && i < entry->component_count; i++) {
+        const content_component *added = content_component_of(work->run->source, part->entry, i);
+        uint32_t original =
+            added->role == ROLE_WHOLE && !part->is_used[i] && type_is_relationship(added->type)
+                ? content_find_component_id(work->map.space,
+                                            id_moved(added->id, part->id, part->part))
+                : NO_INDEX;
+        if (original != NO_INDEX) {
+            work->map.components[original].is_absent = true;
+        }
     }
 }
 
@@ -189,5 +215,36 @@ bool instance_match(expanding_instance *work) {
     for (uint32_t i = 0; i < base->components.count; i++) {
         match_component(work, i);
     }
+    for (uint32_t i = 0; i < base->objects.count; i++) {
+        replace_edges_by_id(work, i);
+    }
     return true;
+}
+
+/* On a stand-in, one that requires some of the prefab's waits for them: their defaults would be
+ * saved as added too, and would hide the prefab's values when it returns. */
+static bool brings_its_requirements(const expanding_instance *work, uint32_t entry,
+                                    component_type *type) {
+    registry *types = &work->scratch.engine->types;
+    for (size_t i = 0; i < type_requirement_count(type); i++) {
+        component_type *required = type_requirement(types, type, i);
+        uint32_t found =
+            content_find_component(work->run->source, entry, required, (instar_uuid){{0}});
+        if (type_visit(types, required) && !type_has_flag(required, INSTAR_SCHEMA_REQUIRED) &&
+            (found == NO_INDEX || work->run->source->components.items[found].role != ROLE_WHOLE ||
+             !brings_its_requirements(work, entry, required))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool instance_adds(const expanding_instance *work, uint32_t part, uint32_t position) {
+    uint32_t entry = work->parts[part].entry;
+    const content_component *component = content_component_of(work->run->source, entry, position);
+    work->scratch.engine->types.visit++;
+    return component->role == ROLE_WHOLE && !work->parts[part].is_used[position] &&
+           !instance_passes_over(work, component) &&
+           (!instance_is_stand_in(work, part) ||
+            brings_its_requirements(work, entry, component->type));
 }

@@ -4,6 +4,8 @@
 #include "files/content_copy.h"
 #include "files/content_read.h"
 
+#include <instar/object.h>
+
 /* One of the current part's components. */
 typedef struct component_finding {
     uint8_t *causes; /* NULL while it has no override */
@@ -205,7 +207,7 @@ static content_object describe_entry(const finding *work, uint32_t part, const p
     entry.parent_cause = instar_uuid_equal(entry.parent, parent) ? OVERRIDE_NONE : OVERRIDE_DIFFERS;
     entry.role = OBJECT_PART;
     entry.part = link->part;
-    if (!work->found->parts.items[part].is_parent &&
+    if (!is_stand_in && !work->found->parts.items[part].is_parent &&
         instar_uuid_equal(entry.id, id_of_part(work->map.objects[base->root].id, link->part))) {
         entry.id = (instar_uuid){{0}};
     }
@@ -246,7 +248,8 @@ static bool add_entry(finding *work, uint32_t part) {
     return true;
 }
 
-/* The descendants of a removed part go without saying. */
+/* The descendants of a removed part go without saying, but for those that live on elsewhere: if the
+ * prefab were rearranged, they would come back with ids that are taken. */
 static bool add_removal(finding *work, uint32_t part) {
     const prefab_version *base = work->found->base;
     instar_uuid id = base->objects.objects.items[part].id;
@@ -254,7 +257,10 @@ static bool add_removal(finding *work, uint32_t part) {
     if (kept != NO_INDEX) {
         work->unused.objects.items[kept].role = OBJECT_DROPPED;
     }
-    if (work->map.objects[base->parents[part]].is_absent) {
+    instar_uuid own_id = work->map.objects[part].id;
+    if (work->map.objects[base->parents[part]].is_absent &&
+        content_find_object(work->found->flat, own_id) == NO_INDEX &&
+        instar_object_from_id(work->source->engine, own_id).id == 0) {
         return true;
     }
     if (!content_add_object(work->source,

@@ -41,7 +41,7 @@ static void count_unused(const keeping *keep, const content_object *entry,
 
 /* `part` is NULL if the entry has no object. What it has of an object's own is in use otherwise. */
 static bool keep_entry(keeping *keep, uint32_t position, const instance_part *part,
-                       bool takes_added) {
+                       bool is_in_prefab) {
     const content *source = keep->work->run->source;
     content_object entry = source->objects.items[position];
     if (part) {
@@ -53,9 +53,9 @@ static bool keep_entry(keeping *keep, uint32_t position, const instance_part *pa
     size_t before = keep->kept.components.count;
     for (uint32_t i = 0; is_good && i < entry.component_count; i++) {
         const content_component *component = content_component_of(source, position, i);
-        bool is_used = part && (part->is_used[i] || (takes_added && component->role == ROLE_WHOLE));
+        bool is_used = part && part->is_used[i];
         if (!is_used && is_worth_keeping(keep, component)) {
-            count_unused(keep, &entry, takes_added ? component : NULL);
+            count_unused(keep, &entry, is_in_prefab ? component : NULL);
             is_good = content_copy_component(&keep->kept, source, component, NULL) != NULL;
         }
     }

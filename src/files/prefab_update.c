@@ -68,7 +68,7 @@ static bool begin(instance_update *update, instar_engine *engine, uint32_t root,
                   due_instances which) {
     *update =
         (instance_update){.source.engine = engine, .old.engine = engine, .new.engine = engine};
-    update->patch = (world_patch){.old = &update->old, .new = &update->new};
+    update->patch = (world_patch){.old = &update->old, .new = &update->new, .rewrites_links = true};
     return (root != NO_INDEX ? content_collapse_subtree(&update->source, root)
                              : collapse_due(&update->source, which)) &&
            content_expand((expansion){.source = &update->source, .is_as_live = true}, &update->old);

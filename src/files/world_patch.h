@@ -25,10 +25,11 @@ typedef struct patch_counts {
     size_t changed;        /* values, names, parents and orders of siblings */
 } patch_counts;
 
-/* Set the first three members. Both contents are indexed, and have today's layouts. */
+/* Set the first four members. Both contents are indexed, and have today's layouts. */
 typedef struct world_patch {
     const content *old, *new;
-    instar_scene scene; /* of new roots */
+    instar_scene scene;  /* of new roots */
+    bool rewrites_links; /* the new content's links hold all that the live ones do */
 
     patch_counts counts;
     arrivals coming;

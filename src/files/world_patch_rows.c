@@ -211,8 +211,11 @@ static bool plan_component(world_patch *patch, uint32_t position) {
         content_find_component(patch->old, owner->old, component->type, component->target);
     instar_component live = find_live(patch, owner->record, component);
     if (live.id != 0) {
-        return plan_change(patch, old != NO_INDEX ? &patch->old->components.items[old] : NULL,
-                           component, live);
+        bool is_rewritten =
+            patch->rewrites_links && component->type == prefab_link_type(engine_of(patch));
+        return plan_change(
+            patch, old != NO_INDEX && !is_rewritten ? &patch->old->components.items[old] : NULL,
+            component, live);
     }
     return (old != NO_INDEX && !is_returning(patch, component->target)) ||
            plan_arrival(patch, position);
