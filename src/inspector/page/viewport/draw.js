@@ -10,7 +10,7 @@ import { KINDS } from "./picture.js";
 
 const GRID_PIXELS = 56;
 const SPECK = 1.5; // pixels: a radius below which the outline cannot be told
-const MOST_OUTLINED = 1000;
+const MOST_OUTLINED = 2500;
 const MARKER = 5;
 const TURN = 2 * Math.PI;
 

@@ -3,7 +3,7 @@ import { addCommand, commandButton } from "../commands/commands.js";
 import { attempt, complain } from "../link/changes.js";
 import { ask, post } from "../link/connection.js";
 import { Feed } from "../link/feed.js";
-import { canEdit, isRunning, paths, selection, status } from "../state.js";
+import { canEdit, isPlayMode, isRunning, paths, selection, status } from "../state.js";
 import { Surface } from "../ui/canvas.js";
 import { fill, make, setText } from "../ui/dom.js";
 import { followDrag, newGesture } from "../ui/drag.js";
@@ -34,7 +34,7 @@ class Viewport {
     const given = {
       ...this.camera.bounds(MARGIN),
       selected: selection.value,
-      markers: !isRunning(),
+      markers: !isPlayMode(),
     };
     this.glide.take(decodePicture((await feed.post("api/picture", given)).body), isRunning());
     const { figures, inSight } = this.glide.latest;
