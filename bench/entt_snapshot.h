@@ -2,21 +2,15 @@
 #ifndef INSTAR_BENCH_ENTT_SNAPSHOT_H
 #define INSTAR_BENCH_ENTT_SNAPSHOT_H
 
+#include "components.h"
+
 #include <instar/builtin.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* With instar_transform, these are the three components of both sides. */
-typedef struct bench_velocity {
-    instar_vec3 value;
-} bench_velocity;
-
-typedef struct bench_health {
-    int32_t current, maximum;
-} bench_health;
-
+/* Each object has an instar_transform, a bench_velocity and a bench_health. */
 typedef struct entt_world entt_world;
 
 entt_world *entt_world_create(size_t count);

@@ -1,4 +1,5 @@
 /* A C loop over two components, beside the same loop over two plain arrays. */
+#include "crowd.h"
 #include "report.h"
 
 #include "base/hash.h"
@@ -10,11 +11,11 @@
 enum {
     COUNT = 1000000,
     ROUNDS = 31,
-    BLOCK = 64,
 };
 
 typedef struct arrays {
-    instar_vec3 *positions, *velocities;
+    bench_position *positions;
+    bench_velocity *velocities;
 } arrays;
 
 typedef struct world {
@@ -23,28 +24,9 @@ typedef struct world {
     size_t visited;
 } world;
 
-static inline void move_some(instar_vec3 *restrict positions,
-                             const instar_vec3 *restrict velocities, size_t count) {
-    const float seconds = 1.0F / 60;
-    for (size_t i = 0; i < count; i++) {
-        positions[i].x += velocities[i].x * seconds;
-        positions[i].y += velocities[i].y * seconds;
-        positions[i].z += velocities[i].z * seconds;
-    }
-}
-
-/* At -O2 gcc vectorises only a loop of known length. In blocks, both sides get the same code. */
-static void move(instar_vec3 *positions, const instar_vec3 *velocities, size_t count) {
-    size_t done = 0;
-    for (; done + BLOCK <= count; done += BLOCK) {
-        move_some(positions + done, velocities + done, BLOCK);
-    }
-    move_some(positions + done, velocities + done, count - done);
-}
-
 static void run_arrays(void *user) {
     const arrays *plain = user;
-    move(plain->positions, plain->velocities, COUNT);
+    crowd_move_rows(plain->positions, plain->velocities, COUNT);
 }
 
 static void run_query(void *user) {
@@ -52,7 +34,7 @@ static void run_query(void *user) {
     game->visited = 0;
     for (instar_loop loop = instar_query_begin(game->engine, game->query);
          instar_loop_next(&loop);) {
-        move(loop.columns[0].data, loop.columns[1].data, loop.count);
+        crowd_move_rows(loop.columns[0].data, loop.columns[1].data, loop.count);
         game->visited += loop.count;
     }
 }
@@ -99,10 +81,10 @@ static void compare(bench_report *report, const char *work, arrays *plain, world
 }
 
 void bench_query(bench_report *report) {
-    arrays plain = {malloc(COUNT * sizeof(instar_vec3)), malloc(COUNT * sizeof(instar_vec3))};
+    arrays plain = {malloc(COUNT * sizeof(bench_position)), malloc(COUNT * sizeof(bench_velocity))};
     bench_require(plain.positions && plain.velocities, "allocating the arrays");
     for (size_t i = 0; i < COUNT; i++) {
-        plain.positions[i] = plain.velocities[i] = (instar_vec3){1, 2, 3};
+        plain.positions[i].value = plain.velocities[i].value = (instar_vec3){1, 2, 3};
     }
     compare(report, "C loop, 1M, grouped, 10% churned", &plain, make_world(true, COUNT / 10), 1.2);
     compare(report, "C loop, 1M, ungrouped, as spawned", &plain, make_world(false, 0), 1.2);

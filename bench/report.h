@@ -5,6 +5,8 @@
 
 #include "benchmark_list.h"
 
+#include <instar/base.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -47,6 +49,9 @@ typedef struct bench_outcome {
 
 /* Runs bench/peers/NAME with the two numbers, and reads the two that it prints. */
 bench_outcome bench_run_peer(const char *name, int size, int rounds);
+
+/* Loads the script bench/NAME. */
+void bench_load_script(instar_engine *engine, const char *name);
 
 /* These end the program: work that failed has no figure. */
 _Noreturn void bench_fail(const char *what);

@@ -16,7 +16,6 @@ enum {
     ROUNDS = 9,
     MOST_FOUND = 64,
     TARGET_TIMES = 20,
-    SOURCE_SIZE = 2048,
 };
 
 /* There is one object to a unit of area, so that a search finds about eight. */
@@ -142,12 +141,7 @@ static void step(void *user) {
 #if INSTAR_WITH_SCRIPT
 static crowd make_scripted_crowd(size_t count) {
     crowd made = make_crowd(count);
-    char source[SOURCE_SIZE];
-    FILE *file = fopen(SOURCE_ROOT "/bench/space_walker.luau", "r");
-    bench_require(file != NULL, "opening the script");
-    size_t length = fread(source, 1, sizeof source, file);
-    bench_require(fclose(file) == 0 && instar_script_load(made.engine, "walker", source, length),
-                  "loading the script");
+    bench_load_script(made.engine, "space_walker.luau");
     instar_type type = instar_engine_component_type(made.engine, "walker");
     for (const mover *each = made.movers; each < made.movers + count; each++) {
         instar_object object = instar_component_object(made.engine, each->transform);
