@@ -7,7 +7,7 @@ local Events = require("./events")
 local SECONDS = 1.1
 
 local Bullet = Component.define("arena.bullet", {
-    velocity = Field.vec3(vector.zero),
+    velocity = Field.vec3(vector.zero, { description = "Units a second." }),
     hitsLeft = Field.i32(2, { min = 1, description = "Enemies that it can still strike." }),
 }, {
     requires = { Shape("circle", vector.create(0.6, 0.6, 0), Color.new(1, 0.95, 0.5)) },

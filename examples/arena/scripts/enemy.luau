@@ -6,19 +6,15 @@ local Pickup = require("./pickup")
 local Sparks = require("./sparks")
 
 local Enemy = Component.define("arena.enemy", {
-    health = Field.i32(1, { min = 0 }),
+    health = Field.i32(1, { min = 0, description = "Hits that it can take." }),
     pace = Field.f64(1, { min = 0, description = "How fast it sets out, beside a drone." }),
     damage = Field.i32(1, { min = 0, description = "To the ship that it reaches." }),
-    points = Field.u32(10),
+    points = Field.u32(10, { description = "For shooting it down." }),
     dropChance = Field.f64(0.015, {
         min = 0, max = 1, tuning = true,
         description = "Of leaving a pickup.",
     }),
 }, { requires = { Shape } })
-
-function Enemy:traits()
-    return self
-end
 
 function Enemy:OnHit(hit)
     self.health = math.max(self.health - hit.damage, 0)

@@ -5,7 +5,7 @@ local SECONDS = 8
 local COLORS = { repair = Color.new(0.3, 1, 0.4), overdrive = Color.new(1, 1, 1) }
 
 local Pickup = Component.define("arena.pickup", {
-    gift = Field.enum({ "repair", "overdrive" }, "repair"),
+    gift = Field.enum({ "repair", "overdrive" }, "repair", { description = "What it gives." }),
 }, { requires = { Shape("box") } })
 
 function Pickup.drop(position: vector)

@@ -16,19 +16,29 @@ local GUN_RANGE = 30
 local FAN_ANGLE = 0.7
 local FEAR_RANGE = 9
 local GRAB_RANGE = 2
+local UP = vector.create(0, 0, 1)
 
 local Ship = Component.define("arena.ship", {
     -- Change one of these three while the game runs, and save. `tuning` hands a new default to
     -- the ship that is already flying.
     barrels = Field.i32(5, { min = 0, max = 200, tuning = true, description = "Bullets at once." }),
     fireRate = Field.f64(10, { min = 0, max = 60, tuning = true, description = "Shots a second." }),
-    speed = Field.f64(9, { min = 0, tuning = true, description = "Units a second." }),
+    speed = Field.f64(9, {
+        min = 0, tuning = true, replicated = true,
+        description = "Units a second.",
+    }),
 
-    hull = Field.i32(FULL_HULL, { min = 0, max = FULL_HULL }),
+    hull = Field.i32(FULL_HULL, {
+        min = 0, max = FULL_HULL, replicated = true,
+        description = "At zero, the game starts again.",
+    }),
     charge = Field.f64(0, { description = "The guns fire when this reaches one." }),
     heading = Field.f64(0, { description = "Where the guns point, in radians." }),
     inOverdrive = Field.bool(false, { description = "It fires twice as fast." }),
-}, { requires = { Shape("box", vector.create(1.6, 1.2, 0), Color.new(0.3, 0.8, 1)) }, order = -1 })
+}, {
+    requires = { Shape("box", vector.create(1.6, 1.2, 0), Color.new(0.3, 0.8, 1)), Networked },
+    order = -1,
+})
 
 local function offsetTo(object: GameObject, position: vector): vector
     return object:get(Transform).position - position
@@ -70,16 +80,16 @@ function Ship:collect(pickup: GameObject)
     pickup:destroy()
 end
 
-function Ship:steer(transform, dt: number)
+function Ship:steer(transform, pilot: number?, dt: number)
     local position = transform.position
-    for _, pickup in World.near(position, GRAB_RANGE, Pickup) do
-        self:collect(pickup)
-    end
-    local wish = if Input.isPresent()
-        then vector.create(Input.axis("moveX"), Input.axis("moveY"), 0)
+    local wish = if pilot
+        then vector.create(Input.axis("moveX", pilot), Input.axis("moveY", pilot), 0)
         else autopilot(position)
     local steering = Plane.limit(wish, 1)
     transform.position = Plane.limit(position + steering * (self.speed * dt), Plane.RADIUS * 0.7)
+    if steering ~= vector.zero then
+        transform.rotation = Quaternion.fromAxisAngle(UP, Plane.angleOf(steering))
+    end
 end
 
 function Ship:fire(position: vector, aim: number)
@@ -91,17 +101,15 @@ function Ship:fire(position: vector, aim: number)
     playSound("shot", 0.2)
 end
 
-function Ship:aim(transform, dt: number)
+function Ship:aim(position: vector, pilot: number?, dt: number)
     local boost = if self.inOverdrive then 2 else 1
     self.charge = math.min(self.charge, 1) + self.fireRate * dt * boost
-    local position = transform.position
     local enemy = World.nearest(position, GUN_RANGE, Enemy)
     if enemy then
         self.heading = Plane.angleOf(offsetTo(enemy, position))
-        transform.rotation = Quaternion.fromAxisAngle(vector.create(0, 0, 1), self.heading)
     end
-    local isFiring = if Input.isPresent()
-        then Input.held("fire") or Input.pressed("fire")
+    local isFiring = if pilot
+        then Input.held("fire", pilot) or Input.pressed("fire", pilot)
         else enemy ~= nil
     if isFiring and self.charge >= 1 then
         self.charge -= 1
@@ -109,17 +117,27 @@ function Ship:aim(transform, dt: number)
     end
 end
 
-function Ship:FixedUpdate(dt: number)
-    local transform = self.gameObject:get(Transform)
-    self:steer(transform, dt)
-    self:aim(transform, dt)
+function Ship:collide(position: vector)
+    for _, pickup in World.near(position, GRAB_RANGE, Pickup) do
+        self:collect(pickup)
+    end
     for _, enemy in World.overlapping(self.gameObject, Enemy) do
-        self.hull = math.max(self.hull - enemy:get(Enemy):traits().damage, 0)
+        self.hull = math.max(self.hull - enemy:get(Enemy).damage, 0)
         enemy:destroy()
         playSound("crash")
     end
     if self.hull == 0 then
         Events.ShipLost:broadcast()
+    end
+end
+
+-- A client predicts how its own ship moves. The fight is the server's.
+function Ship:FixedUpdate(dt: number)
+    local transform, pilot = self.gameObject:get(Transform), Net.owner(self.gameObject)
+    self:steer(transform, pilot, dt)
+    if Net.isServer then
+        self:aim(transform.position, pilot, dt)
+        self:collide(transform.position)
     end
 end
 

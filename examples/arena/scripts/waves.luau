@@ -1,5 +1,5 @@
 --!strict
--- Sends the enemies in from the rim. Each wave is larger and faster, until one sinks the ship.
+-- Sends the enemies in from the rim. Each wave is larger and faster, until one sinks a ship.
 
 local Enemy = require("./enemy")
 local Plane = require("./lib/plane")
@@ -20,7 +20,7 @@ local Waves = Component.define("arena.waves", {
         min = 0, max = MOST_ENEMIES, tuning = true,
         description = "More in each wave after.",
     }),
-    wave = Field.i32(0, { min = 0 }),
+    wave = Field.i32(0, { min = 0, description = "Waves begun so far." }),
     waiting = Field.i32(0, {
         min = 0,
         description = "Enemies of this wave that have yet to arrive.",
@@ -46,18 +46,19 @@ function Waves:beginIfClear()
     end
 end
 
-function Waves:sendEnemy()
+function Waves:sendEnemy(ship: GameObject)
     local breed = pickBreed()
     local position = Plane.fromAngle(math.random() * 2 * math.pi) * Plane.RADIUS
     local enemy = Prefab.spawn(breed, Transform(position))
     local pace = enemy:get(Enemy).pace * (0.6 + 0.6 * math.random()) * (0.6 + 0.4 * self.wave)
-    enemy:add(Seeks(World.singleton(Ship).gameObject, pace, math.random() * 2 - 1))
+    enemy:add(Seeks(ship, pace, math.random() * 2 - 1))
 end
 
 function Waves:FixedUpdate()
-    for _ = 1, math.min(self.waiting, ARRIVALS_PER_TICK) do
+    local ships = World.near(vector.zero, Plane.RADIUS, Ship)
+    for _ = 1, if #ships > 0 then math.min(self.waiting, ARRIVALS_PER_TICK) else 0 do
         self.waiting -= 1
-        self:sendEnemy()
+        self:sendEnemy(ships[self.waiting % #ships + 1])
     end
 end
 
