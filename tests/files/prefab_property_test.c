@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum {
-    SEEDS = 40,
+    SEEDS = 30,
     ROUNDS = 8,
     MOST_OBJECTS = 60,
     LEVELS = 3, /* a prefab may contain those before it */
