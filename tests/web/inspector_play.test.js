@@ -56,7 +56,7 @@ test("scrub back, save a script, and replay the same input under it", async (t) 
   assert.equal(game.read("scripts/walker.luau"), source);
   await inspector.labelled("Script").fill(source.replace("0.1, 0", "-1, 0"));
   await page.keyboard.press("Control+s");
-  await inspector.shows("Reloaded scripts/walker.luau");
+  await eventually(() => assert.match(game.read("scripts/walker.luau"), /-1, 0/));
 
   await inspector.labelled("Replay from here").click();
   await inspector.shows("old path");
