@@ -49,6 +49,9 @@ bool scene_write_fields(scene_writer *writer, const component_type *type, const 
 
 bool scene_write_component(scene_writer *writer, instar_component component) {
     const component_type *type = component_lookup(writer->engine, component).type;
+    if (!type) {
+        return refuse(writer->why, INSTAR_ERROR_HANDLE, "a component has been destroyed");
+    }
     json_writer *json = &writer->json;
     json_begin_object(json);
     json_write_key(json, SCENE_COMPONENT_ID_KEY);

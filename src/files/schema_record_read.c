@@ -278,7 +278,7 @@ static bool read_defaults(record_reader *reader, schema *recorded) {
     char *defaults = (char *)recorded->info.defaults;
     for (size_t i = 0; i < recorded->info.field_count; i++) {
         const instar_field_info *field = &recorded->info.fields[i];
-        size_t offset = reader->has_fields ? reader->default_offsets.items[i] : 0;
+        size_t offset = i < reader->default_offsets.count ? reader->default_offsets.items[i] : 0;
         if (offset == 0) {
             borrow_present_default(reader->present, field, defaults);
         } else if (kind_family_of(field->kind) != FAMILY_REFERENCE) {
