@@ -114,6 +114,7 @@ static void follow_server(instar_client *client, double seconds) {
         prediction_update(client);
     }
     upkeep_judge(client);
+    sibling_order_restore(client);
     upkeep_write(client);
 }
 
@@ -239,6 +240,7 @@ static void destroy(void *user) {
     byte_writer_free(&client->row);
     ARRAY_FREE(allocator, &client->locals);
     ARRAY_FREE(allocator, &client->stale);
+    ARRAY_FREE(allocator, &client->unsorted);
     ARRAY_FREE(allocator, &client->made);
     ARRAY_FREE(allocator, &client->owned);
     memory_free(allocator, client);

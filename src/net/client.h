@@ -70,7 +70,10 @@ struct instar_client {
     uint64_t types_version, restore_count;
     replica_table replicas;
     ARRAY(local_object) locals;
-    ARRAY(uint32_t) stale;     /* slots */
+    ARRAY(uint32_t) stale;    /* slots */
+    ARRAY(uint32_t) unsorted; /* the slots of parents */
+    bool has_unsorted_roots;
+    size_t sorting_debt;
     ARRAY(instar_object) made; /* by ticks or by the server's news, and not yet judged */
     uint32_t change_count;     /* the storage's, when the world was last in shape */
     bool has_misshapen, has_arrivals, has_lost_targets;
@@ -144,6 +147,10 @@ void upkeep_build(instar_client *client);
 void upkeep_write(instar_client *client);
 /* Destroys what was made in the server's stead, once the server's own would be here. */
 void upkeep_judge(instar_client *client);
+
+/* sibling_order.c */
+void sibling_order_check(instar_client *client, const replica *copy);
+void sibling_order_restore(instar_client *client);
 
 /* smoothing.c */
 void smoothing_advance(instar_client *client, double seconds);

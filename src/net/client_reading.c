@@ -222,7 +222,9 @@ static void read_type(instar_client *client, byte_reader *message) {
 static void read_message(instar_client *client, byte_reader *message, bool is_packed);
 
 static void read_packed(instar_client *client, byte_reader *message) {
-    size_t size = read_at_most(message, MOST_SERVER_MESSAGE_BYTES);
+    size_t most = (bytes_left(message) + 1) * MOST_PACKING_RATIO;
+    size_t size = read_at_most(
+        message, (uint32_t)(most < MOST_SERVER_MESSAGE_BYTES ? most : MOST_SERVER_MESSAGE_BYTES));
     byte_writer unpacked = {.allocator = &client->engine->allocator};
     unpack_result result =
         compressor_unpack(&client->unpacker, &unpacked, size, message->at, bytes_left(message));

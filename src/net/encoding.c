@@ -119,6 +119,7 @@ void encode_object(encoder *tool, byte_writer *writer, uint32_t slot, view_name 
     if (entry->parent.id != 0) {
         write_id(writer, engine->objects.ids.items[handle_index(entry->parent.id)]);
     }
+    write_varint(writer, tool->world->ranks.items[slot]);
     write_text(writer, strings_text(&engine->strings, entry->name));
     write_varint(writer, entry->part_count);
     for (uint32_t i = 0; i < entry->part_count; i++) {
@@ -137,6 +138,11 @@ static bool fill_tier(encoder *tool, shared_records *tier, uint32_t baseline) {
     }
     uint32_t next_slot = 0;
     for (size_t i = 0; i < changed->count; i++) {
+        if (i + 2 * FETCH_AHEAD < changed->count) {
+            fetch(mirror_at(tool->world, changed->items[i + 2 * FETCH_AHEAD]), 1);
+            fetch(mirror_at(tool->world, changed->items[i + FETCH_AHEAD])->views[VIEW_PUBLIC].words,
+                  3);
+        }
         record_place *place = &tier->places.items[i];
         place->step = (uint32_t)bytes->length;
         write_varint(bytes, STEP_FIRST_DISTANCE + changed->items[i] - next_slot);

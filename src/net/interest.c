@@ -23,23 +23,31 @@ static void add_viewpoint(connection *peer, uint32_t object) {
         !ARRAY_PUSH(&engine->allocator, &peer->viewpoints, place.world.position);
 }
 
-static void find_viewpoints(connection *peer) {
-    const mirror *world = &peer->server->world;
-    peer->viewpoints.count = 0;
-    if (object_lookup(&world->engine->objects, peer->viewpoint)) {
-        add_viewpoint(peer, handle_index(peer->viewpoint.id));
-        return;
+static void find_viewpoints(const instar_server *server) {
+    const mirror *world = &server->world;
+    connection *by_owner[INSTAR_MAX_PLAYERS + 1] = {0};
+    for (size_t i = 0; i < server->connections.count; i++) {
+        connection *peer = server->connections.items[i];
+        peer->viewpoints.count = 0;
+        if (object_lookup(&world->engine->objects, peer->viewpoint)) {
+            add_viewpoint(peer, handle_index(peer->viewpoint.id));
+        } else {
+            by_owner[peer->player] = peer;
+        }
     }
     const pool *marks = &world->networked->pool;
     for (uint32_t row = 0; row < marks->links.count; row++) {
         row_link link = marks->links.items[row];
-        if (!link_is_dead(link) && mirror_at(world, link.owner)->owner == peer->player &&
+        uint32_t owner = ((const instar_networked *)(void *)rows_at(&marks->rows, row))->owner;
+        if (owner <= INSTAR_MAX_PLAYERS && by_owner[owner] && !link_is_dead(link) &&
             row_of_object(&world->transform->pool, link.owner)) {
-            add_viewpoint(peer, link.owner);
+            add_viewpoint(by_owner[owner], link.owner);
         }
     }
-    if (peer->viewpoints.count == 0) {
-        add_viewpoint(peer, NO_INDEX);
+    for (size_t i = 0; i < server->connections.count; i++) {
+        if (server->connections.items[i]->viewpoints.count == 0) {
+            add_viewpoint(server->connections.items[i], NO_INDEX);
+        }
     }
 }
 
@@ -114,14 +122,15 @@ static void consider_all(connection *peer, const slot_list *slots) {
 
 void interest_begin_moment(instar_server *server) {
     server->sweep_position = (server->sweep_position + 1) % MOMENTS_IN_A_SWEEP;
+    if (server->desc.view_distance > 0) {
+        find_viewpoints(server);
+    }
 }
 
 void interest_update(connection *peer, bool looks_at_all) {
     const instar_server *server = peer->server;
     const mirror *world = &server->world;
-    if (server->desc.view_distance > 0) {
-        find_viewpoints(peer);
-    }
+
     size_t share = world->entries.count / MOMENTS_IN_A_SWEEP + 1;
     size_t first = looks_at_all ? 0 : share * server->sweep_position;
     size_t end = looks_at_all ? world->entries.count : first + (has_rule(server) ? share : 0);

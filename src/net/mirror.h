@@ -1,8 +1,8 @@
 /* The world as the server last published it, in words, with what changed when. There is one mirror
  * for all clients, and it holds no old values.
  *
- * An object's shape is its name, parent, activation, owner and components. A new shape is sent
- * whole and reliably; changed words are sent as records. */
+ * An object's shape is its name, parent, rank, activation, owner and components. A new shape is
+ * sent whole and reliably; changed words are sent as records. */
 #ifndef INSTAR_NET_MIRROR_H
 #define INSTAR_NET_MIRROR_H
 
@@ -55,6 +55,7 @@ typedef struct mirror {
     uint32_t moment;
     mirror_types types;
     ARRAY(mirror_entry) entries; /* by slot */
+    ARRAY(uint64_t) ranks;       /* likewise; see mirror_order.c */
     size_t sent_count;           /* of the entries that have parts */
     const component_type *transform, *networked;
 
@@ -78,6 +79,9 @@ void mirror_free(mirror *world);
  * sent until a later call has succeeded. */
 bool mirror_publish(mirror *world, uint32_t moment);
 
+/* Ranks the objects that are marked, and makes suspects of those whose rank changes. */
+void mirror_rank(const mirror *world);
+
 /* Makes an entry anew from its object. */
 bool mirror_reshape(mirror *world, uint32_t slot);
 
@@ -86,6 +90,23 @@ void mirror_compare(mirror *world, const mirror_type *known, uint32_t row);
 
 static inline mirror_entry *mirror_at(const mirror *world, uint32_t slot) {
     return &world->entries.items[slot];
+}
+
+/* In a large world the objects that change lie far apart, and waiting for memory is most of the
+ * cost. So loops over them ask ahead for what they will need. */
+enum {
+    FETCH_AHEAD = 8,
+    CACHE_LINE_BYTES = 64,
+};
+
+static inline void fetch(const void *bytes, size_t lines) {
+#if defined(__GNUC__)
+    for (size_t i = 0; bytes && i < lines; i++) {
+        __builtin_prefetch((const char *)bytes + i * CACHE_LINE_BYTES);
+    }
+#else
+    (void)bytes, (void)lines;
+#endif
 }
 
 static inline const mirror_type *mirror_type_of(const mirror *world, const mirror_part *part) {

@@ -102,7 +102,9 @@ void mirror_compare(mirror *world, const mirror_type *known, uint32_t row) {
             if (take_row(world, &known->views[view], rows_at(&components->rows, row),
                          entry->views[view].words + part->first_word[view])) {
                 entry->views[view].changed_at = world->moment;
-                bit_set_add(&world->changed_set, link.owner);
+                if (view == VIEW_PUBLIC && entry->shaped_at != world->moment) {
+                    bit_set_add(&world->changed_set, link.owner);
+                }
             }
         }
         return;
@@ -195,6 +197,7 @@ bool mirror_reshape(mirror *world, uint32_t slot) {
     *entry = (mirror_entry){.shaped_at = world->moment};
     world->has_stale_references |= old.is_referred_to;
     bit_set_add(&world->reshaped_set, slot);
+    bit_set_remove(&world->changed_set, slot);
     if (!record || !object_is_live(record)) {
         return true;
     }

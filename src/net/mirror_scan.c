@@ -6,6 +6,7 @@
 
 enum {
     LEAST_LOG_SIZE = 1024,
+    OBJECTS_AT_ONCE = 16,
 };
 
 void mirror_init(mirror *world, instar_engine *engine) {
@@ -26,6 +27,7 @@ void mirror_free(mirror *world) {
     }
     mirror_types_free(allocator, &world->types);
     ARRAY_FREE(allocator, &world->entries);
+    ARRAY_FREE(allocator, &world->ranks);
     ARRAY_FREE(allocator, &world->changed);
     ARRAY_FREE(allocator, &world->reshaped);
     ARRAY_FREE(allocator, &world->scratch);
@@ -53,6 +55,7 @@ static bool reserve(mirror *world) {
            bit_set_reserve(allocator, &world->reshaped_set, total) &&
            ARRAY_RESERVE(allocator, &world->changed, total) &&
            ARRAY_RESERVE(allocator, &world->reshaped, total) &&
+           ARRAY_EXTEND(allocator, &world->ranks, total) &&
            ARRAY_EXTEND(allocator, &world->entries, total);
 }
 
@@ -156,25 +159,53 @@ static void compare_all(mirror *world, const mirror_type *known) {
     }
 }
 
+/* Each stage reads what the one before has fetched. */
+static void compare_some(mirror *world, const mirror_type *known, const uint32_t *owners,
+                         size_t count) {
+    const pool *components = &known->type->pool;
+    uint32_t rows[OBJECTS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = pool_row_of_owner(components, owners[i]);
+        fetch(rows[i] != NO_INDEX ? mirror_at(world, owners[i]) : NULL, 2);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i] != NO_INDEX) {
+            uint32_t slot = components->links.items[rows[i]].slot;
+            fetch(rows_at(&components->rows, rows[i]), 2);
+            fetch(known->rows.items + slot * known->layout->info.size, 2);
+            fetch(&components->slots.items[slot], 1);
+            fetch(mirror_at(world, owners[i])->parts, 3);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (rows[i] != NO_INDEX) {
+            compare_row(world, known, rows[i], false);
+        }
+    }
+}
+
 /* A block's mark stands for 64 rows. Where there is a log, it names the very objects. */
 static bool compare_logged(mirror *world, const mirror_type *known) {
     const pool *components = &known->type->pool;
     const change_log *log = components->changes;
-    size_t marked = 0;
-    for (size_t block = 0; log && (block = marks_next(&components->dirty, block, DIRTY_FOR_NET)) <
-                                      components->dirty.count;
-         block++) {
-        marked += DIRTY_BLOCK_ITEMS;
-    }
     uint64_t logged = log ? log->written - world->log_position : 0;
-    if (marked <= logged || logged > log->mask) {
+    if (!log || logged > log->mask) {
         return false;
     }
-    for (uint64_t position = world->log_position; position < log->written; position++) {
-        uint32_t row = pool_row_of_owner(components, log->ring[position & log->mask]);
-        if (row != NO_INDEX) {
-            compare_row(world, known, row, false);
+    size_t marked = 0;
+    for (size_t block = 0; marked <= logged; block++, marked += DIRTY_BLOCK_ITEMS) {
+        block = marks_next(&components->dirty, block, DIRTY_FOR_NET);
+        if (block >= components->dirty.count) {
+            return false;
         }
+    }
+    for (uint64_t position = world->log_position; position < log->written;) {
+        uint32_t owners[OBJECTS_AT_ONCE];
+        size_t count = 0;
+        while (count < OBJECTS_AT_ONCE && position < log->written) {
+            owners[count++] = log->ring[position++ & log->mask];
+        }
+        compare_some(world, known, owners, count);
     }
     return true;
 }
@@ -212,11 +243,7 @@ static void list_changes(mirror *world) {
         world->reshaped.items[world->reshaped.count++] = slot;
     }
     for (uint32_t slot = 0; bit_set_take(&world->changed_set, &slot);) {
-        const mirror_entry *entry = mirror_at(world, slot);
-        if (entry->shaped_at != world->moment &&
-            entry->views[VIEW_PUBLIC].changed_at == world->moment) {
-            world->changed.items[world->changed.count++] = slot;
-        }
+        world->changed.items[world->changed.count++] = slot;
     }
 }
 
@@ -224,6 +251,7 @@ static bool scan(mirror *world) {
     for (uint32_t slot = 0; !world->is_whole && slot < world->entries.count; slot++) {
         bit_set_add(&world->suspects, slot);
     }
+    mirror_rank(world);
     scan_objects(world);
     for (size_t i = 0; i < world->types.by_tag.count; i++) {
         if (!scan_pool_shape(world, &world->types.by_tag.items[i])) {

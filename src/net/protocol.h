@@ -15,7 +15,9 @@ enum {
     MOST_SERVER_MESSAGE_BYTES = 64 << 20,
     MOST_CLIENT_MESSAGE_BYTES = 64 << 10,
     MOST_QUEUED_BYTES = 128 << 20,
-    MOST_RECORD_BYTES = 800, /* a larger change goes in the stream */
+    MOST_RECORD_BYTES = 800,    /* a larger change goes in the stream */
+    MOST_PACKING_RATIO = 32,    /* so that few bytes cannot make much work */
+    MOST_TYPE_BYTES = 32 << 20, /* of one row of each type that a client is told of */
     MOST_REASON_BYTES = 600,
     TICKS_REMEMBERED = 256, /* of commands and of predictions */
 };

@@ -39,6 +39,7 @@ static void cut_loose(instar_client *client, instar_object object) {
         instar_object next = object_handle(&engine->objects, record->next_sibling);
         if (client_replica_of(client, handle_index(child.id))) {
             instar_object_set_parent(engine, child, (instar_object){0});
+            client->has_unsorted_roots = true;
         }
         child = next;
     }
@@ -141,6 +142,7 @@ static void place_object(instar_client *client, replica *copy) {
         instar_object_set_parent(engine, copy->object, parent);
     }
     if (object_lookup(objects, copy->object)) {
+        sibling_order_check(client, copy);
         instar_object_set_active(engine, copy->object,
                                  shape->header &
                                      (parent.id != 0 ? HEADER_ACTIVE_SELF : HEADER_ACTIVE));

@@ -148,6 +148,7 @@ bool replica_shape_read(instar_engine *engine, const wire_types *types, byte_rea
     if (shape->header & HEADER_HAS_PARENT) {
         shape->parent = read_id(message);
     }
+    shape->rank = read_varint(message);
     instar_text name = read_text(message);
     uint32_t count = read_at_most(message, (uint32_t)(bytes_left(message) / sizeof(uint32_t)));
     if (message->failed || instar_uuid_is_none(shape->id)) {

@@ -16,6 +16,7 @@ typedef struct replica_part {
 /* All that a MESSAGE_OBJECT gives. */
 typedef struct replica_shape {
     instar_uuid id, parent;
+    uint64_t rank; /* among its siblings */
     instar_string name;
     uint8_t header;
     replica_part *parts;
@@ -35,7 +36,7 @@ typedef struct replica {
     bool is_stale;     /* it is in the list of those whose values are to be written */
     bool is_misshapen; /* the world may differ from it in more than values */
     bool is_waiting;   /* for something that it refers to */
-    bool has_references, is_referred_to;
+    bool has_references, is_referred_to, has_unsorted_children;
     uint64_t missing_since; /* the tick at which the client itself removed some of it */
     struct track *track;    /* see smoothing.c */
 

@@ -71,12 +71,12 @@ static bool agree(secure_session *session, const instar_join_key *key, instar_si
     return true;
 }
 
-void session_say_hello(secure_session *session, const instar_join_key *key) {
+void secure_say_hello(secure_session *session, const instar_join_key *key) {
     greet(session, key, SECURE_HELLO, session->greeting);
 }
 
-bool session_take_hello(secure_session *session, const instar_join_key *key, const uint8_t *packet,
-                        size_t size) {
+bool secure_take_hello(secure_session *session, const instar_join_key *key, const uint8_t *packet,
+                       size_t size) {
     if (!is_proved(key, SECURE_HELLO, packet, size, packet)) {
         return false;
     }
@@ -84,13 +84,13 @@ bool session_take_hello(secure_session *session, const instar_join_key *key, con
     return agree(session, key, INSTAR_SIDE_SERVER, packet);
 }
 
-bool session_take_answer(secure_session *session, const instar_join_key *key, const uint8_t *packet,
-                         size_t size) {
+bool secure_take_answer(secure_session *session, const instar_join_key *key, const uint8_t *packet,
+                        size_t size) {
     return is_proved(key, SECURE_ANSWER, packet, size, session->greeting) &&
            agree(session, key, INSTAR_SIDE_CLIENT, packet);
 }
 
-void session_seal(secure_session *session, const void *plain, size_t size, uint8_t *packet) {
+void secure_seal(secure_session *session, const void *plain, size_t size, uint8_t *packet) {
     uint8_t nonce[crypto_aead_chacha20poly1305_ietf_NPUBBYTES] = {0};
     packet[0] = SECURE_SEALED;
     bytes_store(packet + 1, ++session->sent, sizeof session->sent);
@@ -124,8 +124,8 @@ static void note_seen(secure_session *session, uint64_t number) {
     *seen_byte(session, number) |= seen_bit(number);
 }
 
-bool session_open(secure_session *session, const uint8_t *packet, size_t size,
-                  uint8_t plain[INSTAR_MAX_PACKET_BYTES]) {
+bool secure_open(secure_session *session, const uint8_t *packet, size_t size,
+                 uint8_t plain[INSTAR_MAX_PACKET_BYTES]) {
     if (size < INSTAR_SEALING_BYTES || size > INSTAR_MAX_PACKET_BYTES + INSTAR_SEALING_BYTES ||
         packet[0] != SECURE_SEALED) {
         return false;

@@ -29,17 +29,17 @@ typedef struct secure_session {
 
 /* A client's first step, and the server's and the client's next. The last two are false, and change
  * nothing, unless the packet proves the key. */
-void session_say_hello(secure_session *session, const instar_join_key *key);
-bool session_take_hello(secure_session *session, const instar_join_key *key, const uint8_t *packet,
+void secure_say_hello(secure_session *session, const instar_join_key *key);
+bool secure_take_hello(secure_session *session, const instar_join_key *key, const uint8_t *packet,
+                       size_t size);
+bool secure_take_answer(secure_session *session, const instar_join_key *key, const uint8_t *packet,
                         size_t size);
-bool session_take_answer(secure_session *session, const instar_join_key *key, const uint8_t *packet,
-                         size_t size);
 
 /* `packet` gets `size` + INSTAR_SEALING_BYTES bytes. */
-void session_seal(secure_session *session, const void *plain, size_t size, uint8_t *packet);
+void secure_seal(secure_session *session, const void *plain, size_t size, uint8_t *packet);
 
 /* `plain` gets `size` - INSTAR_SEALING_BYTES bytes. False if it is forged, too long, or not new. */
-bool session_open(secure_session *session, const uint8_t *packet, size_t size,
-                  uint8_t plain[INSTAR_MAX_PACKET_BYTES]);
+bool secure_open(secure_session *session, const uint8_t *packet, size_t size,
+                 uint8_t plain[INSTAR_MAX_PACKET_BYTES]);
 
 #endif

@@ -75,7 +75,7 @@ static void disconnect(void *user, uint32_t number) {
 static void send_sealed(secure_transport *secure, secure_peer *peer, const void *bytes,
                         size_t size) {
     uint8_t packet[INSTAR_MAX_PACKET_BYTES + INSTAR_SEALING_BYTES];
-    session_seal(&peer->session, bytes, size, packet);
+    secure_seal(&peer->session, bytes, size, packet);
     secure->inner.send(secure->inner.user, peer->number, packet, size + INSTAR_SEALING_BYTES);
 }
 
@@ -117,14 +117,14 @@ static bool take_connection(secure_transport *secure, instar_arrival *arrival) {
     memmove(peer + 1, peer, (secure->peers.count++ - place) * sizeof *peer);
     *peer = (secure_peer){.number = arrival->peer, .connected_at = secure->now};
     if (secure->side == INSTAR_SIDE_CLIENT) {
-        session_say_hello(&peer->session, &secure->key);
+        secure_say_hello(&peer->session, &secure->key);
         speak(secure, peer);
     }
     return false;
 }
 
 static bool take_hello(secure_transport *secure, secure_peer *peer, instar_arrival *arrival) {
-    if (!session_take_hello(&peer->session, &secure->key, arrival->bytes, arrival->size)) {
+    if (!secure_take_hello(&peer->session, &secure->key, arrival->bytes, arrival->size)) {
         secure->inner.send(secure->inner.user, peer->number, &(uint8_t){SECURE_REFUSAL}, 1);
         return give_up(secure, arrival, NULL);
     }
@@ -134,7 +134,7 @@ static bool take_hello(secure_transport *secure, secure_peer *peer, instar_arriv
 }
 
 static bool take_answer(secure_transport *secure, secure_peer *peer, instar_arrival *arrival) {
-    if (!session_take_answer(&peer->session, &secure->key, arrival->bytes, arrival->size)) {
+    if (!secure_take_answer(&peer->session, &secure->key, arrival->bytes, arrival->size)) {
         return give_up(secure, arrival, "the server does not have this join key");
     }
     peer->stage = STAGE_KEYED;
@@ -145,7 +145,7 @@ static bool take_answer(secure_transport *secure, secure_peer *peer, instar_arri
 
 static bool take_sealed(secure_transport *secure, secure_peer *peer, instar_arrival *arrival) {
     bool is_server = secure->side == INSTAR_SIDE_SERVER;
-    if (!session_open(&peer->session, arrival->bytes, arrival->size, secure->plain)) {
+    if (!secure_open(&peer->session, arrival->bytes, arrival->size, secure->plain)) {
         if (is_server && peer->stage == STAGE_KEYED && arrival->size == GREETING_BYTES) {
             speak(secure, peer); /* the answer was lost */
         }

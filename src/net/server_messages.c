@@ -124,8 +124,9 @@ static const byte_writer *pack_batch(instar_server *server) {
     compressor_pack(&server->packer, message, batch->data, batch->length);
     byte_writer_clear(&server->packed);
     message_append(&server->packed, message);
-    return !server->packed.failed && server->packed.length < batch->length ? &server->packed
-                                                                           : batch;
+    bool is_usable = !server->packed.failed && server->packed.length < batch->length &&
+                     batch->length / MOST_PACKING_RATIO < message->length;
+    return is_usable ? &server->packed : batch;
 }
 
 bool server_push_batch(connection *peer) {

@@ -3,6 +3,7 @@
 #include "core/collection.h"
 #include "core/kind.h"
 #include "core/value_bytes.h"
+#include "net/protocol.h"
 #include "net/remote_events.h"
 
 #include <math.h>
@@ -89,6 +90,7 @@ bool wire_types_rebind(instar_engine *engine, wire_types *types, reason *why) {
         wire_type *sent = types->all.items[i];
         if (sent->tag == 0 && sent->users == 0) {
             types->all.items[i] = types->all.items[--types->all.count];
+            types->bytes_told -= wire_type_for(types, sent->local) ? wire_schema(sent)->size : 0;
             free_type(engine, sent);
         } else if (sent->bound_to != sent->local->schema) {
             bind(engine, sent);
@@ -108,6 +110,11 @@ static void retire(wire_types *types, wire_type *old) {
 static bool add_type(instar_engine *engine, wire_types *types, wire_type *sent, reason *why) {
     const instar_allocator *allocator = &engine->allocator;
     wire_type *previous = wire_type_of(types, sent->tag);
+    types->bytes_told += wire_schema(sent)->size;
+    if (types->bytes_told > MOST_TYPE_BYTES) {
+        return refuse(why, INSTAR_ERROR_LIMIT, "the server's types take more than %d bytes",
+                      MOST_TYPE_BYTES);
+    }
     if (!ARRAY_RESERVE(allocator, &types->all, types->all.count + 1) ||
         !ARRAY_EXTEND(allocator, &types->by_tag, sent->tag) ||
         !ARRAY_EXTEND(allocator, &types->by_local_tag, engine->types.by_tag.count + 1)) {

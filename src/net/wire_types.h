@@ -26,6 +26,7 @@ typedef struct wire_types {
     ARRAY(wire_type *) all;
     ARRAY(wire_type *) by_tag;       /* the server's tag 1 comes first */
     ARRAY(wire_type *) by_local_tag; /* likewise */
+    size_t bytes_told;               /* of a row of each, with those that the engine has kept */
 } wire_types;
 
 /* Takes in a MESSAGE_TYPE, and migrates the engine's type to it if need be. */

@@ -244,6 +244,25 @@ static void assert_same_object(const session *game, const guest *visitor, instar
     assert_int_equal(instar_object_components(visitor->engine, copy, NULL, 0), copied);
 }
 
+/* The next of an object's siblings that is sent. */
+static instar_object next_sent(instar_engine *engine, instar_object object) {
+    do {
+        object = instar_object_next_sibling(engine, object);
+    } while (object.id != 0 && !is_sent(engine, object));
+    return object;
+}
+
+/* Among the client's roots are also those whose parents are not sent. */
+static void assert_same_order(const session *game, const guest *visitor, instar_object object) {
+    instar_object next = next_sent(game->engine, object);
+    instar_object copy = guest_object(game, visitor, object);
+    instar_object wanted = next.id != 0 ? guest_object(game, visitor, next) : copy;
+    while (copy.id != wanted.id) {
+        copy = instar_object_next_sibling(visitor->engine, copy);
+        assert_true(copy.id);
+    }
+}
+
 void assert_up_to_date(const session *game, const guest *visitor) {
     const object_table *objects = &game->engine->objects;
     size_t sent = 0;
@@ -251,6 +270,7 @@ void assert_up_to_date(const session *game, const guest *visitor) {
         instar_object object = object_handle(objects, index);
         if (object_is_live(object_at(objects, index)) && is_sent(game->engine, object)) {
             assert_same_object(game, visitor, object);
+            assert_same_order(game, visitor, object);
             sent++;
         }
     }
