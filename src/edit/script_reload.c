@@ -17,6 +17,7 @@ typedef struct reload {
     ARRAY(script_file *) waiting;
     ARRAY(script_file *) batch;
     ARRAY(instar_script_source) sources;
+    bool is_first; /* the project is being opened */
 } reload;
 
 static bool is_waiting(const script_file *file) {
@@ -61,8 +62,10 @@ static size_t count_waiting(const reload *work) {
 /* Loads some files as one change. After a failure the reasons are in `errors`. */
 static bool attempt(reload *work, script_file *const *batch, size_t count, held_errors *errors) {
     instar_engine *engine = work->files->engine;
+    bool is_addition = !work->is_first; /* a reload logs a line of its own */
     for (size_t i = 0; i < count; i++) {
         const text_buffer *text = &batch[i]->text;
+        is_addition &= !instar_script_is_loaded(engine, batch[i]->name);
         work->sources.items[i] =
             (instar_script_source){batch[i]->name, text_buffer_text(text), text->length};
     }
@@ -76,6 +79,9 @@ static bool attempt(reload *work, script_file *const *batch, size_t count, held_
     script_files_settle_offers(work->files);
     for (size_t i = 0; is_loaded && i < count; i++) {
         script_file_set_loaded(batch[i], batch[i]->text_hash);
+        if (is_addition) {
+            engine_log(engine, INSTAR_LOG_INFO, "added %s", batch[i]->name);
+        }
     }
     return is_loaded;
 }
@@ -169,7 +175,7 @@ bool script_reload_first(script_files *files, double now) {
     for (size_t i = 0; i < files->all.count; i++) {
         script_files_read(files, files->all.items[i], now);
     }
-    reload work = {.files = files};
+    reload work = {.files = files, .is_first = true};
     bool is_prepared = reload_prepare(&work);
     if (is_prepared) {
         for (script_state state = SCRIPT_NEW_TEXT; load_singly(&work, state);) {
