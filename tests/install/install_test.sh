@@ -18,6 +18,28 @@ if grep -v '^instar_' names; then
     exit 1
 fi
 
+echo "== each header stands alone, in C and in C++"
+for header in "$prefix"/include/instar/*.h; do
+    flags="-Wall -Wextra -Wpedantic -Werror -fsyntax-only -I$prefix/include"
+    # shellcheck disable=SC2086 # one word for each flag
+    {
+        "${CC:-cc}" -std=c11 $flags -x c "$header"
+        "${CXX:-c++}" -std=c++17 $flags -x c++ "$header"
+    }
+    name=$(basename "$header")
+    [ "$name" = instar.h ] || grep -q "<instar/$name>" "$prefix/include/instar/instar.h"
+done
+
+echo "== every function is a symbol, which another language can bind"
+if grep -r 'inline' "$prefix/include/instar" | grep static; then
+    exit 1
+fi
+if [ -e "$1/instar" ]; then
+    "${CC:-cc}" -E -P "-I$prefix/include" "$prefix/include/instar/instar.h" | grep -v ^typedef |
+        grep -oE '\binstar_[a-z0-9_]+\(' | tr -d '(' | sort -u >declared
+    sort -u names | diff declared -
+fi
+
 echo "== pkg-config, from C and from C++"
 PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name instar.pc)")${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 export PKG_CONFIG_PATH
