@@ -44,14 +44,20 @@ if(TARGET instar_tool)
   set_tests_properties(language_server_test PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
 endif()
 
-# Each tests/web/NAME.test.js drives the tool from Node: in Chromium, or as an MCP client.
-instar_glob(web_tests tests/web/*.test.js)
-foreach(test IN LISTS web_tests)
-  get_filename_component(name "${test}" NAME_WE)
-  add_test(NAME web_${name}_test COMMAND node --test "${test}"
-           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(web_${name}_test PROPERTIES TIMEOUT ${test_seconds} PROCESSORS 2 ENVIRONMENT
+# Each tests/FOLDER/NAME.test.js drives the tool from Node. The manual's tests use every module, and
+# build a host.
+instar_glob(node_tests tests/*.test.js)
+if(INSTAR_SANITIZE OR NOT (INSTAR_NET AND INSTAR_INSPECTOR AND INSTAR_MCP))
+  list(FILTER node_tests EXCLUDE REGEX "^tests/docs/")
+endif()
+foreach(test IN LISTS node_tests)
+  string(REGEX REPLACE "^tests/(.*)/(.*)\\.test\\.js$" "\\1_\\2_test" name "${test}")
+  add_test(NAME ${name} COMMAND node --test "${test}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT
                        "INSTAR_TOOL=$<TARGET_FILE:instar_tool>;SOURCE_ROOT=${PROJECT_SOURCE_DIR}")
+  if(test MATCHES "^tests/web/")
+    set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+  endif()
 endforeach()
 
 # The manual's example, built as a host builds it.
