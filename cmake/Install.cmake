@@ -4,6 +4,10 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/instar")
 list(JOIN instar_packages " " required_packages)
+# libmicrohttpd is under the LGPL and always linked dynamically, so a static host must not be handed
+# the libraries behind it.
+string(REPLACE " libmicrohttpd" "" private_packages "${required_packages}")
+string(JOIN " " private_libraries ${instar_libmicrohttpd_LDFLAGS} -lm)
 
 if(TARGET instar_tool)
   install(TARGETS instar_tool)
@@ -15,7 +19,7 @@ install(FILES LICENSE TYPE DOC)
 
 install(EXPORT instar NAMESPACE instar:: FILE instar-targets.cmake DESTINATION "${package_folder}")
 configure_file(cmake/instar-config.cmake.in instar-config.cmake @ONLY)
-write_basic_package_version_file(instar-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(instar-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/instar-config.cmake"
               "${PROJECT_BINARY_DIR}/instar-config-version.cmake" DESTINATION "${package_folder}")
 
@@ -30,7 +34,8 @@ string(CONFIGURE [[
   cmake_path(ABSOLUTE_PATH includedir BASE_DIRECTORY "\${prefix}")
   set(description "@PROJECT_DESCRIPTION@")
   set(version "@PROJECT_VERSION@")
-  set(required_packages "@required_packages@")
+  set(private_packages "@private_packages@")
+  set(private_libraries "@private_libraries@")
   if(NOT prefix STREQUAL "/usr")
     set(run_path " -Wl,-rpath,\${libdir}")
   endif()
