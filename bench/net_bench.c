@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "net/channel.h"
 #include "net/replicas.h"
-#include "net/side.h"
+#include "net/transport_calls.h"
 
 #include <instar/instar.h>
 #include <instar/join_key.h>
@@ -117,9 +117,7 @@ static void update_stand_in(stand_in *other) {
     const instar_transport *transport = &other->transport;
     channel *wire = &other->wire;
     wire->now += frame_seconds;
-    if (transport->begin) {
-        transport->begin(transport->user, frame_seconds);
-    }
+    transport_begin(transport, frame_seconds);
     reason why;
     for (instar_arrival arrival; transport->receive(transport->user, &arrival);) {
         wire->peer = arrival.peer;

@@ -5,6 +5,7 @@
 #define INSTAR_BUILTIN_POINT_TREE_H
 
 #include "base/array.h"
+#include "base/prefetch.h"
 
 enum {
     LEAF_CAPACITY = 24,
@@ -14,13 +15,6 @@ enum {
 };
 
 #define NO_REACH (-1.0F)
-
-/* A large tree is slow mostly for waiting on memory. */
-#if defined(__GNUC__)
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)(address))
-#endif
 
 typedef struct tree_point {
     float at[3]; /* finite */

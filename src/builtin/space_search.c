@@ -10,7 +10,6 @@ enum {
     VISITS_FOR_A_ROW = 2,
     MOST_SORTED_BY_INSERTION = 32,
     MOST_LEAVES_FETCHED = 8,
-    CACHE_LINE = 64,
 };
 
 typedef struct search_run {
@@ -103,7 +102,7 @@ static void search_fetched(search_run *run) {
 /* Lets the walk go on while the points come from memory, unless it depends on what they are. */
 static void fetch_leaf(search_run *run, const tree_node *leaf) {
     const char *bytes = (const char *)&run->space->tree.buckets.items[leaf->below];
-    for (size_t done = 0; done < leaf->count * sizeof(tree_point); done += CACHE_LINE) {
+    for (size_t done = 0; done < leaf->count * sizeof(tree_point); done += CACHE_LINE_BYTES) {
         PREFETCH(bytes + done);
     }
     run->fetched[run->fetched_count++] = leaf;

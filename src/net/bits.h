@@ -1,13 +1,11 @@
-/* Runs of bits inside bytes, lowest first, and sets of numbers as bits. */
+/* Runs of bits inside bytes, lowest first. */
 #ifndef INSTAR_NET_BITS_H
 #define INSTAR_NET_BITS_H
 
-#include "base/array.h"
 #include "base/bytes.h"
 
 enum {
     WORD_BITS = 32,
-    SET_WORD_BITS = 64,
 };
 
 typedef struct bit_writer {
@@ -25,7 +23,8 @@ typedef struct bit_reader {
 /* How many bits the number needs; none for zero. */
 static inline uint32_t bit_length(uint64_t number) {
 #if defined(__GNUC__)
-    return number != 0 ? SET_WORD_BITS - (uint32_t)__builtin_clzll(number) : 0;
+    return number != 0 ? (uint32_t)(sizeof number * CHAR_BIT) - (uint32_t)__builtin_clzll(number)
+                       : 0;
 #else
     uint32_t length = 0;
     for (; number != 0; number >>= 1) {
@@ -70,39 +69,6 @@ static inline uint32_t read_bits(bit_reader *reader, uint32_t width) {
 
 static inline void bit_reader_align(bit_reader *reader) {
     reader->waiting = reader->count = 0;
-}
-
-typedef ARRAY(uint64_t) bit_set;
-
-/* Makes room for the numbers below `total`. The other calls take only such numbers. */
-static inline bool bit_set_reserve(const instar_allocator *allocator, bit_set *set, size_t total) {
-    size_t words = total / SET_WORD_BITS + 1;
-    return ARRAY_EXTEND(allocator, set, words);
-}
-
-static inline bool bit_set_has(const bit_set *set, uint32_t number) {
-    return (set->items[number / SET_WORD_BITS] >> number % SET_WORD_BITS & 1) != 0;
-}
-
-static inline void bit_set_add(const bit_set *set, uint32_t number) {
-    set->items[number / SET_WORD_BITS] |= (uint64_t)1 << number % SET_WORD_BITS;
-}
-
-static inline void bit_set_remove(const bit_set *set, uint32_t number) {
-    set->items[number / SET_WORD_BITS] &= ~((uint64_t)1 << number % SET_WORD_BITS);
-}
-
-/* Takes out the lowest number. Start `*number` at zero, and leave it alone between calls. */
-static inline bool bit_set_take(const bit_set *set, uint32_t *number) {
-    for (size_t place = *number / SET_WORD_BITS; place < set->count; place++) {
-        uint64_t word = set->items[place];
-        if (word != 0) {
-            set->items[place] = word & (word - 1);
-            *number = (uint32_t)place * SET_WORD_BITS + bit_length(word & (~word + 1)) - 1;
-            return true;
-        }
-    }
-    return false;
 }
 
 #endif

@@ -56,6 +56,7 @@ void channel_begin_section(channel *wire, section_kind kind, size_t size) {
 
 /* From the newest down: the lengths of runs that came and that did not, by turns. */
 void channel_write_acks(channel *wire) {
+    channel_flush(wire);
     channel_begin_section(wire, SECTION_ACKS, MOST_ACK_RUNS * 2 + STREAM_WINDOW / CHAR_BIT);
     uint64_t number = wire->newest_received;
     uint64_t lowest = number > wire->ack_depth ? number - wire->ack_depth : 0;
@@ -183,9 +184,11 @@ bool channel_receive(channel *wire, const void *bytes, size_t size, section_read
     wire->heard_at = wire->now;
     wire->stats.packets_received++;
     wire->stats.bytes_received += size;
-    while (bytes_left(&packet) > 0) {
+    for (bool is_first = true; bytes_left(&packet) > 0; is_first = false) {
         section_kind kind = (section_kind)read_at_most(&packet, SECTION_CHANGES);
-        if (kind == SECTION_ACKS) {
+        if (kind == SECTION_ACKS && !is_first) {
+            byte_reader_fail(&packet); /* a few bytes of them can cost a thousand steps */
+        } else if (kind == SECTION_ACKS) {
             read_acks(wire, &packet);
         } else if (kind == SECTION_SEGMENT) {
             stream_read_segment(&wire->messages, &packet);

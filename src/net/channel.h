@@ -64,6 +64,8 @@ static inline uint64_t channel_bytes(const channel *wire) {
 /* Starts a section in a packet that has room for `size` bytes of content. Writing those into
  * `wire->packet` cannot fail. */
 void channel_begin_section(channel *wire, section_kind kind, size_t size);
+
+/* Starts a new packet. */
 void channel_write_acks(channel *wire);
 
 /* Sends the stream's due segments, until about `most_bytes` have gone. */

@@ -262,6 +262,8 @@ static void init(instar_client *client, instar_engine *engine, instar_client_des
     client->message = client->batch = client->row = (byte_writer){.allocator = &engine->allocator};
     client->unpacker.allocator = &engine->allocator;
     client->sent_at = -idle_seconds;
+    /* With the server's seed, the client's own objects would get the ids of the server's. */
+    id_source_stir(&engine->objects.id_source, "client", sizeof "client");
     players_of(engine)->role = (network_role){.is_client = true,
                                               .simulates = prediction_simulates,
                                               .forward = forward,

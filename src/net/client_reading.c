@@ -116,12 +116,10 @@ static void read_welcome(instar_client *client, byte_reader *message) {
     client->is_welcome = true;
 }
 
-/* With the server's seed, the client's own objects would get the ids of the server's. */
 static void accept_invitation(instar_client *client) {
     instar_engine *engine = client->engine;
     player_table *players = players_of(engine);
     static const uint8_t ready[] = {1, MESSAGE_READY};
-    id_source_stir(&engine->objects.id_source, &client->player, sizeof client->player);
     for (size_t i = 0; i < players->left_behind.count; i++) {
         if (object_lookup(&engine->objects, players->left_behind.items[i])) {
             instar_object_destroy(engine, players->left_behind.items[i]);

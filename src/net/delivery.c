@@ -1,12 +1,11 @@
 /* One client's packets for one moment: its own objects, the shared records, its debts by urgency,
  * and the stream, as far as the budget goes. */
-#include "net/server.h"
+#include "net/record_section.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    STEP_BYTES = 12, /* the most that a guard and a distance take */
     LEAST_BURST_BYTES = 2 * INSTAR_MAX_PACKET_BYTES,
     MOST_BURST_BYTES = MOST_PACKETS_AT_ONCE / 2 * INSTAR_MAX_PACKET_BYTES,
     USUAL_STEP_BYTES = 2,
@@ -15,71 +14,6 @@ enum {
 
 /* Budget that is not used is kept for this long. */
 static const double burst_seconds = 0.1;
-
-/* A section of records that is being written. */
-typedef struct section {
-    connection *peer;
-    section_kind kind;
-    uint32_t next_slot;
-    bool is_open;
-} section;
-
-static void close_section(section *open, bool is_last) {
-    byte_writer *packet = &open->peer->wire.packet;
-    if (open->is_open) {
-        write_u8(packet, STEP_END);
-    }
-    if (open->is_open && open->kind == SECTION_OWNED) {
-        write_u8(packet, is_last);
-    }
-    open->is_open = false;
-}
-
-/* Afterwards the packet has room for a step, `size` bytes, and the section's end. */
-static void make_room(section *open, size_t size) {
-    channel *wire = &open->peer->wire;
-    if (open->is_open && channel_room(wire) >= size + STEP_BYTES + 2) {
-        return;
-    }
-    close_section(open, false);
-    channel_begin_section(wire, open->kind, size + STEP_BYTES);
-    write_varint(&wire->packet, wire->moment);
-    write_varint(&wire->packet, open->peer->server->published_tick);
-    write_varint(&wire->packet, open->next_slot);
-    open->is_open = true;
-}
-
-static void write_step(section *open, uint32_t slot) {
-    write_varint(&open->peer->wire.packet, STEP_FIRST_DISTANCE + slot - open->next_slot);
-    open->next_slot = slot + 1;
-}
-
-static uint32_t changed_at(const connection *peer, const debt *owed) {
-    return mirror_at(&peer->server->world, owed->slot)->views[debt_view(owed)].changed_at;
-}
-
-/* A size of zero stands for a record that the client may not use. */
-static void write_candidate(section *open, const candidate *chosen) {
-    connection *peer = open->peer;
-    byte_writer *packet = &peer->wire.packet;
-    debt *owed = chosen->owed;
-    make_room(open, chosen->size + 1);
-    if (owed->guard != 0 || chosen->size == 0) {
-        write_u8(packet, STEP_GUARD);
-        write_varint(packet, chosen->size > 0 ? peer->wire.moment - owed->guard + 1 : GUARD_NEVER);
-        owed->gap_at = changed_at(peer, owed) > owed->baseline ? peer->wire.moment : owed->gap_at;
-    } else {
-        ledger_note_sent(&peer->book, &peer->wire, &(uint32_t){owed->slot | SLOT_OF_DEBT}, 1);
-    }
-    write_step(open, owed->slot);
-    if (chosen->size > 0) {
-        write_bytes(packet, peer->server->records.data + chosen->start, chosen->size);
-        owed->sent_at = peer->wire.moment;
-        owed->due_since = 0;
-    } else {
-        write_u8(packet, 0);
-    }
-}
 
 /* Encodes a debt's record, or hands the debt to the stream and leaves the size zero. */
 static void prepare(connection *peer, candidate *chosen, bool has_stream_room) {
@@ -111,13 +45,13 @@ static int compare_slots(const void *first, const void *second) {
     return (one > other) - (one < other);
 }
 
-static void write_candidates(section *open, candidate *chosen, size_t count) {
+static void write_candidates(record_section *open, candidate *chosen, size_t count) {
     if (count > 1) {
         qsort(chosen, count, sizeof *chosen, compare_slots);
     }
     for (size_t i = 0; i < count; i++) {
         if (chosen[i].size > 0 || open->kind == SECTION_OWNED) {
-            write_candidate(open, &chosen[i]);
+            section_write_candidate(open, &chosen[i]);
         }
     }
 }
@@ -132,8 +66,8 @@ static void send_owned(connection *peer, double room) {
     for (size_t i = 0; i < peer->book.debts.count; i++) {
         debt *owed = &peer->book.debts.items[i];
         owns_any |= owed->is_owned;
-        if (owed->is_owned &&
-            (owed->needs_whole || owed->guard != 0 || changed_at(peer, owed) > owed->baseline)) {
+        if (owed->is_owned && (owed->needs_whole || owed->guard != 0 ||
+                               debt_changed_at(&peer->server->world, owed) > owed->baseline)) {
             chosen[count++] = (candidate){.owed = owed};
         }
     }
@@ -147,38 +81,12 @@ static void send_owned(connection *peer, double room) {
         peer->owned_turn += i;
         break;
     }
-    section open = {.peer = peer, .kind = SECTION_OWNED};
+    record_section open = {.peer = peer, .kind = SECTION_OWNED};
     if (owns_any) {
-        make_room(&open, 0);
+        section_open(&open);
     }
     write_candidates(&open, chosen, count);
-    close_section(&open, true);
-}
-
-/* Writes the records of `changed` from `first` up to `end`, which are all in step. */
-static void send_run(section *open, const shared_records *shared, size_t first, size_t end) {
-    connection *peer = open->peer;
-    const uint32_t *slots = peer->server->world.changed.items;
-    const record_place *places = shared->places.items;
-    while (first < end) {
-        make_room(open, places[first + 1].step - places[first].body);
-        write_step(open, slots[first]);
-        size_t limit = places[first].body + channel_room(&peer->wire) - 1;
-        size_t last = first + 1;
-        for (size_t high = end; last < high;) {
-            size_t middle = (last + high + 1) / 2;
-            if (places[middle].step <= limit) {
-                last = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        write_bytes(&peer->wire.packet, shared->bytes.data + places[first].body,
-                    places[last].step - places[first].body);
-        ledger_note_sent(&peer->book, &peer->wire, slots + first, last - first);
-        open->next_slot = slots[last - 1] + 1;
-        first = last;
-    }
+    section_close(&open);
 }
 
 static size_t shared_size(const connection *peer, const shared_records *shared) {
@@ -205,8 +113,8 @@ static bool is_due(const connection *peer, const debt *owed) {
     bool is_repeated = owed->was_lost && peer->byte_allowance > INSTAR_MAX_PACKET_BYTES &&
                        peer->wire.moment - owed->sent_at >= MOMENTS_BETWEEN_REPEATS;
     return !owed->is_owned &&
-           (owed->needs_whole ||
-            changed_at(peer, owed) > (is_repeated ? owed->baseline : owed->sent_at));
+           (owed->needs_whole || debt_changed_at(&peer->server->world, owed) >
+                                     (is_repeated ? owed->baseline : owed->sent_at));
 }
 
 /* If they would leave too little for the debts, they become debts too, and all take turns. */
@@ -233,19 +141,19 @@ static void send_shared(connection *peer, double room) {
         return;
     }
     hold_back(peer, &shared->left_out);
-    section open = {.peer = peer, .kind = SECTION_CHANGES};
+    record_section open = {.peer = peer, .kind = SECTION_CHANGES};
     if (shared->left_out.count == 0 && peer->book.debts.count == 0 &&
         peer->book.object_count == peer->server->world.sent_count) {
-        send_run(&open, shared, 0, changed->count);
+        section_write_run(&open, shared, 0, changed->count);
     } else {
         for (size_t first = 0, end = 0; first < changed->count; first = ++end) {
             while (end < changed->count && bit_set_has(in_step, changed->items[end])) {
                 end++;
             }
-            send_run(&open, shared, first, end);
+            section_write_run(&open, shared, first, end);
         }
     }
-    close_section(&open, true);
+    section_close(&open);
 }
 
 static void sift_down(candidate *heap, size_t count, size_t place) {
@@ -294,9 +202,9 @@ static void send_debts(connection *peer, double room, bool has_stream_room) {
                 (chosen.size > 0 ? chosen.size + USUAL_STEP_BYTES : 0);
         heap[left - 1] = chosen;
     }
-    section open = {.peer = peer, .kind = SECTION_CHANGES};
+    record_section open = {.peer = peer, .kind = SECTION_CHANGES};
     write_candidates(&open, heap + left, total - left);
-    close_section(&open, true);
+    section_close(&open);
     for (size_t i = 0; i < total; i++) {
         heap[i].owed->gap_at =
             heap[i].owed->due_since != 0 ? peer->wire.moment : heap[i].owed->gap_at;
@@ -345,7 +253,7 @@ static bool is_complete(const connection *peer) {
     const ledger *book = &peer->book;
     for (size_t i = 0; i < book->debts.count; i++) {
         const debt *owed = &book->debts.items[i];
-        if (owed->needs_whole || changed_at(peer, owed) > owed->baseline) {
+        if (owed->needs_whole || debt_changed_at(&peer->server->world, owed) > owed->baseline) {
             return false;
         }
     }

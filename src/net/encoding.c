@@ -1,13 +1,18 @@
 #include "net/encoding.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "core/ids.h"
 #include "core/value_bytes.h"
 #include "net/protocol.h"
 #include "net/record.h"
-#include "net/remote_events.h"
+#include "net/wire_ids.h"
 
 #include <instar/sim.h>
+
+enum {
+    FETCH_AHEAD = 8, /* objects; in a large world, waiting for memory is most of the cost */
+};
 
 void encoder_init(encoder *tool, const mirror *world) {
     const instar_allocator *allocator = &world->engine->allocator;
@@ -139,9 +144,10 @@ static bool fill_tier(encoder *tool, shared_records *tier, uint32_t baseline) {
     uint32_t next_slot = 0;
     for (size_t i = 0; i < changed->count; i++) {
         if (i + 2 * FETCH_AHEAD < changed->count) {
-            fetch(mirror_at(tool->world, changed->items[i + 2 * FETCH_AHEAD]), 1);
-            fetch(mirror_at(tool->world, changed->items[i + FETCH_AHEAD])->views[VIEW_PUBLIC].words,
-                  3);
+            prefetch_lines(mirror_at(tool->world, changed->items[i + 2 * FETCH_AHEAD]), 1);
+            prefetch_lines(
+                mirror_at(tool->world, changed->items[i + FETCH_AHEAD])->views[VIEW_PUBLIC].words,
+                3);
         }
         record_place *place = &tier->places.items[i];
         place->step = (uint32_t)bytes->length;

@@ -130,7 +130,6 @@ void interest_begin_moment(instar_server *server) {
 void interest_update(connection *peer, bool looks_at_all) {
     const instar_server *server = peer->server;
     const mirror *world = &server->world;
-
     size_t share = world->entries.count / MOMENTS_IN_A_SWEEP + 1;
     size_t first = looks_at_all ? 0 : share * server->sweep_position;
     size_t end = looks_at_all ? world->entries.count : first + (has_rule(server) ? share : 0);

@@ -70,4 +70,8 @@ static inline view_name debt_view(const debt *owed) {
     return owed->is_owned ? VIEW_OWNER : VIEW_PUBLIC;
 }
 
+static inline uint32_t debt_changed_at(const mirror *world, const debt *owed) {
+    return mirror_at(world, owed->slot)->views[debt_view(owed)].changed_at;
+}
+
 #endif

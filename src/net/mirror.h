@@ -6,7 +6,7 @@
 #ifndef INSTAR_NET_MIRROR_H
 #define INSTAR_NET_MIRROR_H
 
-#include "net/bits.h"
+#include "net/bit_set.h"
 #include "net/mirror_types.h"
 
 enum {
@@ -90,23 +90,6 @@ void mirror_compare(mirror *world, const mirror_type *known, uint32_t row);
 
 static inline mirror_entry *mirror_at(const mirror *world, uint32_t slot) {
     return &world->entries.items[slot];
-}
-
-/* In a large world the objects that change lie far apart, and waiting for memory is most of the
- * cost. So loops over them ask ahead for what they will need. */
-enum {
-    FETCH_AHEAD = 8,
-    CACHE_LINE_BYTES = 64,
-};
-
-static inline void fetch(const void *bytes, size_t lines) {
-#if defined(__GNUC__)
-    for (size_t i = 0; bytes && i < lines; i++) {
-        __builtin_prefetch((const char *)bytes + i * CACHE_LINE_BYTES);
-    }
-#else
-    (void)bytes, (void)lines;
-#endif
 }
 
 static inline const mirror_type *mirror_type_of(const mirror *world, const mirror_part *part) {

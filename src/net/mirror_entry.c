@@ -6,17 +6,14 @@
 #include "core/hierarchy.h"
 #include "core/relationship.h"
 #include "net/record.h"
+#include "net/wire_ids.h"
 
 #include <instar/players.h>
 
 static void note_target(const mirror *world, const word_field *field, const void *bytes) {
     uint64_t handle = 0;
     memcpy(&handle, bytes, sizeof handle);
-    uint32_t slot = handle != 0 ? handle_index(handle) : NO_INDEX;
-    if (field->info->kind == INSTAR_COMPONENT) {
-        component_place place = component_lookup(world->engine, (instar_component){handle});
-        slot = place.type ? component_link(place)->owner : NO_INDEX;
-    }
+    uint32_t slot = object_of_target(world->engine, field->info->kind, handle);
     if (slot < world->entries.count) {
         mirror_at(world, slot)->is_referred_to = true;
     }

@@ -23,8 +23,8 @@ static void rank_from(const mirror *world, uint32_t slot) {
     uint64_t rank = before != NO_INDEX ? ranks[before] : 0;
     while (slot != NO_INDEX && ranks[slot] <= rank) {
         uint32_t next = object_at(objects, slot)->next_sibling;
-        bool fits_between = next != NO_INDEX && ranks[next] > rank + 1;
-        ranks[slot] = rank += fits_between ? 1 : RANK_SPACING;
+        bool is_between = next != NO_INDEX && ranks[next] != 0;
+        ranks[slot] = rank += is_between ? 1 : RANK_SPACING;
         bit_set_add(&world->suspects, slot);
         slot = next;
     }

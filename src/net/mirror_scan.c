@@ -1,6 +1,8 @@
 /* Finding what has changed, at a cost that follows the dirty marks. */
 #include "net/mirror.h"
 
+#include "base/prefetch.h"
+
 #include <instar/builtin.h>
 #include <instar/players.h>
 
@@ -159,22 +161,23 @@ static void compare_all(mirror *world, const mirror_type *known) {
     }
 }
 
-/* Each stage reads what the one before has fetched. */
+/* In a large world the objects that change lie far apart, and waiting for memory is most of the
+ * cost. So each stage reads what the one before has asked for. */
 static void compare_some(mirror *world, const mirror_type *known, const uint32_t *owners,
                          size_t count) {
     const pool *components = &known->type->pool;
     uint32_t rows[OBJECTS_AT_ONCE];
     for (size_t i = 0; i < count; i++) {
         rows[i] = pool_row_of_owner(components, owners[i]);
-        fetch(rows[i] != NO_INDEX ? mirror_at(world, owners[i]) : NULL, 2);
+        prefetch_lines(rows[i] != NO_INDEX ? mirror_at(world, owners[i]) : NULL, 2);
     }
     for (size_t i = 0; i < count; i++) {
         if (rows[i] != NO_INDEX) {
             uint32_t slot = components->links.items[rows[i]].slot;
-            fetch(rows_at(&components->rows, rows[i]), 2);
-            fetch(known->rows.items + slot * known->layout->info.size, 2);
-            fetch(&components->slots.items[slot], 1);
-            fetch(mirror_at(world, owners[i])->parts, 3);
+            prefetch_lines(rows_at(&components->rows, rows[i]), 2);
+            prefetch_lines(known->rows.items + slot * known->layout->info.size, 2);
+            prefetch_lines(&components->slots.items[slot], 1);
+            prefetch_lines(mirror_at(world, owners[i])->parts, 3);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -2,7 +2,7 @@
 
 #include "core/schema_bytes.h"
 #include "net/protocol.h"
-#include "net/remote_events.h"
+#include "net/wire_ids.h"
 
 #include <instar/builtin.h>
 

@@ -10,7 +10,6 @@
 
 enum {
     WIDTH_OF_SHARED = 1, /* no bits: the value follows in whole bytes */
-    LEAST_WIDTH = 2,
     WIDTH_FIELD_BITS = 5,
     MOST_BITS_WASTED = 4, /* to use the width before again */
 };

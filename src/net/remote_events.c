@@ -4,9 +4,9 @@
 #include "core/kind.h"
 #include "core/value_bytes.h"
 #include "net/protocol.h"
+#include "net/wire_ids.h"
 #include "sim/sim.h"
 
-#include <instar/component.h>
 #include <instar/object.h>
 
 typedef struct arriving_event {
@@ -16,24 +16,6 @@ typedef struct arriving_event {
     char *row;
     reason *why;
 } arriving_event;
-
-void write_id(byte_writer *writer, instar_uuid id) {
-    write_bytes(writer, id.bytes, sizeof id.bytes);
-}
-
-instar_uuid read_id(byte_reader *reader) {
-    instar_uuid id;
-    read_numbers(reader, id.bytes, sizeof id.bytes, 1);
-    return id;
-}
-
-uint64_t handle_of_id(instar_engine *engine, instar_kind kind, instar_uuid id) {
-    if (instar_uuid_is_none(id)) {
-        return 0;
-    }
-    return kind == INSTAR_OBJECT ? instar_object_from_id(engine, id).id
-                                 : instar_component_from_id(engine, id).id;
-}
 
 static void write_element(const instar_engine *engine, byte_writer *writer,
                           const instar_field_info *field, const char *bytes) {
@@ -88,11 +70,7 @@ static uint64_t find_known(instar_engine *engine, const event_origin *origin, in
     if (handle == 0 || !origin->knows) {
         return handle;
     }
-    uint32_t object =
-        kind == INSTAR_OBJECT
-            ? handle_index(handle)
-            : component_link(component_lookup(engine, (instar_component){handle}))->owner;
-    return origin->knows(origin->user, object) ? handle : 0;
+    return origin->knows(origin->user, object_of_target(engine, kind, handle)) ? handle : 0;
 }
 
 static bool read_element(const arriving_event *event, byte_reader *reader,

@@ -8,12 +8,6 @@
 
 #include <instar/event.h>
 
-void write_id(byte_writer *writer, instar_uuid id);
-instar_uuid read_id(byte_reader *reader);
-
-/* The handle of a live object or component, or zero. */
-uint64_t handle_of_id(instar_engine *engine, instar_kind kind, instar_uuid id);
-
 /* Writes a whole MESSAGE_EVENT. False, with the engine's last error, if it cannot be sent. */
 bool remote_event_write(instar_engine *engine, byte_writer *writer, const instar_message *message,
                         size_t most_bytes);

@@ -94,11 +94,24 @@ static instar_object create_object(instar_client *client, const replica_shape *s
     return object_handle(objects, index);
 }
 
+static void warn_if_unrelated(const instar_client *client, const replica *copy, uint32_t index) {
+    instar_engine *engine = client->engine;
+    if (copy->object.id == 0 &&
+        object_at(&engine->objects, index)->name.id != copy->shape.name.id) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   "\"%s\" has the id of one of the server's objects, and becomes that one; create "
+                   "the client before objects of its own, or give its engine another seed",
+                   object_label(engine, index));
+    }
+}
+
 /* An object with its id is taken over: it is from a scene that both sides have loaded. */
 static bool find_object(instar_client *client, replica *copy, bool *is_new) {
     instar_engine *engine = client->engine;
     instar_object found = instar_object_from_id(engine, copy->shape.id);
-
+    if (found.id != 0) {
+        warn_if_unrelated(client, copy, handle_index(found.id));
+    }
     uint32_t old_index = handle_index(copy->object.id);
     if (old_index < client->locals.count && client->locals.items[old_index].copy == copy) {
         client->locals.items[old_index].copy = NULL;

@@ -3,7 +3,7 @@
 
 #include "core/field.h"
 #include "core/kind.h"
-#include "net/remote_events.h"
+#include "net/wire_ids.h"
 
 uint64_t replica_resolve(instar_client *client, replica *copy, instar_kind kind, instar_uuid id) {
     if (instar_uuid_is_none(id)) {
@@ -12,13 +12,9 @@ uint64_t replica_resolve(instar_client *client, replica *copy, instar_kind kind,
     uint64_t handle = handle_of_id(client->engine, kind, id);
     copy->has_references = true;
     copy->is_waiting |= handle == 0;
-    if (handle != 0) {
-        component_place place = component_lookup(client->engine, (instar_component){handle});
-        replica *target = client_replica_of(client, place.type ? component_link(place)->owner
-                                                               : handle_index(handle));
-        if (target) {
-            target->is_referred_to = true;
-        }
+    replica *target = client_replica_of(client, object_of_target(client->engine, kind, handle));
+    if (target) {
+        target->is_referred_to = true;
     }
     return handle;
 }

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "core/value_bytes.h"
 #include "net/record.h"
-#include "net/remote_events.h"
+#include "net/wire_ids.h"
 
 /* Its place in `all` plus one, or zero. */
 static uint32_t number_of(const replica_table *table, uint32_t slot) {

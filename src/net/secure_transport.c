@@ -4,6 +4,7 @@
  * packet of its opens. After that, a packet that does not open is ignored. */
 #include "core/engine.h"
 #include "net/secure_session.h"
+#include "net/transport_calls.h"
 
 enum {
     MOST_PEERS = 4096,
@@ -31,7 +32,8 @@ typedef struct secure_transport {
     instar_side side;
     instar_join_key key;
     double now;
-    ARRAY(secure_peer) peers; /* in order of number */
+    /* In order of number. They never move, which would leave their keys behind in freed memory. */
+    ARRAY(secure_peer *) peers;
     instar_arrival waiting; /* the packet that has just confirmed a peer, if its size is not zero */
     uint8_t plain[INSTAR_MAX_PACKET_BYTES];
 } secure_transport;
@@ -40,7 +42,7 @@ static size_t place_of(const secure_transport *secure, uint32_t number) {
     size_t low = 0;
     for (size_t high = secure->peers.count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (secure->peers.items[middle].number < number) {
+        if (secure->peers.items[middle]->number < number) {
             low = middle + 1;
         } else {
             high = middle;
@@ -51,17 +53,20 @@ static size_t place_of(const secure_transport *secure, uint32_t number) {
 
 static secure_peer *find_peer(const secure_transport *secure, uint32_t number) {
     size_t place = place_of(secure, number);
-    return place < secure->peers.count && secure->peers.items[place].number == number
-               ? &secure->peers.items[place]
+    return place < secure->peers.count && secure->peers.items[place]->number == number
+               ? secure->peers.items[place]
                : NULL;
 }
 
 static void forget_peer(secure_transport *secure, uint32_t number) {
     secure_peer *peer = find_peer(secure, number);
     if (peer) {
-        secure_peer *last = &secure->peers.items[--secure->peers.count];
-        memmove(peer, peer + 1, (size_t)(last - peer) * sizeof *peer);
-        sodium_memzero(last, sizeof *last);
+        for (size_t place = place_of(secure, number) + 1; place < secure->peers.count; place++) {
+            secure->peers.items[place - 1] = secure->peers.items[place];
+        }
+        secure->peers.count--;
+        sodium_memzero(peer, sizeof *peer);
+        memory_free(&secure->allocator, peer);
     }
 }
 
@@ -108,13 +113,19 @@ static bool take_connection(secure_transport *secure, instar_arrival *arrival) {
     if (find_peer(secure, arrival->peer)) {
         return false;
     }
-    if (secure->peers.count == MOST_PEERS ||
-        !ARRAY_RESERVE(&secure->allocator, &secure->peers, secure->peers.count + 1)) {
+    secure_peer *peer =
+        secure->peers.count < MOST_PEERS &&
+                ARRAY_RESERVE(&secure->allocator, &secure->peers, secure->peers.count + 1)
+            ? memory_allocate(&secure->allocator, sizeof *peer)
+            : NULL;
+    if (!peer) {
         return give_up(secure, arrival, "out of memory");
     }
     size_t place = place_of(secure, arrival->peer);
-    secure_peer *peer = &secure->peers.items[place];
-    memmove(peer + 1, peer, (secure->peers.count++ - place) * sizeof *peer);
+    for (size_t later = secure->peers.count++; later > place; later--) {
+        secure->peers.items[later] = secure->peers.items[later - 1];
+    }
+    secure->peers.items[place] = peer;
     *peer = (secure_peer){.number = arrival->peer, .connected_at = secure->now};
     if (secure->side == INSTAR_SIDE_CLIENT) {
         secure_say_hello(&peer->session, &secure->key);
@@ -209,11 +220,9 @@ static void send_packet(void *user, uint32_t number, const void *bytes, size_t s
 static void begin(void *user, double seconds) {
     secure_transport *secure = user;
     secure->now += seconds;
-    if (secure->inner.begin) {
-        secure->inner.begin(secure->inner.user, seconds);
-    }
+    transport_begin(&secure->inner, seconds);
     for (size_t i = secure->peers.count; i-- > 0;) {
-        secure_peer *peer = &secure->peers.items[i];
+        secure_peer *peer = secure->peers.items[i];
         if (peer->stage == STAGE_CONFIRMED) {
             continue;
         }
@@ -227,24 +236,15 @@ static void begin(void *user, double seconds) {
 }
 
 static void flush(void *user) {
-    const secure_transport *secure = user;
-    if (secure->inner.flush) {
-        secure->inner.flush(secure->inner.user);
-    }
-}
-
-static void destroy_inner(instar_transport inner) {
-    if (inner.destroy) {
-        inner.destroy(inner.user);
-    }
+    transport_flush(&((const secure_transport *)user)->inner);
 }
 
 static void destroy(void *user) {
     secure_transport *secure = user;
     instar_allocator allocator = secure->allocator;
-    destroy_inner(secure->inner);
+    transport_destroy(&secure->inner);
     while (secure->peers.count > 0) {
-        forget_peer(secure, secure->peers.items[secure->peers.count - 1].number);
+        forget_peer(secure, secure->peers.items[secure->peers.count - 1]->number);
     }
     ARRAY_FREE(&allocator, &secure->peers);
     sodium_memzero(secure, sizeof *secure);
@@ -257,7 +257,7 @@ static secure_transport *create(instar_engine *engine, const instar_transport *i
     if (!engine_check_pointer(engine, key, action, "key")) {
         return NULL;
     }
-    const char *problem = !inner->receive || !inner->send || !inner->disconnect
+    const char *problem = !transport_is_complete(inner)
                               ? "it needs `receive`, `send` and `disconnect`"
                           : (unsigned)side > INSTAR_SIDE_CLIENT           ? "there is no such side"
                           : sodium_is_zero(key->bytes, sizeof key->bytes) ? "the key is all zeroes"
@@ -281,7 +281,7 @@ instar_transport instar_transport_with_key(instar_engine *engine, instar_transpo
                                            instar_side side, const instar_join_key *key) {
     secure_transport *secure = create(engine, &inner, side, key);
     if (!secure) {
-        destroy_inner(inner);
+        transport_destroy(&inner);
         return (instar_transport){0};
     }
     return (instar_transport){begin, receive, send_packet, disconnect, flush, destroy, secure};

@@ -1,4 +1,4 @@
-/* A server's connections, and the order of its update. */
+/* A server's public calls, and the order of its update. */
 #include "net/server.h"
 
 #include "net/side.h"
@@ -12,175 +12,11 @@ enum {
     DEFAULT_EVENTS_PER_SECOND = 120,
     LEAST_BYTES_PER_SECOND = 4000,
     MOST_TICKS_PER_UPDATE = 60,
-    PACKETS_PER_SECOND = 600, /* from a client, and two for each tick */
     MOST_MOMENTS_AT_ONCE = 64,
 };
 
 /* While no tick runs, changes are still sent this often. */
 static const double idle_seconds = 0.05;
-
-static connection *find_peer(const instar_server *server, uint32_t peer) {
-    for (size_t i = 0; i < server->connections.count; i++) {
-        if (server->connections.items[i]->wire.peer == peer) {
-            return server->connections.items[i];
-        }
-    }
-    return NULL;
-}
-
-static connection *find_player(const instar_server *server, uint32_t player) {
-    for (size_t i = 0; i < server->connections.count; i++) {
-        if (server->connections.items[i]->player == player) {
-            return server->connections.items[i];
-        }
-    }
-    return NULL;
-}
-
-static void free_connection(connection *peer) {
-    const instar_allocator *allocator = &peer->server->engine->allocator;
-    channel_free(&peer->wire);
-    ledger_free(&peer->book);
-    ARRAY_FREE(allocator, &peer->viewpoints);
-    memory_free(allocator, peer);
-}
-
-static void forget(connection *peer, const char *why) {
-    instar_server *server = peer->server;
-    if (peer->state >= CONNECTION_JOINED) {
-        instar_input_leave(server->engine, peer->player);
-    }
-    if (peer->state != CONNECTION_FINISHED) {
-        engine_log(server->engine, INSTAR_LOG_INFO, "player %u %s: %s", peer->player,
-                   peer->state == CONNECTION_JOINED ? "has left" : "did not join", why);
-    }
-    connection **place = server->connections.items;
-    while (*place != peer) {
-        place++;
-    }
-    *place = server->connections.items[--server->connections.count];
-    free_connection(peer);
-}
-
-static void drop(connection *peer, const char *why) {
-    channel_close(&peer->wire, why);
-    forget(peer, why);
-}
-
-/* A number is given out again only after the simulation has seen its player leave. */
-static uint32_t free_player(const instar_server *server) {
-    for (uint32_t player = server->desc.local_players + 1; player <= INSTAR_MAX_PLAYERS; player++) {
-        if (!find_player(server, player) && !instar_net_has_player(server->engine, player)) {
-            return player;
-        }
-    }
-    return 0;
-}
-
-static void admit(instar_server *server, uint32_t number) {
-    const instar_allocator *allocator = &server->engine->allocator;
-    const instar_transport *transport = &server->desc.transport;
-    connection *peer = memory_allocate_zeroed(allocator, 1, sizeof *peer);
-    if (!peer) {
-        transport->disconnect(transport->user, number);
-        return;
-    }
-    peer->server = server;
-    peer->player = free_player(server);
-    peer->book.allocator = allocator;
-    peer->bytes_per_second = server->desc.bytes_per_second;
-    peer->byte_allowance = peer->packet_allowance = peer->event_allowance = INFINITY;
-    peer->connected_at = peer->wire.now = peer->wire.heard_at = server->now;
-    peer->wire.peer = number;
-    if (!channel_init(&peer->wire, allocator, transport, true)) {
-        transport->disconnect(transport->user, number);
-    } else if (server->is_finishing) {
-        channel_close(&peer->wire, "the server is ending");
-    } else if (server->connections.count >= server->desc.max_clients || peer->player == 0) {
-        channel_close(&peer->wire, "the server is full");
-    } else if (!ARRAY_PUSH(allocator, &server->connections, peer)) {
-        channel_close(&peer->wire, "the server is out of memory");
-    } else {
-        return;
-    }
-    free_connection(peer);
-}
-
-static double packet_rate(const instar_server *server) {
-    return PACKETS_PER_SECOND + 2 / instar_engine_time(server->engine).tick_seconds;
-}
-
-/* Packets beyond the rate count as lost. */
-static void take_packet(connection *peer, const instar_arrival *arrival) {
-    peer->packet_allowance = fmin(peer->packet_allowance, packet_rate(peer->server));
-    if (peer->packet_allowance < 1) {
-        return;
-    }
-    peer->packet_allowance--;
-    reason why;
-    if (!channel_receive(&peer->wire, arrival->bytes, arrival->size, server_read_section, peer,
-                         &why)) {
-        drop(peer, why.text);
-    }
-}
-
-static void take_arrivals(instar_server *server) {
-    const instar_transport *transport = &server->desc.transport;
-    instar_arrival arrival = {0};
-    for (size_t i = 0; i < MOST_ARRIVALS_AT_ONCE && transport->receive(transport->user, &arrival);
-         i++) {
-        connection *peer = find_peer(server, arrival.peer);
-        if (peer && arrival.kind == INSTAR_ARRIVAL_PACKET) {
-            take_packet(peer, &arrival);
-        } else if (peer) {
-            forget(peer, arrival.reason ? arrival.reason : "the connection was closed");
-        }
-        if (arrival.kind == INSTAR_ARRIVAL_CONNECTED) {
-            admit(server, arrival.peer);
-        }
-    }
-}
-
-/* Events beyond the rate wait in the stream, which then holds the client back. None is run before
- * the simulation has seen its sender join. */
-static bool take_messages(connection *peer) {
-    instar_server *server = peer->server;
-    peer->event_allowance = fmin(peer->event_allowance, server->desc.events_per_second);
-    while (
-        peer->event_allowance >= 1 && peer->state != CONNECTION_ACCEPTED &&
-        (peer->state != CONNECTION_JOINED || instar_net_has_player(server->engine, peer->player))) {
-        byte_reader message;
-        stream_result result = stream_take(&peer->wire.messages, &message);
-        if (result != STREAM_MESSAGE) {
-            return result == STREAM_EMPTY;
-        }
-        peer->event_allowance--;
-        message_kind kind = (message_kind)read_at_most(&message, MESSAGE_FINISH);
-        if (kind == MESSAGE_READY && peer->state == CONNECTION_INVITED) {
-            peer->state = CONNECTION_ACCEPTED;
-            engine_log(server->engine, INSTAR_LOG_INFO, "player %u has joined", peer->player);
-        } else if (kind != MESSAGE_EVENT || peer->state < CONNECTION_JOINED ||
-                   !server_run_event(peer, &message)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void tend(connection *peer) {
-    const instar_server *server = peer->server;
-    const stream *messages = &peer->wire.messages;
-    double since = peer->state < CONNECTION_ACCEPTED ? peer->connected_at : peer->wire.heard_at;
-    if (!take_messages(peer)) {
-        drop(peer, "a message was malformed");
-    } else if (server->now - since > server->desc.timeout) {
-        drop(peer, "the connection timed out");
-    } else if (stream_end(messages) - messages->acked > MOST_QUEUED_BYTES) {
-        drop(peer, "the client cannot keep up with the server's events");
-    } else if (peer->state == CONNECTION_FINISHED && messages->acked == stream_end(messages)) {
-        drop(peer, "the server has ended");
-    }
-}
 
 /* Zero if it is not yet time for another. */
 static uint32_t next_moment(const instar_server *server) {
@@ -200,6 +36,10 @@ static uint32_t next_moment(const instar_server *server) {
 static bool publish(instar_server *server, uint32_t moment) {
     instar_engine *engine = server->engine;
     uint64_t tick = instar_engine_time(engine).tick;
+    if (moment > UINT32_MAX - MOST_MOMENTS_AT_ONCE) {
+        return engine_fail(engine, INSTAR_ERROR_LIMIT,
+                           "cannot update the server: it has run for 2^32 ticks; create it anew");
+    }
     for (size_t i = 0; i < server->connections.count; i++) {
         connection *peer = server->connections.items[i];
         if (server->world.is_whole) {
@@ -221,7 +61,7 @@ static bool publish(instar_server *server, uint32_t moment) {
     interest_begin_moment(server);
     for (size_t i = server->connections.count; i-- > 0;) {
         if (!delivery_send(server->connections.items[i], server->now - server->published_at)) {
-            drop(server->connections.items[i], "the server is out of memory");
+            connection_drop(server->connections.items[i], "the server is out of memory");
         }
     }
     server->published_at = server->now;
@@ -235,16 +75,7 @@ bool instar_server_update(instar_server *server, double seconds) {
         return false;
     }
     server->now += seconds;
-    for (size_t i = 0; i < server->connections.count; i++) {
-        connection *peer = server->connections.items[i];
-        peer->wire.now = server->now;
-        peer->packet_allowance += seconds * packet_rate(server);
-        peer->event_allowance += seconds * server->desc.events_per_second;
-    }
-    take_arrivals(server);
-    for (size_t i = server->connections.count; i-- > 0;) {
-        tend(server->connections.items[i]);
-    }
+    server_receive(server, seconds);
     side_settle(server->engine);
     uint32_t moment = next_moment(server);
     bool is_done = moment == 0 || publish(server, moment);
@@ -264,7 +95,7 @@ static void destroy(void *user) {
     instar_server *server = user;
     const instar_allocator *allocator = &server->engine->allocator;
     while (server->connections.count > 0) {
-        drop(server->connections.items[0], "the server has stopped");
+        connection_drop(server->connections.items[0], "the server has stopped");
     }
     side_detach(server->engine, &server->desc.transport);
     encoder_free(&server->encoding);
@@ -375,7 +206,7 @@ static connection *resolve_player(instar_server *server, uint32_t player, const 
     if (!server || !engine_check_no_callback(server->engine, action)) {
         return NULL;
     }
-    connection *peer = find_player(server, player);
+    connection *peer = server_find_player(server, player);
     if (!peer) {
         engine_fail(server->engine, INSTAR_ERROR_ARGUMENT, "cannot %s: no client is player %u",
                     action, player);
@@ -386,7 +217,7 @@ static connection *resolve_player(instar_server *server, uint32_t player, const 
 bool instar_server_kick(instar_server *server, uint32_t player, const char *reason_text) {
     connection *peer = resolve_player(server, player, "kick a player");
     if (peer) {
-        drop(peer, reason_text ? reason_text : "the server has sent this player away");
+        connection_drop(peer, reason_text ? reason_text : "the server has sent this player away");
     }
     return peer != NULL;
 }
@@ -413,7 +244,7 @@ bool instar_server_set_budget(instar_server *server, uint32_t player, uint32_t b
 }
 
 bool instar_server_stats(const instar_server *server, uint32_t player, instar_net_stats *stats) {
-    const connection *peer = server ? find_player(server, player) : NULL;
+    const connection *peer = server ? server_find_player(server, player) : NULL;
     if (!peer || !engine_check_pointer(server->engine, stats, "read a client's figures", "stats")) {
         return false;
     }

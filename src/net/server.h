@@ -71,13 +71,19 @@ struct instar_server {
 
     ARRAY(queued_event) events;
     byte_writer event_bytes;
-    slot_list event_objects;
+    ARRAY(instar_object) event_objects;
 
     /* Scratch, for one client at a time. */
     byte_writer message, batch, packed, records;
     ARRAY(candidate) candidates;
     compressor packer;
 };
+
+/* server_connections.c. Receiving runs the handlers of events, and dropping frees the connection.
+ */
+void server_receive(instar_server *server, double seconds);
+connection *server_find_player(const instar_server *server, uint32_t player);
+void connection_drop(connection *peer, const char *why);
 
 /* server_input.c: the first is the channel's section_reader. */
 void server_read_section(void *user, section_kind kind, byte_reader *packet, bool is_newest);

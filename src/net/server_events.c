@@ -1,24 +1,38 @@
 /* Events to and from clients. */
 #include "net/server.h"
 
+#include "core/any.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "net/remote_events.h"
+#include "net/wire_ids.h"
+
+static bool list_target(instar_server *server, instar_kind kind, uint64_t handle) {
+    instar_engine *engine = server->engine;
+    uint32_t slot = object_of_target(engine, kind, handle);
+    return slot == NO_INDEX || ARRAY_PUSH(&engine->allocator, &server->event_objects,
+                                          object_handle(&engine->objects, slot));
+}
+
+static bool list_value(instar_server *server, instar_value value) {
+    if (kind_family_of(value.kind) == FAMILY_REFERENCE) {
+        return list_target(server, value.kind, value.as.object.id);
+    }
+    const any_item *root = value.kind == INSTAR_ANY ? value.as.any : NULL;
+    bool is_listed = true;
+    for (const any_item *each = NULL; root && (each = any_next_reference(root, each)) != NULL;) {
+        is_listed &= list_target(server, any_kind(each), any_target(server->engine, each));
+    }
+    return is_listed;
+}
 
 static bool list_objects(instar_server *server, const instar_message *message) {
-    instar_engine *engine = server->engine;
     bool is_listed = true;
     for (size_t i = 0; i < message->schema->field_count; i++) {
         const instar_field_info *field = &message->schema->fields[i];
-        bool is_reference = kind_family_of(field->kind) == FAMILY_REFERENCE;
-        for (size_t element = 0; is_reference && element < field_element_count(field); element++) {
-            instar_value value = field_decode(
-                engine, field, (const char *)message->data + field_element_offset(field, element));
-            component_place place = component_lookup(engine, value.as.component);
-            uint32_t slot =
-                place.type ? component_link(place)->owner : handle_index(value.as.object.id);
-            is_listed &= value.as.object.id == 0 ||
-                         ARRAY_PUSH(&engine->allocator, &server->event_objects, slot);
+        for (size_t element = 0; element < field_element_count(field); element++) {
+            const char *bytes = (const char *)message->data + field_element_offset(field, element);
+            is_listed &= list_value(server, field_decode(server->engine, field, bytes));
         }
     }
     return is_listed;
@@ -49,24 +63,21 @@ bool server_queue_event(void *user, const instar_message *message, uint32_t reci
            engine_out_of_memory(engine, "send an event");
 }
 
-static void send_ahead(connection *peer, uint32_t slot) {
+/* Says whether the client will have the object when the event comes. One that has gone since is
+ * still there, until its removal or the next object in its slot, which both follow the event. */
+static bool send_ahead(connection *peer, instar_object object) {
+    const mirror *world = &peer->server->world;
+    uint32_t slot = handle_index(object.id);
+    if (slot >= world->entries.count) {
+        return false;
+    }
+    if (mirror_at(world, slot)->stamp != handle_stamp(object.id)) {
+        return bit_set_has(&peer->book.held, slot);
+    }
     debt *owed = ledger_debt(&peer->book, slot);
     if (owed && owed->needs_whole) {
         server_send_whole(peer, owed);
     }
-}
-
-/* A target that has gone since is still on the client, whose removals follow the events. */
-static bool reaches_target(connection *peer, instar_object target) {
-    const mirror *world = &peer->server->world;
-    uint32_t slot = handle_index(target.id);
-    if (slot >= world->entries.count) {
-        return false;
-    }
-    if (mirror_at(world, slot)->stamp != handle_stamp(target.id)) {
-        return bit_set_has(&peer->book.held, slot);
-    }
-    send_ahead(peer, slot);
     return ledger_shows(&peer->book, slot);
 }
 
@@ -75,7 +86,7 @@ void server_send_events(connection *peer) {
     for (size_t i = 0; i < server->events.count; i++) {
         const queued_event *event = &server->events.items[i];
         if ((event->recipient != 0 && event->recipient != peer->player) ||
-            (event->target.id != 0 && !reaches_target(peer, event->target))) {
+            (event->target.id != 0 && !send_ahead(peer, event->target))) {
             continue;
         }
         for (size_t j = 0; j < event->object_count; j++) {

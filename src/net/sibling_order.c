@@ -10,28 +10,36 @@ enum {
 };
 
 typedef struct ranked {
-    uint64_t rank;
+    const replica *copy; /* its own, or else the nearest before it; NULL if there is none */
     uint32_t place, index;
 } ranked;
+
+/* Roots may be from several of the server's lists, and so have the same rank. */
+static bool is_before(const replica *one, const replica *other) {
+    return one->shape.rank != other->shape.rank ? one->shape.rank < other->shape.rank
+                                                : one->slot < other->slot;
+}
 
 static int compare_ranks(const void *first, const void *second) {
     const ranked *one = first;
     const ranked *other = second;
-    return one->rank != other->rank ? (one->rank > other->rank) - (one->rank < other->rank)
-                                    : (one->place > other->place) - (one->place < other->place);
+    if (one->copy == other->copy) {
+        return (one->place > other->place) - (one->place < other->place);
+    }
+    return !one->copy || (other->copy && is_before(one->copy, other->copy)) ? -1 : 1;
 }
 
 /* Returns how many siblings there are. Without memory they stay as they are. */
 static size_t sort_siblings(const instar_client *client, uint32_t parent, uint32_t first) {
     object_table *objects = &client->engine->objects;
     ARRAY(ranked) list = {0};
-    uint64_t rank = 0;
+    const replica *latest = NULL;
     bool has_memory = true;
     for (uint32_t index = first; has_memory && index != NO_INDEX;
          index = object_at(objects, index)->next_sibling) {
         const replica *copy = client_replica_of(client, index);
-        rank = copy ? copy->shape.rank : rank;
-        ranked item = {rank, (uint32_t)list.count, index};
+        latest = copy ? copy : latest;
+        ranked item = {latest, (uint32_t)list.count, index};
         has_memory = ARRAY_PUSH(&client->engine->allocator, &list, item);
     }
     size_t count = has_memory ? list.count : 0;
@@ -58,8 +66,8 @@ static bool is_in_place(const instar_client *client, const replica *copy) {
     const replica *before = client_replica_of(client, record->previous_sibling);
     const replica *after = client_replica_of(client, record->next_sibling);
     bool is_first = object_at(objects, record->previous_sibling)->next_sibling != index;
-    return (is_first || (before && before->shape.rank <= copy->shape.rank)) &&
-           (record->next_sibling == NO_INDEX || (after && after->shape.rank >= copy->shape.rank));
+    return (is_first || (before && is_before(before, copy))) &&
+           (record->next_sibling == NO_INDEX || (after && is_before(copy, after)));
 }
 
 void sibling_order_check(instar_client *client, const replica *copy) {

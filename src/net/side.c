@@ -10,7 +10,7 @@ bool side_check(instar_engine *engine, const instar_transport *transport, const 
     if (!engine_check_idle(engine, action)) {
         return false;
     }
-    if (!transport->receive || !transport->send || !transport->disconnect) {
+    if (!transport_is_complete(transport)) {
         return engine_fail(engine, INSTAR_ERROR_ARGUMENT,
                            "cannot %s: its transport needs `receive`, `send` and `disconnect`",
                            action);
@@ -41,9 +41,7 @@ bool side_begin_update(instar_engine *engine, const instar_transport *transport,
         !side_check_number(engine, seconds, "seconds", action)) {
         return false;
     }
-    if (transport->begin) {
-        transport->begin(transport->user, seconds);
-    }
+    transport_begin(transport, seconds);
     return true;
 }
 
@@ -57,16 +55,4 @@ void side_detach(instar_engine *engine, const instar_transport *transport) {
     frames_listen(engine, LISTENER_NET, (frame_listener){0});
     transport_flush(transport);
     transport_destroy(transport);
-}
-
-void transport_flush(const instar_transport *transport) {
-    if (transport->flush) {
-        transport->flush(transport->user);
-    }
-}
-
-void transport_destroy(const instar_transport *transport) {
-    if (transport->destroy) {
-        transport->destroy(transport->user);
-    }
 }

@@ -3,8 +3,7 @@
 #define INSTAR_NET_SIDE_H
 
 #include "core/engine.h"
-
-#include <instar/transport.h>
+#include "net/transport_calls.h"
 
 enum {
     DEFAULT_TIMEOUT_SECONDS = 10,
@@ -23,8 +22,5 @@ void side_settle(instar_engine *engine);
 
 /* Destroys the transport, too. */
 void side_detach(instar_engine *engine, const instar_transport *transport);
-
-void transport_flush(const instar_transport *transport);
-void transport_destroy(const instar_transport *transport);
 
 #endif

@@ -46,6 +46,8 @@ static void notice_object(instar_client *client, uint32_t index, uint64_t tick) 
         }
     } else if (local->copy && !has_header_of(objects, record, &local->copy->shape)) {
         local->copy->is_misshapen = client->has_misshapen = true;
+    } else if (local->copy) {
+        sibling_order_check(client, local->copy);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "core/kind.h"
 #include "core/value_bytes.h"
 #include "net/protocol.h"
-#include "net/remote_events.h"
+#include "net/wire_ids.h"
 
 #include <math.h>
 

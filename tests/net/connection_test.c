@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "net/client.h"
+#include "net/server.h"
 
 #include <math.h>
 
@@ -127,6 +128,23 @@ static void an_event_comes_after_its_objects_and_before_their_end(void **state) 
     session_close(game);
 }
 
+static void an_event_names_an_object_whose_slot_is_taken_in_the_same_tick(void **state) {
+    (void)state;
+    static hearing news;
+    session *game = session_open(perfect, (instar_server_desc){0}, set_up);
+    listen_to(session_join(game, set_up)->engine, "news", &news);
+    instar_object victim = marked(game);
+    session_run(game, 5);
+    const instar_event_value subject = {"subject", instar_value_object(victim), 0};
+    assert_true(
+        instar_event_broadcast(game->engine, instar_event_find(game->engine, "news"), &subject, 1));
+    assert_true(instar_object_destroy(game->engine, victim));
+    assert_int_equal(handle_index(marked(game).id), handle_index(victim.id));
+    session_run(game, 5);
+    assert_true(news.count == 1 && news.had_subject);
+    session_close(game);
+}
+
 static void a_client_can_send_only_what_the_server_declares(void **state) {
     (void)state;
     static hearing orders, privates, news;
@@ -235,6 +253,23 @@ static void a_malformed_packet_drops_that_peer_at_most(void **state) {
     session_close(game);
 }
 
+static void a_peer_of_another_version_is_refused_on_both_sides(void **state) {
+    (void)state;
+    static const uint8_t newer[] = {PROTOCOL_VERSION + 1, 1};
+    static const char cause[] = "speaks version 1 of the protocol, and the other version 2";
+    session *game = session_open(perfect, (instar_server_desc){0}, NULL);
+    const instar_transport *ends[] = {&session_invite(game, NULL)->client->desc.transport,
+                                      &game->server->desc.transport};
+    const guest *second = session_invite(game, NULL);
+    ends[0]->send(ends[0]->user, 0, newer, sizeof newer);
+    ends[1]->send(ends[1]->user, 2, newer, sizeof newer);
+    session_run(game, 1);
+    assert_contains(game->fixture->log, cause);
+    assert_contains(instar_client_failure(game->guests[0].client), cause);
+    assert_contains(instar_client_failure(second->client), cause);
+    session_close(game);
+}
+
 static void a_flood_of_packets_is_cut_to_the_rate(void **state) {
     (void)state;
     session *game = session_open(perfect, (instar_server_desc){0}, NULL);
@@ -247,6 +282,34 @@ static void a_flood_of_packets_is_cut_to_the_rate(void **state) {
     instar_net_stats stats;
     assert_true(instar_server_stats(game->server, 1, &stats));
     assert_in_range(stats.packets_received, 600, 800);
+    session_close(game);
+}
+
+static void a_packet_holds_one_list_of_acknowledgements(void **state) {
+    (void)state;
+    session *game = session_open(perfect, (instar_server_desc){0}, NULL);
+    channel *wire = &session_join(game, NULL)->client->wire;
+    channel_write_acks(wire);
+    static const uint8_t more[] = {SECTION_ACKS, 0, 0, 0, 0};
+    write_bytes(&wire->packet, more, sizeof more);
+    channel_flush(wire);
+    session_run(game, 1);
+    assert_contains(game->fixture->log, "player 1 has left: a packet was malformed");
+    session_close(game);
+}
+
+static void a_server_says_when_its_moments_run_out(void **state) {
+    (void)state;
+    session *game = session_open(perfect, (instar_server_desc){0}, NULL);
+    game->server->world.moment = UINT32_MAX - 10 * SECOND;
+    const guest *visitor = session_join(game, NULL);
+    marked(game);
+    session_run(game, SECOND);
+    assert_up_to_date(game, visitor);
+    for (size_t i = 0; instar_server_update(game->server, 0.1); i++) {
+        assert_true(i < 10 * SECOND);
+    }
+    assert_contains(instar_last_error(game->engine), "it has run for 2^32 ticks");
     session_close(game);
 }
 
@@ -384,12 +447,16 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_arrive_once_and_in_order_both_ways),
         cmocka_unit_test(an_event_comes_after_its_objects_and_before_their_end),
+        cmocka_unit_test(an_event_names_an_object_whose_slot_is_taken_in_the_same_tick),
         cmocka_unit_test(a_client_can_send_only_what_the_server_declares),
         cmocka_unit_test(events_beyond_the_rate_wait_their_turn),
         cmocka_unit_test(players_join_leave_and_time_out),
         ENGINE_TEST(without_a_network_the_engine_is_the_server),
         cmocka_unit_test(a_malformed_packet_drops_that_peer_at_most),
+        cmocka_unit_test(a_peer_of_another_version_is_refused_on_both_sides),
         cmocka_unit_test(a_flood_of_packets_is_cut_to_the_rate),
+        cmocka_unit_test(a_packet_holds_one_list_of_acknowledgements),
+        cmocka_unit_test(a_server_says_when_its_moments_run_out),
         cmocka_unit_test(a_client_takes_no_more_objects_than_it_allows),
         ENGINE_TEST(mistakes_are_refused),
         cmocka_unit_test(the_link_loses_repeats_and_reorders_by_its_seed),

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "core/any_builder.h"
 #include "core/field.h"
+#include "core/hierarchy.h"
 
 enum {
     SEEDS = 300,
@@ -18,11 +19,13 @@ typedef struct chaos {
     uint64_t random;
     uint32_t version; /* of the type "reloaded" */
     instar_object objects[OBJECTS];
+    instar_scene annex; /* a second scene, which comes and goes */
+    uint64_t fog;       /* picks what the host hides; zero for nothing */
 } chaos;
 
 static const char *const type_names[] = {"single",         "arrays",         "rounded",
                                          "reloaded",       INSTAR_TRANSFORM, INSTAR_SHAPE,
-                                         INSTAR_NETWORKED, "secret"};
+                                         INSTAR_NETWORKED, "secret",         "hand"};
 
 static uint64_t current_seed;
 
@@ -77,6 +80,9 @@ static void set_up(engine_fixture *fixture, bool is_server) {
                    .flags = INSTAR_FIELD_REPLICATED,
                    .precision = 0.5}));
     DEFINE(fixture, .name = "secret", FIELDS({.name = "plan", .kind = INSTAR_I32}));
+    DEFINE(fixture, .name = "hand",
+           FIELDS({.name = "card", .kind = INSTAR_U32, .flags = INSTAR_FIELD_OWNER_ONLY},
+                  {.name = "goal", .kind = INSTAR_OBJECT, .flags = INSTAR_FIELD_OWNER_ONLY}));
     DEFINE(fixture, .name = "likes", .flags = INSTAR_SCHEMA_RELATIONSHIP);
     DEFINE(fixture, .name = "rides",
            .flags = INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE);
@@ -183,10 +189,26 @@ static instar_type draw_type(chaos *run) {
     return type_named(run->game->fixture, type_names[draw(run, COUNT_OF(type_names))]);
 }
 
+/* Its elder siblings go behind it, as when an editor drags it to the top. */
+static void put_first(instar_engine *engine, instar_object object) {
+    object_table *objects = &engine->objects;
+    const object_record *record = object_lookup(objects, object);
+    for (;;) {
+        uint32_t first = record->parent != NO_INDEX
+                             ? object_at(objects, record->parent)->first_child
+                             : objects->scenes.items[record->scene].first_root;
+        if (first == handle_index(object.id)) {
+            return;
+        }
+        hierarchy_unlink(objects, first);
+        hierarchy_link(objects, first, record->parent);
+    }
+}
+
 static void change_shape(chaos *run, instar_object object) {
     instar_engine *engine = run->game->engine;
     instar_type type = draw_type(run);
-    uint64_t choice = draw(run, 12);
+    uint64_t choice = draw(run, 14);
     if (choice == 0) {
         instar_object_destroy(engine, object);
     } else if (choice == 1) {
@@ -201,6 +223,10 @@ static void change_shape(chaos *run, instar_object object) {
                         draw_object(run));
     } else if (choice <= 7) {
         instar_component_remove(engine, draw_component(run, object));
+    } else if (choice == 8) {
+        put_first(engine, object);
+    } else if (choice == 9) {
+        instar_object_set_scene(engine, object, run->annex);
     } else {
         instar_component_remove(engine, instar_object_component(engine, object, type));
         instar_component_add(engine, object, type);
@@ -226,7 +252,7 @@ static void meddle(chaos *run, const guest *visitor) {
     instar_object copy = object.id != 0 ? guest_object(run->game, visitor, object) : object;
     instar_component component = copy.id != 0 ? draw_component(run, object) : (instar_component){0};
     component = component.id != 0 ? guest_component(run->game, visitor, component) : component;
-    uint64_t choice = component.id != 0 ? draw(run, 4) : 4;
+    uint64_t choice = component.id != 0 ? draw(run, 5) : 5;
     if (choice == 0) {
         instar_object_destroy(visitor->engine, copy);
     } else if (choice == 1) {
@@ -235,6 +261,8 @@ static void meddle(chaos *run, const guest *visitor) {
         instar_object_set_name(visitor->engine, copy, "spoilt");
     } else if (choice == 3) {
         instar_component_set(visitor->engine, component, "i32", instar_value_integer(-1));
+    } else if (choice == 4) {
+        put_first(visitor->engine, copy);
     }
 }
 
@@ -250,18 +278,49 @@ static void disturb(chaos *run, size_t frame, instar_snapshot **snapshot) {
         define_reloaded(game->fixture, ++run->version);
     } else if (*snapshot && draw(run, 300) == 0) {
         assert_true(instar_snapshot_restore(game->engine, *snapshot));
+    } else if (draw(run, 100) == 0) {
+        instar_scene_destroy(game->engine, run->annex);
+        run->annex = instar_scene_create(game->engine, "annex");
+    } else if (draw(run, 60) == 0) {
+        instar_engine_set_mode(game->engine, draw(run, 2) ? INSTAR_MODE_EDIT : INSTAR_MODE_PLAY);
+    } else if (draw(run, 20) == 0) {
+        run->fog = draw(run, 1000);
     } else if (draw(run, 10) == 0) {
         meddle(run, &game->guests[0]);
     }
 }
 
+static bool is_out_of_fog(instar_engine *engine, uint32_t player, instar_object object,
+                          void *user) {
+    (void)engine;
+    uint64_t fog = ((const chaos *)user)->fog;
+    return fog == 0 || hash_combine(hash_combine(fog, player), object.id) % 3 != 0;
+}
+
+static void assert_same_roots(const guest *first, const guest *second) {
+    instar_engine *engines[] = {first->engine, second->engine};
+    instar_object roots[2];
+    for (size_t i = 0; i < 2; i++) {
+        roots[i] = instar_scene_first_root(engines[i], instar_engine_active_scene(engines[i]));
+    }
+    while (roots[0].id != 0) {
+        assert_true(instar_uuid_equal(instar_object_id(engines[0], roots[0]),
+                                      instar_object_id(engines[1], roots[1])));
+        for (size_t i = 0; i < 2; i++) {
+            roots[i] = instar_object_next_sibling(engines[i], roots[i]);
+        }
+    }
+}
+
 static void run_seed(uint64_t seed) {
+    chaos run = {.random = seed << 32};
     instar_server_desc desc = {.ticks_per_update = seed % 5 == 0 ? 3 : 1,
-                               .bytes_per_second = seed % 3 == 0 ? 12000 : 0};
-    chaos run = {.game = session_open((instar_link_desc){.seed = seed, .conditions = bad_link},
-                                      desc, set_up),
-                 .random = seed << 32};
-    session *game = run.game;
+                               .bytes_per_second = seed % 3 == 0 ? 12000 : 0,
+                               .is_visible = seed % 4 == 0 ? is_out_of_fog : NULL,
+                               .user = &run};
+    session *game = run.game =
+        session_open((instar_link_desc){.seed = seed, .conditions = bad_link}, desc, set_up);
+    run.annex = instar_scene_create(game->engine, "annex");
     session_invite(game, set_up);
     session_join(game, set_up);
     instar_snapshot *snapshot = NULL;
@@ -272,6 +331,10 @@ static void run_seed(uint64_t seed) {
         disturb(&run, frame, &snapshot);
         session_run(game, 1);
     }
+    run.fog = 0;
+    while (instar_client_get_state(game->guests[1].client) == INSTAR_CLIENT_CONNECTING) {
+        session_run(game, 1);
+    }
     if (desc.bytes_per_second == 0) {
         session_run(game, 4 * FRAMES_PER_SECOND);
         assert_up_to_date(game, &game->guests[2]);
@@ -279,6 +342,7 @@ static void run_seed(uint64_t seed) {
     session_finish(game);
     for (size_t i = 0; i < game->guest_count; i++) {
         assert_up_to_date(game, &game->guests[i]);
+        assert_same_roots(&game->guests[i], &game->guests[0]);
     }
     assert_int_equal(game->guests[2].fixture->logged[INSTAR_LOG_ERROR], 0);
     session_close(game);

@@ -2,6 +2,7 @@
 #include "net/session.h"
 
 #include "base/array.h"
+#include "core/hierarchy.h"
 
 #include <math.h>
 
@@ -156,6 +157,35 @@ static void a_reference_is_nil_until_its_target_comes(void **state) {
     session_close(game);
 }
 
+/* Both engines have the same seed, and a scene of the same name. */
+static void a_clients_own_objects_stay_its_own(void **state) {
+    (void)state;
+    session *game = session_open(perfect, (instar_server_desc){0}, set_up);
+    spawn_unit(game);
+    const guest *visitor = session_invite(game, set_up);
+    instar_object camera = fixture_object(visitor->fixture, "camera");
+    session_run(game, SECOND);
+    assert_string_equal(instar_object_name(visitor->engine, camera), "camera");
+    assert_int_equal(instar_engine_object_count(visitor->engine), 2);
+    session_close(game);
+}
+
+static void set_up_with_camera(engine_fixture *fixture, bool is_server) {
+    set_up(fixture, is_server);
+    fixture_object(fixture, "camera");
+}
+
+static void an_older_object_with_a_servers_id_is_reported(void **state) {
+    (void)state;
+    session *game = session_open(perfect, (instar_server_desc){0}, set_up);
+    spawn_unit(game);
+    const guest *visitor = session_join(game, set_up_with_camera);
+    session_run(game, 5);
+    assert_contains(visitor->fixture->log, "\"camera\" has the id of one of the server's objects");
+    assert_up_to_date(game, visitor);
+    session_close(game);
+}
+
 static void the_owner_alone_gets_its_fields_and_exact_numbers(void **state) {
     (void)state;
     session *game = session_open(perfect, (instar_server_desc){0}, set_up);
@@ -211,6 +241,18 @@ static void a_value_of_megabytes_arrives(void **state) {
     instar_component unit = spawn_unit(game);
     session_run(game, SECOND);
     fixture_set(game->fixture, unit, "story", instar_value_string(story));
+    session_finish(game);
+    assert_up_to_date(game, visitor);
+    session_close(game);
+}
+
+static void a_value_that_packs_too_well_goes_unpacked(void **state) {
+    (void)state;
+    static char story[100000];
+    memset(story, 'a', sizeof story - 1);
+    session *game = session_open(perfect, (instar_server_desc){0}, set_up);
+    const guest *visitor = session_join(game, set_up);
+    fixture_set(game->fixture, spawn_unit(game), "story", instar_value_string(story));
     session_finish(game);
     assert_up_to_date(game, visitor);
     session_close(game);
@@ -290,6 +332,31 @@ static void an_unchanged_world_costs_a_keep_alive(void **state) {
     session_run(game, SECOND);
     assert_int_equal(stats_of(game, 1).packets_sent - before.packets_sent, SECOND);
     assert_in_range(stats_of(game, 1).bytes_sent - before.bytes_sent, 1, 20 * SECOND);
+    session_close(game);
+}
+
+static void moving_one_sibling_does_not_send_the_others(void **state) {
+    (void)state;
+    session *game = session_open(perfect, (instar_server_desc){0}, set_up);
+    const guest *visitor = session_join(game, set_up);
+    instar_object elder = object_of(game, spawn_unit(game));
+    for (int i = 0; i < 2000; i++) {
+        spawn_unit(game);
+    }
+    session_run(game, SECOND);
+    uint64_t bytes_before = stats_of(game, 1).bytes_sent;
+    object_table *objects = &game->engine->objects;
+    for (int i = 0; i < 5; i++) {
+        uint32_t newcomer = handle_index(object_of(game, spawn_unit(game)).id);
+        while (object_at(objects, newcomer)->previous_sibling != handle_index(elder.id)) {
+            uint32_t second = object_at(objects, handle_index(elder.id))->next_sibling;
+            hierarchy_unlink(objects, second);
+            hierarchy_link(objects, second, NO_INDEX);
+        }
+        session_run(game, 5);
+    }
+    assert_in_range(stats_of(game, 1).bytes_sent - bytes_before, 1, 2000);
+    assert_up_to_date(game, visitor);
     session_close(game);
 }
 
@@ -392,12 +459,16 @@ int main(void) {
         cmocka_unit_test(an_object_is_sent_for_a_replicated_field_or_a_mark),
         cmocka_unit_test(a_remove_and_an_add_arrive_as_both),
         cmocka_unit_test(a_reference_is_nil_until_its_target_comes),
+        cmocka_unit_test(a_clients_own_objects_stay_its_own),
+        cmocka_unit_test(an_older_object_with_a_servers_id_is_reported),
         cmocka_unit_test(the_owner_alone_gets_its_fields_and_exact_numbers),
         cmocka_unit_test(a_value_that_fails_the_checks_is_not_taken),
         cmocka_unit_test(a_value_of_megabytes_arrives),
+        cmocka_unit_test(a_value_that_packs_too_well_goes_unpacked),
         cmocka_unit_test(clients_migrate_when_the_server_reloads),
         cmocka_unit_test(a_struct_that_cannot_match_is_refused_by_name),
         cmocka_unit_test(an_unchanged_world_costs_a_keep_alive),
+        cmocka_unit_test(moving_one_sibling_does_not_send_the_others),
         cmocka_unit_test(interest_follows_distance_and_the_hosts_rule),
         cmocka_unit_test(the_budget_holds_and_nothing_starves),
     };

@@ -132,6 +132,31 @@ static void scripts_know_their_side_and_talk_across(void **state) {
     session_close(game);
 }
 
+static void set_up_squads(engine_fixture *fixture, bool is_server) {
+    (void)is_server;
+    fixture_load_script(
+        fixture, "squads.luau",
+        "local Formed = Event.define('formed', { squad = Field.table({}) }, { to = 'clients' })\n"
+        "local Radio = Component.define('radio', { heard = Field.string() }, { requires = { "
+        "Networked } })\n"
+        "function Radio:OnFormed(event) self.heard = event.squad.members[1].name end");
+}
+
+static void an_event_comes_after_the_objects_in_its_tables(void **state) {
+    (void)state;
+    session *game = session_open((instar_link_desc){0}, (instar_server_desc){0}, set_up_squads);
+    const guest *visitor = session_join(game, set_up_squads);
+    fixture_exec(game->fixture, "GameObject.spawn('radio', Component.find('radio'))");
+    session_run(game, 5);
+    fixture_exec(game->fixture,
+                 "local members = { GameObject.spawn('scout', Transform) }\n"
+                 "Event.find('formed'):broadcast({ squad = { members = members } })");
+    session_run(game, 5);
+    fixture_exec(visitor->fixture,
+                 "assert(World.singleton(Component.find('radio')).heard == 'scout')");
+    close_game(game);
+}
+
 static void either_side_may_reload_first(void **state) {
     (void)state;
     static const char added[] = "armour = Field.u8(9, { replicated = true }), frames = 0,";
@@ -182,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_scripted_ship_with_timers_and_tables_needs_no_correction),
         cmocka_unit_test(a_correction_repeats_neither_a_shot_nor_a_timer),
         cmocka_unit_test(scripts_know_their_side_and_talk_across),
+        cmocka_unit_test(an_event_comes_after_the_objects_in_its_tables),
         cmocka_unit_test(either_side_may_reload_first),
         SCRIPT_TEST(the_game_runs_unchanged_without_a_network),
     };

@@ -5,18 +5,28 @@
 #include "core/kind.h"
 #include "core/value_bytes.h"
 
+#include <instar/join_key.h>
+
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     MOST_FRAMES_TO_WAIT = 30 * FRAMES_PER_SECOND,
     MOST_COMPONENTS = 64,
+    SEEDS_FOR_A_KEY = 7,
 };
 
 static const double frame_seconds = 1.0 / FRAMES_PER_SECOND;
 
 const instar_link_conditions bad_link = {
     .loss = 0.2, .duplication = 0.05, .delay = 0.2, .jitter = 0.03};
+
+static instar_transport secured(const session *game, instar_engine *engine,
+                                instar_transport plain) {
+    instar_side side = engine == game->engine ? INSTAR_SIDE_SERVER : INSTAR_SIDE_CLIENT;
+    return game->has_key ? instar_transport_with_key(engine, plain, side, &(instar_join_key){{1}})
+                         : plain;
+}
 
 session *session_open(instar_link_desc link, instar_server_desc desc, game_setup *setup) {
     session *game = calloc(1, sizeof *game);
@@ -27,7 +37,8 @@ session *session_open(instar_link_desc link, instar_server_desc desc, game_setup
     if (setup) {
         setup(game->fixture, true);
     }
-    desc.transport = instar_link_listen(game->link);
+    game->has_key = link.seed % SEEDS_FOR_A_KEY == SEEDS_FOR_A_KEY - 1;
+    desc.transport = secured(game, game->engine, instar_link_listen(game->link));
     game->server = instar_server_create(game->engine, &desc);
     assert_non_null(game->server);
     return game;
@@ -43,8 +54,9 @@ void session_close(session *game) {
 }
 
 void session_connect(session *game, guest *visitor) {
-    visitor->client = instar_client_create(
-        visitor->engine, &(instar_client_desc){.transport = instar_link_connect(game->link)});
+    instar_transport transport = secured(game, visitor->engine, instar_link_connect(game->link));
+    visitor->client =
+        instar_client_create(visitor->engine, &(instar_client_desc){.transport = transport});
     assert_non_null(visitor->client);
 }
 
@@ -212,11 +224,13 @@ static bool assert_same_component(const session *game, const guest *visitor,
     instar_type type = instar_component_type(visitor->engine, copy);
     const char *rows[] = {instar_component_read(engine, component),
                           instar_component_read(visitor->engine, copy)};
+    bool is_owner = instar_net_owner(engine, instar_component_object(engine, component)) ==
+                    instar_client_player(visitor->client);
     for (size_t i = 0; i < info->field_count; i++) {
         const instar_field_info *fields[] = {
             &info->fields[i], instar_schema_field(visitor->engine, type, info->fields[i].name)};
         if ((fields[0]->flags & INSTAR_FIELD_REPLICATED) &&
-            !(fields[0]->flags & INSTAR_FIELD_OWNER_ONLY)) {
+            (is_owner || !(fields[0]->flags & INSTAR_FIELD_OWNER_ONLY))) {
             assert_non_null(fields[1]);
             assert_same_field(game, visitor, fields, rows);
         }

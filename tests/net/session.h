@@ -27,6 +27,7 @@ typedef struct session {
     instar_server *server;
     guest guests[MOST_GUESTS];
     size_t guest_count;
+    bool has_key; /* for one seed in seven */
 } session;
 
 /* Registers what a game needs, on the server and on each client. */
