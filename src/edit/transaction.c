@@ -6,6 +6,7 @@
 #include "core/object.h"
 #include "core/references.h"
 #include "core/relationship.h"
+#include "files/prefab_link.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -87,6 +88,30 @@ static bool touch_referrers(transaction *work, const component_type *type) {
     return true;
 }
 
+static bool touch_link(transaction *work, instar_uuid object) {
+    uint32_t index = transaction_find_object(work, object);
+    instar_component link = index != NO_INDEX
+                                ? component_of_owner(prefab_link_type(work->engine), index)
+                                : (instar_component){0};
+    return link.id == 0 || transaction_touch(work, link);
+}
+
+/* Updating an instance marks each of its overrides as meant. A step keeps the marks from before it,
+ * so that the override which it made ends with its undo. */
+static bool touch_links(transaction *work) {
+    bool is_touched = true;
+    if (prefab_link_type(work->engine)->pool.live_count == 0) {
+        return true;
+    }
+    for (size_t i = work->step.components.count; is_touched && i-- > 0;) {
+        is_touched = touch_link(work, work->step.components.items[i].key.object);
+    }
+    for (size_t i = 0; is_touched && i < work->step.objects.count; i++) {
+        is_touched = touch_link(work, work->step.objects.items[i].id);
+    }
+    return is_touched;
+}
+
 /* Notes the place of every removed edge in one owner's list, as that was at the start. */
 static void note_edge_order(const transaction *work, component_place place) {
     const component_type *type = place.type;
@@ -144,6 +169,9 @@ bool transaction_prepare(transaction *work) {
             return false;
         }
     }
+    if (!touch_links(work)) {
+        return false;
+    }
     for (size_t i = 0; i < work->step.components.count; i++) {
         if (!complete(work, &work->step.components.items[i])) {
             return false;
@@ -159,6 +187,7 @@ bool transaction_prepare(transaction *work) {
 static bool hand_over(transaction *work) {
     instar_engine *engine = work->engine;
     bool has_additions = false;
+    bool has_news = work->step.objects.count > 0;
     for (size_t i = 0; i < work->step.components.count; i++) {
         component_change *change = &work->step.components.items[i];
         component_place place = place_of_live(engine, change->handle);
@@ -176,7 +205,13 @@ static bool hand_over(transaction *work) {
         bool is_news = is_added     ? !is_removed
                        : is_removed ? type_is_durable(place.type)
                                     : stored_rows_differ(&change->before, &change->after);
-        change->key.tag = is_news ? change->key.tag : 0;
+        has_news |= is_news;
+        change->key.tag = is_news || (change->after.bytes && place.type == prefab_link_type(engine))
+                              ? change->key.tag
+                              : 0;
+    }
+    for (size_t i = 0; !has_news && i < work->step.components.count; i++) {
+        work->step.components.items[i].key.tag = 0;
     }
     return has_additions;
 }
@@ -289,8 +324,9 @@ bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties
     }
     work.step.objects.count = kept;
     for (size_t i = 0; i < work.step.components.count; i++) {
-        component_key *key = &work.step.components.items[i].key;
-        key->tag = lies_within(&work, key->object, root) ? 0 : key->tag;
+        component_change *change = &work.step.components.items[i];
+        change->is_order_only = lies_within(&work, change->key.object, root);
+        change->key.tag = change->is_order_only && change->position == 0 ? 0 : change->key.tag;
     }
     keep_news(&work);
     *ties = work.step;

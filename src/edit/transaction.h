@@ -29,8 +29,9 @@ bool transaction_prepare(transaction *work);
 /* The caller owns the step. */
 undo_step transaction_commit(transaction *work);
 
-/* Gives the step that would undo what deleting the subtree does to the rest of the world, which it
- * leaves as it is. No transaction may be open. False if there was no memory. */
+/* Gives the step that would undo what deleting the subtree does to the rest of the world, and to
+ * the order of its own edges. The world stays as it is. No transaction may be open. False if there
+ * was no memory. */
 bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties);
 
 /* Objects, by index: transaction_objects.c */

@@ -3,6 +3,7 @@
 #include "edit/transaction.h"
 
 #include "core/reordering.h"
+#include "files/prefab_link.h"
 
 #include <instar/object.h>
 
@@ -101,11 +102,14 @@ static bool add_removed(transaction *work, const component_change *change) {
 
 /* Only what the step changed is written, so what the game has changed since stays. */
 static bool restore_values(transaction *work, const component_change *change) {
+    bool is_link = change->key.tag == prefab_link_type(work->engine)->tag;
     instar_component component =
         change->before.bytes ? transaction_find_by_key(work, &change->key) : (instar_component){0};
     for (element_cursor at = {0};
          component.id != 0 && element_next(&change->before.layout->info, &at);) {
-        if ((was_removed(change) || stored_rows_differ_at(&change->before, &change->after, &at)) &&
+        bool is_marks = is_link && at.offset == offsetof(prefab_link, marks);
+        if ((is_marks || was_removed(change) ||
+             stored_rows_differ_at(&change->before, &change->after, &at)) &&
             !transaction_restore_element(work, component, &change->before, &at)) {
             return false;
         }
@@ -125,7 +129,7 @@ static bool meet_requirements(transaction *work, const component_change *change)
 
 static bool run_pass(transaction *work, const undo_step *step, component_pass *pass) {
     for (size_t i = 0; i < step->components.count; i++) {
-        if (!pass(work, &step->components.items[i])) {
+        if (!step->components.items[i].is_order_only && !pass(work, &step->components.items[i])) {
             return false;
         }
     }
@@ -143,6 +147,14 @@ bool transaction_revert(transaction *work, const undo_step *step) {
     for (size_t i = 0; is_reverted && i < step->objects.count; i++) {
         is_reverted = step->objects.items[i].event != OBJECT_WAS_DELETED ||
                       meet_requirements_of(work, step->objects.items[i].id);
+    }
+    for (size_t i = 0; is_reverted && i < step->components.count; i++) {
+        const component_change *change = &step->components.items[i];
+        instar_component edge = change->is_order_only ? transaction_find_by_key(work, &change->key)
+                                                      : (instar_component){0};
+        if (edge.id != 0 && !instar_uuid_is_none(change->key.target)) {
+            put_edge_in_place(work, change, edge);
+        }
     }
     return is_reverted;
 }

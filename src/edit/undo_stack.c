@@ -7,6 +7,7 @@ static void free_entries(undo_stack *stack, undo_pile *pile, size_t first, size_
         pile->count -= !entries[i].is_sequel;
         undo_step_free(stack->engine, &entries[i].step);
         instance_step_destroy(stack->engine, entries[i].instance);
+        instance_step_destroy(stack->engine, entries[i].instance_inverse);
     }
     if (end < pile->entries.count) {
         memmove(&entries[first], &entries[end], (pile->entries.count - end) * sizeof *entries);
@@ -152,25 +153,24 @@ static undo_outcome revert_entries(instar_engine *engine, undo_direction directi
     return outcome;
 }
 
-/* A redo cuts the ties again by itself, so they travel with the entry, for the next undo. */
+/* The instance and its ties come back one after the other, and if the ties fail, the next try goes
+ * on from there. A redo cuts them again by itself, so they travel with the entry. */
 static undo_outcome revert_instance(instar_engine *engine, undo_direction direction,
                                     undo_entry *entry, undo_entry *inverse) {
-    inverse->instance = instance_step_revert(engine, entry->instance);
-    if (!inverse->instance) {
+    if (!entry->instance_inverse &&
+        !(entry->instance_inverse = instance_step_revert(engine, entry->instance))) {
         return instar_last_error_code(engine) == INSTAR_ERROR_REFUSED ? STEP_DROPPED : STEP_KEPT;
     }
     undo_outcome outcome = direction == UNDO_BACK && !undo_step_is_empty(&entry->step)
                                ? revert_entries(engine, direction, entry, 1, &inverse->step)
                                : STEP_TAKEN;
-    if (outcome != STEP_TAKEN) {
-        instance_step_destroy(engine, instance_step_revert(engine, inverse->instance));
-        instance_step_destroy(engine, inverse->instance);
-        return outcome;
+    if (outcome == STEP_TAKEN) {
+        undo_step_free(engine, &inverse->step);
+        *inverse = (undo_entry){.step = entry->step, .instance = entry->instance_inverse};
+        entry->step = (undo_step){0};
+        entry->instance_inverse = NULL;
     }
-    undo_step_free(engine, &inverse->step);
-    inverse->step = entry->step;
-    entry->step = (undo_step){0};
-    return STEP_TAKEN;
+    return outcome;
 }
 
 bool undo_stack_take(undo_stack *stack, undo_direction direction) {

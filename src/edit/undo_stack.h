@@ -8,6 +8,7 @@
 typedef struct undo_entry {
     undo_step step;
     instance_step *instance; /* NULL, or else `step` has just the instance's ties to the rest */
+    instance_step *instance_inverse; /* while the instance is back and its ties are not */
     char label[EDIT_LABEL_SIZE];
     bool is_sequel; /* it is undone together with the one below it */
     uint64_t state; /* that undoing it leads to */

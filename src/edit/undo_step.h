@@ -50,6 +50,7 @@ typedef struct component_change {
     instar_uuid previous_target; /* of the edge before it in its owner's list */
     uint32_t position;           /* in that list, from 1 */
     bool is_target_absent;
+    bool is_order_only; /* something else brings the edge back, and this step only places it */
 
     /* While the batch is open. */
     instar_component handle;

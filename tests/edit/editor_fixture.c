@@ -103,7 +103,8 @@ void assert_scene_is(editor_fixture *fixture, const char *text) {
     }
     if (now[same] != text[same]) {
         size_t start = same > 300 ? same - 300 : 0;
-        fail_msg("the scene has\n%.600s\nin place of\n%.600s", now + start, text + start);
+        print_error("the scene has\n%.700s\n", now + start);
+        fail_msg("in place of\n%.700s", text + start);
     }
     free(now);
 }

@@ -4,7 +4,9 @@
 #include "base/array.h"
 #include "base/hash.h"
 
-#include <stdio.h>
+#include <instar/prefab.h>
+
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -56,6 +58,20 @@ static void define(engine_fixture *world, unsigned version) {
            .flags = INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE);
 }
 
+#define PART_ID(digit) "\"5b1f0c1e-7a52-4c0e-9d57-0c6f2b1a9e0" digit "\""
+
+static void define_prefab(engine_fixture *world) {
+    static const char text[] =
+        "{\"format\": \"instar-scene\", \"version\": 1, \"objects\": ["
+        "{\"id\": " PART_ID(
+            "1") ", \"name\": \"tank\", \"components\": {"
+                 "  \"unit\": {\"label\": \"t\"}, \"likes\": [{\"target\": " PART_ID(
+                     "2") "}]}},"
+                          "{\"id\": " PART_ID("2") ", \"parent\": " PART_ID(
+                              "1") ", \"components\": {\"unit\": {}}}]}";
+    assert_true(instar_prefab_load_text(world->engine, "tank", text, sizeof text - 1));
+}
+
 /* Mostly of one that is there. */
 static instar_uuid some_id(trial *run) {
     instar_uuid id = {{0}};
@@ -65,7 +81,10 @@ static instar_uuid some_id(trial *run) {
             break;
         }
     }
-    return id;
+    instar_engine *engine = run->fixture->engine;
+    instar_object found = instar_object_from_id(engine, id);
+    instar_object child = found.id != 0 ? instar_object_first_child(engine, found) : found;
+    return child.id != 0 && roll(run, 3) == 0 ? instar_object_id(engine, child) : id;
 }
 
 static instar_uuid new_id(trial *run) {
@@ -161,6 +180,8 @@ static instar_edit some_edit(trial *run) {
     if (choice < 3 || instar_engine_object_count(run->fixture->engine) < 3) {
         instar_edit edit = somewhere(run, EDIT_OF(CREATE, .name = some_text(run)));
         edit.new_id = new_id(run);
+        edit.prefab = "tank";
+        edit.action = choice == 0 ? INSTAR_EDIT_INSTANTIATE : edit.action;
         return edit;
     }
     switch (choice) {
@@ -175,6 +196,8 @@ static instar_edit some_edit(trial *run) {
         return somewhere(run, EDIT_OF(SET_PARENT, .object = id));
     case 8:
         return EDIT_OF(SET_ACTIVE, .object = id, .active = roll(run, 2));
+    case 19:
+        return EDIT_OF(REVERT, .object = id, .type = roll(run, 2) ? type : NULL);
     case 9:
     case 10:
         return EDIT_OF(REMOVE, .component = some_component(run, type));
@@ -193,6 +216,7 @@ static size_t steps_of(const trial *run) {
 static void bring_texts_up_to_date(trial *run) {
     engine_fixture *other = fixture_create((instar_engine_desc){0});
     define(other, run->version);
+    define_prefab(other);
     for (size_t i = 0; i <= MOST_STEPS; i++) {
         if (!run->texts[i]) {
             continue;
@@ -245,6 +269,9 @@ static bool try_whole_or_not_at_all(trial *run, attempt *act, const instar_batch
     size_t steps = steps_of(run);
     uint64_t checksum = instar_engine_checksum(fixture->engine);
     instar_snapshot *snapshot = instar_snapshot_take(fixture->engine);
+    /* The next try then finishes it, which the caller checks. */
+    bool may_stop_halfway = act == try_undo && strncmp(editor_status(fixture).undo_label, "Revert",
+                                                       strlen("Revert")) == 0;
     bool is_starved = roll(run, 8) == 0;
     for (size_t nth = 1;; nth++) {
         if (is_starved) {
@@ -258,6 +285,9 @@ static bool try_whole_or_not_at_all(trial *run, attempt *act, const instar_batch
             return true;
         }
         assert_int_equal(steps_of(run), steps);
+        if (ran_out && may_stop_halfway) {
+            continue;
+        }
         assert_int_equal(instar_engine_checksum(fixture->engine), checksum);
         if (!ran_out || nth % 4 == 0) {
             assert_scene_is(fixture, run->texts[steps]);
@@ -301,6 +331,7 @@ static void reload_sometimes(trial *run, size_t odds) {
 static void run_trial(editor_fixture *fixture, uint64_t seed) {
     trial run = {.fixture = fixture, .random = seed << 32};
     define(fixture->world, 0);
+    define_prefab(fixture->world);
     instar_type grouped[] = {instar_engine_component_type(fixture->engine, "unit"),
                              instar_engine_component_type(fixture->engine, INSTAR_TRANSFORM)};
     assert_true(instar_engine_group_types(fixture->engine, grouped, COUNT_OF(grouped)));
@@ -327,6 +358,9 @@ static void run_trial(editor_fixture *fixture, uint64_t seed) {
 static void undo_and_redo_pass_through_the_same_texts(void **state) {
     const char *wanted = getenv("INSTAR_SEEDS");
     for (uint64_t seed = 1; seed <= (wanted ? strtoull(wanted, NULL, 10) : 10); seed++) {
+        if (wanted) {
+            print_message("seed %" PRIu64 "\n", seed);
+        }
         assert_int_equal(editor_set_up(state), 0);
         run_trial(*state, seed);
         assert_int_equal(editor_tear_down(state), 0);
