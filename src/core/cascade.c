@@ -5,7 +5,7 @@
 #include "core/hierarchy.h"
 #include "core/object.h"
 
-typedef ARRAY(instar_object) object_list;
+#include <instar/object.h>
 
 static uint32_t first_cascading_edge(const component_type *type, uint32_t target) {
     return type_has_flag(type, INSTAR_SCHEMA_CASCADE)
@@ -94,13 +94,35 @@ static void destroy_subtrees(instar_engine *engine, const object_list *roots) {
     }
 }
 
+static bool list_and_destroy(instar_engine *engine, uint32_t root, object_list *doomed) {
+    doomed->count = 0;
+    bool is_listed = list_doomed(engine, doomed, root);
+    if (is_listed) {
+        keep_subtree_roots(&engine->objects, doomed);
+        destroy_subtrees(engine, doomed);
+    }
+    return is_listed;
+}
+
 bool cascade_destroy(instar_engine *engine, uint32_t root) {
     object_list doomed = {0};
-    bool is_listed = list_doomed(engine, &doomed, root);
-    if (is_listed) {
-        keep_subtree_roots(&engine->objects, &doomed);
-        destroy_subtrees(engine, &doomed);
-    }
+    bool is_destroyed = list_and_destroy(engine, root, &doomed);
     ARRAY_FREE(&engine->allocator, &doomed);
-    return is_listed;
+    return is_destroyed;
+}
+
+bool cascade_reserve(instar_engine *engine, object_list *doomed, size_t more) {
+    for (size_t i = 0; i < engine->types.relationships.count; i++) {
+        const component_type *type = engine->types.relationships.items[i];
+        if (type_has_flag(type, INSTAR_SCHEMA_CASCADE) && type->pool.live_count > 0) {
+            return ARRAY_RESERVE(&engine->allocator, doomed, engine->objects.live_count + more);
+        }
+    }
+    return true;
+}
+
+void cascade_destroy_reserved(instar_engine *engine, instar_object object, object_list *doomed) {
+    if (doomed->capacity == 0 || !list_and_destroy(engine, handle_index(object.id), doomed)) {
+        instar_object_destroy(engine, object);
+    }
 }

@@ -85,7 +85,9 @@ static bool plan_departures(world_patch *patch) {
         }
     }
     patch->counts.removed += patch->leaving_objects.count;
-    return true;
+    return patch->leaving_objects.count == 0 ||
+           cascade_reserve(engine, &patch->cascade_room, patch->new->objects.count) ||
+           refuse_out_of_memory(&patch->coming.why);
 }
 
 static bool plan(world_patch *patch) {
@@ -255,7 +257,7 @@ static void commit(world_patch *patch) {
 }
 
 /* One that another requires waits for that one, and stays if that one does. */
-static void remove_leavers(const world_patch *patch) {
+static void remove_leavers(world_patch *patch) {
     instar_engine *engine = patch->new->engine;
     for (bool has_removed = true; has_removed;) {
         has_removed = false;
@@ -269,7 +271,7 @@ static void remove_leavers(const world_patch *patch) {
     }
     for (size_t i = 0; i < patch->leaving_objects.count; i++) {
         if (instar_object_is_alive(engine, patch->leaving_objects.items[i])) {
-            instar_object_destroy(engine, patch->leaving_objects.items[i]);
+            cascade_destroy_reserved(engine, patch->leaving_objects.items[i], &patch->cascade_room);
         }
     }
 }
@@ -297,4 +299,5 @@ void world_patch_end(world_patch *patch, bool commits) {
     ARRAY_FREE(&engine->allocator, &patch->changes);
     ARRAY_FREE(&engine->allocator, &patch->leaving_components);
     ARRAY_FREE(&engine->allocator, &patch->leaving_objects);
+    ARRAY_FREE(&engine->allocator, &patch->cascade_room);
 }

@@ -3,6 +3,7 @@
 #ifndef INSTAR_FILES_WORLD_PATCH_H
 #define INSTAR_FILES_WORLD_PATCH_H
 
+#include "core/cascade.h"
 #include "files/arrivals.h"
 #include "files/content.h"
 
@@ -39,7 +40,7 @@ typedef struct world_patch {
     bool *is_arriving; /* for each of the new content's components */
     ARRAY(row_change) changes;
     ARRAY(instar_component) leaving_components;
-    ARRAY(instar_object) leaving_objects;
+    object_list leaving_objects, cascade_room;
 } world_patch;
 
 /* Failures are reported as those to `action`. Nothing else may change the world before the end. */
