@@ -3,6 +3,7 @@
 #include "core/hierarchy.h"
 #include "edit/edit_address.h"
 #include "edit/editor_state.h"
+#include "edit/subtree_ties.h"
 #include "files/prefab_edit.h"
 #include "files/scene_format.h"
 
@@ -183,7 +184,7 @@ bool edit_end_override(instar_editor *editor, instar_edit_action action,
     }
     undo_step ties = {0};
     if (!undo_stack_reserve(edits) ||
-        !transaction_find_ties(engine, handle_index(choice->root.id), &ties)) {
+        !subtree_find_ties(engine, handle_index(choice->root.id), &ties)) {
         return engine_out_of_memory(engine, phrase);
     }
     instance_step *step = instance_step_begin(engine, instar_object_id(engine, choice->root), name);

@@ -11,8 +11,6 @@
 #include <instar/component.h>
 #include <instar/object.h>
 
-#include <stdlib.h>
-
 void transaction_begin(transaction *work, instar_engine *engine) {
     *work = (transaction){.engine = engine};
     loans_recall(engine);
@@ -28,7 +26,7 @@ static void free_indexes(transaction *work) {
     ARRAY_FREE(&work->engine->allocator, &work->placeholders);
 }
 
-static void roll_back(transaction *work) {
+void transaction_roll_back(transaction *work) {
     instar_engine *engine = work->engine;
     for (size_t i = work->step.components.count; i-- > 0;) {
         const component_change *change = &work->step.components.items[i];
@@ -55,7 +53,7 @@ static void roll_back(transaction *work) {
 }
 
 void transaction_cancel(transaction *work) {
-    roll_back(work);
+    transaction_roll_back(work);
     undo_step_free(work->engine, &work->step);
 }
 
@@ -259,31 +257,6 @@ static void destroy_objects(const transaction *work) {
     }
 }
 
-static int compare_positions(const void *first, const void *second) {
-    uint32_t left = ((const component_change *)first)->position;
-    uint32_t right = ((const component_change *)second)->position;
-    return (left > right) - (left < right);
-}
-
-static void keep_news(transaction *work) {
-    component_change *changes = work->step.components.items;
-    size_t kept = 0;
-    bool has_edge_order = false;
-    for (size_t i = 0; i < work->step.components.count; i++) {
-        if (changes[i].key.tag != 0) {
-            has_edge_order |= changes[i].position > 1;
-            changes[kept++] = changes[i];
-        } else {
-            stored_row_free(work->engine, &changes[i].before);
-            stored_row_free(work->engine, &changes[i].after);
-        }
-    }
-    work->step.components.count = kept;
-    if (has_edge_order) {
-        qsort(changes, kept, sizeof *changes, compare_positions);
-    }
-}
-
 undo_step transaction_commit(transaction *work) {
     instar_engine *engine = work->engine;
     bool has_additions = hand_over(work);
@@ -299,36 +272,7 @@ undo_step transaction_commit(transaction *work) {
         lifecycle_mark_type(engine->types.with_callbacks.items[i]);
     }
     lifecycle_catch_up(engine);
-    keep_news(work);
+    undo_step_tidy(engine, &work->step);
     free_indexes(work);
     return work->step;
-}
-
-static bool lies_within(const transaction *work, instar_uuid id, uint32_t root) {
-    return tree_is_within(&work->engine->objects, transaction_find_object(work, id), root);
-}
-
-bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties) {
-    transaction work;
-    transaction_begin(&work, engine);
-    if (!transaction_delete_object(&work, root) || !transaction_prepare(&work)) {
-        transaction_cancel(&work);
-        return false;
-    }
-    roll_back(&work);
-    size_t kept = 0;
-    for (size_t i = 0; i < work.step.objects.count; i++) {
-        if (!lies_within(&work, work.step.objects.items[i].id, root)) {
-            work.step.objects.items[kept++] = work.step.objects.items[i];
-        }
-    }
-    work.step.objects.count = kept;
-    for (size_t i = 0; i < work.step.components.count; i++) {
-        component_change *change = &work.step.components.items[i];
-        change->is_order_only = lies_within(&work, change->key.object, root);
-        change->key.tag = change->is_order_only && change->position == 0 ? 0 : change->key.tag;
-    }
-    keep_news(&work);
-    *ties = work.step;
-    return true;
 }

@@ -29,10 +29,8 @@ bool transaction_prepare(transaction *work);
 /* The caller owns the step. */
 undo_step transaction_commit(transaction *work);
 
-/* Gives the step that would undo what deleting the subtree does to the rest of the world, and to
- * the order of its own edges. The world stays as it is. No transaction may be open. False if there
- * was no memory. */
-bool transaction_find_ties(instar_engine *engine, uint32_t root, undo_step *ties);
+/* Cancels, but leaves the step, which the caller then owns. */
+void transaction_roll_back(transaction *work);
 
 /* Objects, by index: transaction_objects.c */
 
@@ -64,6 +62,9 @@ bool transaction_move(transaction *work, uint32_t index, tree_place place);
 /* Takes in an object that something else has just made, without hooks. It needs reserved room. */
 bool transaction_reserve_objects(transaction *work, size_t count);
 void transaction_adopt_object(transaction *work, uint32_t index);
+
+/* How the object is now, as it would be noted just before the event. */
+object_change object_change_of(const instar_engine *engine, object_event event, uint32_t index);
 
 /* For the cancel. */
 void transaction_take_back(transaction *work, const object_change *change);

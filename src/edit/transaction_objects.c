@@ -41,13 +41,10 @@ bool transaction_reserve_objects(transaction *work, size_t count) {
            refuse_out_of_memory(&work->why);
 }
 
-static bool note(transaction *work, object_event event, uint32_t index) {
-    const object_table *objects = &work->engine->objects;
+object_change object_change_of(const instar_engine *engine, object_event event, uint32_t index) {
+    const object_table *objects = &engine->objects;
     const object_record *record = object_at(objects, index);
-    if (!transaction_reserve_objects(work, 1)) {
-        return false;
-    }
-    work->step.objects.items[work->step.objects.count++] = (object_change){
+    return (object_change){
         .event = event,
         .id = id_at(objects, index),
         .place = {id_at(objects, record->parent), id_at(objects, record->next_sibling),
@@ -55,6 +52,14 @@ static bool note(transaction *work, object_event event, uint32_t index) {
         .name = record->name,
         .is_active = (record->flags & OBJECT_ACTIVE_SELF) != 0,
     };
+}
+
+static bool note(transaction *work, object_event event, uint32_t index) {
+    if (!transaction_reserve_objects(work, 1)) {
+        return false;
+    }
+    work->step.objects.items[work->step.objects.count++] =
+        object_change_of(work->engine, event, index);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "edit/undo_step.h"
 
+#include <stdlib.h>
+
 void undo_step_free(instar_engine *engine, undo_step *step) {
     for (size_t i = 0; i < step->components.count; i++) {
         stored_row_free(engine, &step->components.items[i].before);
@@ -21,6 +23,31 @@ size_t undo_step_size(const undo_step *step) {
                 stored_row_size(&step->components.items[i].after);
     }
     return size;
+}
+
+static int compare_positions(const void *first, const void *second) {
+    uint32_t left = ((const component_change *)first)->position;
+    uint32_t right = ((const component_change *)second)->position;
+    return (left > right) - (left < right);
+}
+
+void undo_step_tidy(instar_engine *engine, undo_step *step) {
+    component_change *changes = step->components.items;
+    size_t kept = 0;
+    bool has_edge_order = false;
+    for (size_t i = 0; i < step->components.count; i++) {
+        if (changes[i].key.tag != 0) {
+            has_edge_order |= changes[i].position > 1;
+            changes[kept++] = changes[i];
+        } else {
+            stored_row_free(engine, &changes[i].before);
+            stored_row_free(engine, &changes[i].after);
+        }
+    }
+    step->components.count = kept;
+    if (has_edge_order) {
+        qsort(changes, kept, sizeof *changes, compare_positions);
+    }
 }
 
 bool string_pin_renew(instar_engine *engine, uint64_t *era) {

@@ -71,6 +71,9 @@ static inline bool undo_step_is_empty(const undo_step *step) {
     return step->objects.count == 0 && step->components.count == 0;
 }
 
+/* Drops the changes whose type has been set to zero, and sorts removed edges by position. */
+void undo_step_tidy(instar_engine *engine, undo_step *step);
+
 /* Brings its rows to today's schemas. After a failure some are left for the next try. */
 bool undo_step_migrate(instar_engine *engine, undo_step *step, reason *why);
 

@@ -168,11 +168,48 @@ static void applying_writes_the_prefab_and_undo_puts_it_back(void **state) {
     free(original);
 }
 
+static void ride(editor_fixture *fixture, instar_uuid rider, instar_uuid mount) {
+    editor_does(fixture, EDIT_OF(ADD, .object = rider, .type = "rides", .target = mount));
+}
+
+/* A revert removes an added part. Of two outsiders before the instance, the first cascades. */
+static tanks open_with_riders(editor_fixture *fixture) {
+    tanks made = open_with_tanks(fixture);
+    DEFINE(fixture->world, .name = "rides",
+           .flags = INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_CASCADE);
+    instar_uuid seat = editor_does(fixture, EDIT_OF(CREATE, .name = "seat", .parent = made.first));
+    ride(fixture, editor_does(fixture, EDIT_OF(CREATE, .name = "a", .before = made.first)), seat);
+    ride(fixture, editor_does(fixture, EDIT_OF(CREATE, .name = "b", .before = made.first)),
+         made.first);
+    return made;
+}
+
+static void what_cascades_from_a_revert_comes_back_in_its_place(void **state) {
+    editor_fixture *fixture = *state;
+    edit_there_and_back(fixture, EDIT_OF(REVERT, .object = open_with_riders(fixture).first));
+}
+
+static void a_revert_cascades_whole_or_not_at_all_without_memory(void **state) {
+    editor_fixture *fixture = *state;
+    instar_edit revert = EDIT_OF(REVERT, .object = open_with_riders(fixture).first);
+    size_t count = instar_engine_object_count(fixture->engine);
+    bool is_done = false;
+    for (size_t nth = 1; !is_done; nth++) {
+        counting_allocator_fail_nth(&fixture->world->memory, nth);
+        fixture->world->memory.keep_failing = true;
+        is_done = editor_tries(fixture, revert);
+        assert_true(counting_allocator_recover(&fixture->world->memory) || is_done);
+        assert_int_equal(instar_engine_object_count(fixture->engine), is_done ? count - 2 : count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         EDITOR_TEST(instances_stay_linked_through_copies_and_undo),
         EDITOR_TEST(an_instance_in_a_failed_batch_leaves_nothing),
         EDITOR_TEST(a_field_a_component_or_an_instance_is_reverted),
+        EDITOR_TEST(what_cascades_from_a_revert_comes_back_in_its_place),
+        EDITOR_TEST(a_revert_cascades_whole_or_not_at_all_without_memory),
         EDITOR_TEST(applying_writes_the_prefab_and_undo_puts_it_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

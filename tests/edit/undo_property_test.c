@@ -58,17 +58,15 @@ static void define(engine_fixture *world, unsigned version) {
            .flags = INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_EXCLUSIVE | INSTAR_SCHEMA_CASCADE);
 }
 
-#define PART_ID(digit) "\"5b1f0c1e-7a52-4c0e-9d57-0c6f2b1a9e0" digit "\""
+#define HULL "\"5b1f0c1e-7a52-4c0e-9d57-0c6f2b1a9e01\""
+#define TURRET "\"5b1f0c1e-7a52-4c0e-9d57-0c6f2b1a9e02\""
 
 static void define_prefab(engine_fixture *world) {
     static const char text[] =
         "{\"format\": \"instar-scene\", \"version\": 1, \"objects\": ["
-        "{\"id\": " PART_ID(
-            "1") ", \"name\": \"tank\", \"components\": {"
-                 "  \"unit\": {\"label\": \"t\"}, \"likes\": [{\"target\": " PART_ID(
-                     "2") "}]}},"
-                          "{\"id\": " PART_ID("2") ", \"parent\": " PART_ID(
-                              "1") ", \"components\": {\"unit\": {}}}]}";
+        "{\"id\": " HULL ", \"name\": \"tank\", \"components\": {"
+        "  \"unit\": {\"label\": \"t\"}, \"likes\": [{\"target\": " TURRET "}]}},"
+        "{\"id\": " TURRET ", \"parent\": " HULL ", \"components\": {\"unit\": {}}}]}";
     assert_true(instar_prefab_load_text(world->engine, "tank", text, sizeof text - 1));
 }
 
@@ -354,10 +352,12 @@ static void run_trial(editor_fixture *fixture, uint64_t seed) {
     }
 }
 
-/* INSTAR_SEEDS runs more of them. */
+/* INSTAR_SEEDS=N runs up to that one, and INSTAR_SEEDS=M-N starts at M. */
 static void undo_and_redo_pass_through_the_same_texts(void **state) {
     const char *wanted = getenv("INSTAR_SEEDS");
-    for (uint64_t seed = 1; seed <= (wanted ? strtoull(wanted, NULL, 10) : 10); seed++) {
+    const char *dash = wanted ? strchr(wanted, '-') : NULL;
+    uint64_t last = wanted ? strtoull(dash ? dash + 1 : wanted, NULL, 10) : 10;
+    for (uint64_t seed = dash ? strtoull(wanted, NULL, 10) : 1; seed <= last; seed++) {
         if (wanted) {
             print_message("seed %" PRIu64 "\n", seed);
         }

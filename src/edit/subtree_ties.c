@@ -1,0 +1,69 @@
+#include "edit/subtree_ties.h"
+
+#include "edit/transaction.h"
+
+#include <instar/object.h>
+
+static bool lies_within(const transaction *work, instar_uuid id, uint32_t root) {
+    return tree_is_within(&work->engine->objects, transaction_find_object(work, id), root);
+}
+
+static uint32_t first_leaf(const object_table *objects, uint32_t index) {
+    while (index != NO_INDEX && object_at(objects, index)->first_child != NO_INDEX) {
+        index = object_at(objects, index)->first_child;
+    }
+    return index;
+}
+
+/* Children go first, so that an undo finds each one's parent and next sibling there already. */
+static void note_marked(transaction *work, uint32_t first_root) {
+    object_table *objects = &work->engine->objects;
+    for (uint32_t index = first_leaf(objects, first_root); index != NO_INDEX;) {
+        const object_record *record = object_at(objects, index);
+        uint32_t next = record->next_sibling != NO_INDEX ? first_leaf(objects, record->next_sibling)
+                                                         : record->parent;
+        if (record->flags & OBJECT_LEAVING) {
+            object_write(objects, index)->flags &= (uint16_t)~OBJECT_LEAVING;
+            work->step.objects.items[work->step.objects.count++] =
+                object_change_of(work->engine, OBJECT_WAS_DELETED, index);
+        }
+        index = next;
+    }
+}
+
+/* Only some of them may really go, so each needs the place that it has while all are there. */
+static void keep_outside_objects(transaction *work, uint32_t root) {
+    object_table *objects = &work->engine->objects;
+    bool has_any = false;
+    for (size_t i = 0; i < work->step.objects.count; i++) {
+        uint32_t index = transaction_find_object(work, work->step.objects.items[i].id);
+        if (!tree_is_within(objects, index, root)) {
+            object_write(objects, index)->flags |= OBJECT_LEAVING;
+            has_any = true;
+        }
+    }
+    work->step.objects.count = 0;
+    for (instar_scene scene = {0};
+         has_any && (scene = instar_engine_next_scene(work->engine, scene)).id != 0;) {
+        note_marked(work, scene_lookup(objects, scene)->first_root);
+    }
+}
+
+bool subtree_find_ties(instar_engine *engine, uint32_t root, undo_step *ties) {
+    transaction work;
+    transaction_begin(&work, engine);
+    if (!transaction_delete_object(&work, root) || !transaction_prepare(&work)) {
+        transaction_cancel(&work);
+        return false;
+    }
+    transaction_roll_back(&work);
+    keep_outside_objects(&work, root);
+    for (size_t i = 0; i < work.step.components.count; i++) {
+        component_change *change = &work.step.components.items[i];
+        change->is_order_only = lies_within(&work, change->key.object, root);
+        change->key.tag = change->is_order_only && change->position == 0 ? 0 : change->key.tag;
+    }
+    undo_step_tidy(engine, &work.step);
+    *ties = work.step;
+    return true;
+}
