@@ -101,14 +101,14 @@ static void end_load(void *user) {
 
 static void write_text(void *user) {
     save_work *work = user;
-    instar_text_free(work->source.engine, work->text);
+    instar_free(work->source.engine, work->text);
     work->text = instar_scene_save_text(work->source.engine, work->source.scene, &work->length);
     bench_require(work->text != NULL, "saving the scene");
 }
 
 static void write_bytes(void *user) {
     save_work *work = user;
-    instar_game_free_bytes(work->source.engine, work->bytes);
+    instar_free(work->source.engine, work->bytes);
     work->bytes = instar_game_save_bytes(work->source.engine, &work->size);
     bench_require(work->bytes != NULL, "saving the game");
 }
@@ -145,8 +145,8 @@ static void measure(bench_report *report, bool has_own_names) {
                                             .baseline = "the scene text",
                                             .baseline_cost = (double)work.length / 1e6});
     }
-    instar_text_free(work.source.engine, work.text);
-    instar_game_free_bytes(work.source.engine, work.bytes);
+    instar_free(work.source.engine, work.text);
+    instar_free(work.source.engine, work.bytes);
     instar_engine_destroy(work.source.engine);
 }
 

@@ -119,7 +119,7 @@ static void load(void *user) {
 
 static void destroy_target(void *user) {
     const scene_work *work = user;
-    bench_require(instar_engine_object_count(work->target) == work->count, "loading everything");
+    bench_require(instar_object_count(work->target) == work->count, "loading everything");
     instar_engine_destroy(work->target);
 }
 
@@ -131,11 +131,11 @@ static void save(void *user) {
 
 static void free_saved(void *user) {
     const scene_work *work = user;
-    instar_text_free(work->source, work->saved);
+    instar_free(work->source, work->saved);
 }
 
 static void free_source(const scene_work *work) {
-    instar_text_free(work->source, work->text);
+    instar_free(work->source, work->text);
     instar_engine_destroy(work->source);
 }
 

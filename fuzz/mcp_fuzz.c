@@ -35,8 +35,8 @@ static void build_world(instar_engine *engine) {
     instar_scene scene = instar_scene_create(engine, "main");
     require(instar_object_set_parent(engine, instar_object_spawn(engine, scene, "b", types, 3),
                                      instar_object_spawn(engine, scene, "a", types, 2)));
-    require(instar_input_define_button(engine, &(instar_button_desc){"fire", "Space"}));
-    require(instar_input_define_axis(engine, &(instar_axis_desc){.name = "move"}));
+    require(instar_input_register_button(engine, &(instar_button_desc){"fire", "Space"}));
+    require(instar_input_register_axis(engine, &(instar_axis_desc){.name = "move"}));
     require(instar_engine_set_mode(engine, INSTAR_MODE_EDIT));
 }
 
@@ -79,12 +79,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *first = instar_scene_save_text(engine, instar_engine_active_scene(engine), NULL);
     instar_editor *editor = instar_editor_create(engine, NULL);
     instar_tools *tools = instar_tools_create(editor);
-    require(instar_tools_add(tools, &(instar_tool_desc){.name = "echo",
-                                                        .arguments = fields,
-                                                        .argument_count = 3,
-                                                        .results = fields,
-                                                        .result_count = 3,
-                                                        .call = echo}));
+    require(instar_tools_register(tools, &(instar_tool_desc){.name = "echo",
+                                                             .arguments = fields,
+                                                             .argument_count = 3,
+                                                             .results = fields,
+                                                             .result_count = 3,
+                                                             .call = echo}));
     converse(engine, tools, (instar_text){(const char *)data, size});
 
     require(instar_editor_stop(editor));
@@ -93,8 +93,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     char *last = instar_scene_save_text(engine, instar_engine_active_scene(engine), NULL);
     require(first && last && strcmp(first, last) == 0);
-    instar_text_free(engine, first);
-    instar_text_free(engine, last);
+    instar_free(engine, first);
+    instar_free(engine, last);
     instar_tools_destroy(tools);
     instar_editor_destroy(editor);
     instar_engine_destroy(engine);

@@ -128,9 +128,9 @@ static inline instar_engine *create_game(void) {
     const instar_event_desc down = {"down", fields, count, NULL, NULL, INSTAR_EVENT_TO_CLIENTS};
     require(instar_engine_register_component_schema(engine, &all).id &&
             instar_engine_register_component_schema(engine, &edge).id &&
-            instar_event_define(engine, &up).id && instar_event_define(engine, &down).id &&
-            instar_input_define_button(engine, &(instar_button_desc){.name = "fire"}) &&
-            instar_input_define_axis(engine, &(instar_axis_desc){.name = "thrust"}));
+            instar_event_register(engine, &up).id && instar_event_register(engine, &down).id &&
+            instar_input_register_button(engine, &(instar_button_desc){.name = "fire"}) &&
+            instar_input_register_axis(engine, &(instar_axis_desc){.name = "thrust"}));
     return engine;
 }
 

@@ -18,9 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             instar_transform_set_world_position(engine, object, (instar_vec3){(float)frame, 0, 0}));
         require(instar_engine_step(engine) && instar_server_update(server, 1.0 / 60));
         require(fabsf(instar_input_axis(engine, 1, "thrust")) <= 1 &&
-                instar_input_get(engine, 1).held <= 1);
+                instar_input_get_command(engine, 1).held <= 1);
     }
-    require(instar_engine_object_count(engine) == 1);
+    require(instar_object_count(engine) == 1);
     instar_engine_destroy(engine);
     return 0;
 }

@@ -43,7 +43,7 @@ static void save_and_load(instar_engine *engine, instar_scene scene) {
     }
     require(texts[1] && texts[2] && strcmp(texts[1], texts[2]) == 0);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        instar_text_free(engine, texts[i]);
+        instar_free(engine, texts[i]);
     }
 }
 
@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         instar_prefab_apply(engine, first, NULL);
         instar_prefab_revert(engine, instar_prefab_instantiate(engine, "b", NULL), NULL);
     } else {
-        require(instar_engine_object_count(engine) == 0);
+        require(instar_object_count(engine) == 0);
     }
     instar_engine_destroy(engine);
     return 0;

@@ -9,13 +9,13 @@ static void read_input(instar_engine *engine, double seconds, void *user) {
     (void)user;
     float steering = instar_input_axis(engine, 2, "steer");
     require(seconds >= 0 && steering >= -1 && steering <= 1);
-    require(instar_input_get(engine, 1).held <= 1);
+    require(instar_input_get_command(engine, 1).held <= 1);
 }
 
 static void play(instar_replay *replay) {
     instar_engine *engine = instar_engine_create(&quiet_engine);
-    instar_input_define_button(engine, &(instar_button_desc){.name = "jump"});
-    instar_input_define_axis(engine, &(instar_axis_desc){.name = "steer"});
+    instar_input_register_button(engine, &(instar_button_desc){.name = "jump"});
+    instar_input_register_axis(engine, &(instar_axis_desc){.name = "steer"});
     instar_system_add(
         engine,
         &(instar_system_desc){.name = "input", .phase = INSTAR_PHASE_UPDATE, .run = read_input});

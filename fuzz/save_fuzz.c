@@ -34,11 +34,11 @@ static void use_world(instar_engine *engine) {
     require((bytes && instar_game_load_bytes(engine, "saved", bytes, size)) ||
             is_out_of_memory(engine));
     require(instar_engine_checksum(engine) == loaded);
-    instar_game_free_bytes(engine, bytes);
+    instar_free(engine, bytes);
     require(instar_engine_step(engine) && instar_engine_advance(engine, 0.02));
     instar_particles_read(engine, &(instar_particles){0});
-    instar_scene scene = instar_engine_next_scene(engine, (instar_scene){0});
-    instar_text_free(engine, instar_scene_save_text(engine, scene, NULL));
+    instar_scene scene = instar_scene_next(engine, (instar_scene){0});
+    instar_free(engine, instar_scene_save_text(engine, scene, NULL));
     instar_object_create(engine, scene, "new");
     instar_scene_destroy(engine, scene);
 }

@@ -34,14 +34,14 @@ static void require_round_trip(instar_engine *engine, instar_scene scene) {
     require(first && instar_scene_load_text(engine, scene, "saved", first, length));
     char *second = instar_scene_save_text(engine, scene, NULL);
     require(second && strcmp(first, second) == 0);
-    instar_text_free(engine, first);
-    instar_text_free(engine, second);
+    instar_free(engine, first);
+    instar_free(engine, second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     instar_engine *engine = instar_engine_create(&(instar_engine_desc){.logger.write = ignore_log});
     require(register_type(engine, "a", 0) && register_type(engine, "b", 2));
-    size_t type_count = instar_engine_type_count(engine);
+    size_t type_count = instar_type_count(engine);
     instar_scene_set_file_options(
         engine, (instar_scene_file_options){.lists_every_problem = size % 2 == 1});
     instar_scene scene = instar_scene_create(engine, "main");
@@ -51,8 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_round_trip(engine, scene);
     } else {
         require(instar_last_error_code(engine) == INSTAR_ERROR_FILE);
-        require(instar_engine_object_count(engine) == 0);
-        require(instar_engine_type_count(engine) == type_count);
+        require(instar_object_count(engine) == 0);
+        require(instar_type_count(engine) == type_count);
     }
     instar_engine_destroy(engine);
     return 0;

@@ -51,7 +51,7 @@ static bool survives_a_save(instar_engine *engine, instar_scene scene, instar_co
     size_t length = 0;
     char *text = instar_scene_save_text(engine, scene, &length);
     bool is_loaded = text && instar_scene_load_text(engine, scene, "saved", text, length);
-    instar_text_free(engine, text);
+    instar_free(engine, text);
 
     const health *loaded = instar_component_read(engine, instar_component_from_id(engine, id));
     return is_loaded && loaded && loaded->share == 0.25F;

@@ -3,7 +3,7 @@
 #ifndef INSTAR_DEFINITIONS_H
 #define INSTAR_DEFINITIONS_H
 
-#include <instar/base.h>
+#include <instar/engine.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,7 +17,7 @@ typedef enum instar_definitions_format {
 } instar_definitions_format;
 
 /* Covers the components and value types that are registered now, from C and by scripts, and runs
- * no script. The text ends in a zero; free it with instar_text_free. NULL on failure. */
+ * no script. The text ends in a zero; free it with instar_free. NULL on failure. */
 INSTAR_API char *instar_definitions_text(instar_engine *engine, instar_definitions_format format);
 
 #ifdef __cplusplus

@@ -31,15 +31,15 @@ typedef struct instar_editor_desc {
     bool no_history;
 } instar_editor_desc;
 
-typedef enum instar_play_state {
-    INSTAR_EDITING,
-    INSTAR_PLAYING,
-    INSTAR_PAUSED,
-} instar_play_state;
+typedef enum instar_editor_state {
+    INSTAR_EDITOR_EDITING,
+    INSTAR_EDITOR_PLAYING,
+    INSTAR_EDITOR_PAUSED,
+} instar_editor_state;
 
 /* Its text is valid until the editor is next called to change something. */
 typedef struct instar_editor_status {
-    instar_play_state state;
+    instar_editor_state state;
     size_t undo_count, redo_count;       /* in play, of the edits made since it began */
     const char *undo_label, *redo_label; /* NULL if there is no such step */
     size_t kept_count;                   /* fields that will keep their value at the next stop */
@@ -70,7 +70,7 @@ INSTAR_API instar_editor_status instar_editor_get_status(instar_editor *editor);
 
 /* Takes the place of instar_project_poll and instar_engine_advance in the host's loop. No time
  * passes unless the game is playing. */
-INSTAR_API bool instar_editor_frame(instar_editor *editor, double seconds);
+INSTAR_API bool instar_editor_advance(instar_editor *editor, double seconds);
 
 /* Only looks for changed files, for a host that lets time pass by instar_editor_step alone. */
 INSTAR_API void instar_editor_poll(instar_editor *editor);
@@ -122,9 +122,9 @@ INSTAR_API bool instar_editor_replay(instar_editor *editor, uint64_t tick,
 /* Files. A path is relative to the project, and must stay inside it with every link followed. */
 
 enum {
-    INSTAR_DISCARD_EDITS = 1 << 0, /* open, although there are unsaved edits */
-    INSTAR_OVERWRITE = 1 << 1,     /* save over a file that holds what the editor has not loaded */
-    INSTAR_NEW_SCENE = 1 << 2,     /* open a file that does not exist, by creating an empty one */
+    INSTAR_FILE_DISCARD_EDITS = 1 << 0, /* open, although there are unsaved edits */
+    INSTAR_FILE_OVERWRITE = 1 << 1, /* save over a file that holds what the editor has not loaded */
+    INSTAR_FILE_CREATE = 1 << 2,    /* open a file that does not exist, by creating an empty one */
 };
 
 /* Both need edit mode. A path ends in .scene.json or .prefab.json; NULL is the current file. What a
@@ -140,7 +140,7 @@ INSTAR_API bool instar_editor_save_prefab(instar_editor *editor, instar_uuid obj
 /* The project's script files, in order of path. NULL after the last. Valid until the next poll. */
 INSTAR_API const char *instar_editor_script_at(instar_editor *editor, size_t index);
 
-/* A path ends in .luau or .lua. Free the text with instar_text_free. `length` may be NULL. */
+/* A path ends in .luau or .lua. Free the text with instar_free. `length` may be NULL. */
 INSTAR_API char *instar_editor_read_script(instar_editor *editor, const char *path, size_t *length);
 
 /* Valid until the editor is next called. */

@@ -53,6 +53,9 @@ INSTAR_API void instar_engine_destroy(instar_engine *engine);
 INSTAR_API const char *instar_last_error(const instar_engine *engine);
 INSTAR_API instar_error instar_last_error_code(const instar_engine *engine);
 
+/* Frees text or bytes that a call on this engine has made for the caller. NULL is allowed. */
+INSTAR_API void instar_free(instar_engine *engine, void *block);
+
 /* Entering play runs `Awake` for every component that has not had it. Refused inside a callback. */
 INSTAR_API bool instar_engine_set_mode(instar_engine *engine, instar_mode mode);
 INSTAR_API instar_mode instar_engine_mode(const instar_engine *engine);

@@ -43,8 +43,8 @@ typedef struct instar_event_desc {
 /* What one field of an event is sent with. `element` is zero unless the field is an array. */
 typedef struct instar_event_value {
     const char *field;
-    instar_value value;
     size_t element;
+    instar_value value;
 } instar_event_value;
 
 /* One sending of an event. Valid during the handler's call. */
@@ -67,7 +67,7 @@ typedef struct instar_listener_desc {
 
 /* A name that C has defined already is replaced, and keeps its handle and its listeners. Refused
  * inside a callback or a loop. */
-INSTAR_API instar_event instar_event_define(instar_engine *engine, const instar_event_desc *desc);
+INSTAR_API instar_event instar_event_register(instar_engine *engine, const instar_event_desc *desc);
 
 /* None if no event has the name; that is not an error. The handle of a script's event outlives
  * reloads. */
@@ -78,8 +78,8 @@ INSTAR_API const instar_schema_info *instar_event_schema(instar_engine *engine, 
 INSTAR_API const char *instar_event_method(instar_engine *engine, instar_event event);
 
 /* Lists the events in order of name. */
-INSTAR_API size_t instar_engine_event_count(const instar_engine *engine);
-INSTAR_API instar_event instar_engine_event_at(const instar_engine *engine, size_t index);
+INSTAR_API size_t instar_event_count(const instar_engine *engine);
+INSTAR_API instar_event instar_event_at(const instar_engine *engine, size_t index);
 
 /* Sends to the components of one object, active or not, or to those of every active object. Values
  * are checked like any write, and the other fields have their defaults. On failure no handler has

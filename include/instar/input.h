@@ -12,9 +12,9 @@ enum {
     INSTAR_MAX_PLAYERS = 256, /* they count from 1 */
     INSTAR_MAX_BUTTONS = 64,
     INSTAR_MAX_AXES = 16,
-    INSTAR_MAX_INPUT_NAME = 63,  /* bytes */
-    INSTAR_MAX_INPUT_KEYS = 8,   /* for a button, or for one direction of an axis */
-    INSTAR_MAX_KEYS_LENGTH = 127 /* bytes of one list of keys */
+    INSTAR_MAX_INPUT_NAME_BYTES = 63,
+    INSTAR_MAX_INPUT_KEYS = 8, /* for a button, or for one direction of an axis */
+    INSTAR_MAX_KEY_LIST_BYTES = 127,
 };
 
 /* A list of keys is optional, and has commas between its names: "Space, Enter". */
@@ -37,8 +37,8 @@ typedef struct instar_input_command {
 } instar_input_command;
 
 /* The texts are copied. A name that is defined again keeps its place and takes the new keys. */
-INSTAR_API bool instar_input_define_button(instar_engine *engine, const instar_button_desc *desc);
-INSTAR_API bool instar_input_define_axis(instar_engine *engine, const instar_axis_desc *desc);
+INSTAR_API bool instar_input_register_button(instar_engine *engine, const instar_button_desc *desc);
+INSTAR_API bool instar_input_register_axis(instar_engine *engine, const instar_axis_desc *desc);
 
 /* Past the last one the name is NULL. The texts last as long as the engine. */
 INSTAR_API instar_button_desc instar_input_button_at(const instar_engine *engine, size_t index);
@@ -67,7 +67,7 @@ INSTAR_API bool instar_input_leave(instar_engine *engine, uint32_t player);
 /* What the simulation reads: the running tick's command. In UPDATE and LATE_UPDATE it is the latest
  * tick's, with the presses and releases of all of this frame's ticks. An absent player's is zero,
  * and so is the result for an unknown name, which is also an error. */
-INSTAR_API instar_input_command instar_input_get(instar_engine *engine, uint32_t player);
+INSTAR_API instar_input_command instar_input_get_command(instar_engine *engine, uint32_t player);
 INSTAR_API bool instar_input_held(instar_engine *engine, uint32_t player, const char *button);
 INSTAR_API bool instar_input_pressed(instar_engine *engine, uint32_t player, const char *button);
 INSTAR_API bool instar_input_released(instar_engine *engine, uint32_t player, const char *button);

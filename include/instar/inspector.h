@@ -46,7 +46,7 @@ INSTAR_API bool instar_inspector_poll(instar_inspector *inspector);
  * change the game and the project's files. Empty for NULL. */
 INSTAR_API const char *instar_inspector_link(const instar_inspector *inspector);
 
-/* What the page and MCP call, for instar_tools_add. The inspector owns it. */
+/* What the page and MCP call, for instar_tools_register. The inspector owns it. */
 INSTAR_API instar_tools *instar_inspector_tools(const instar_inspector *inspector);
 
 #ifdef __cplusplus

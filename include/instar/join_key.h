@@ -25,14 +25,14 @@ typedef enum instar_side {
     INSTAR_SIDE_CLIENT,
 } instar_side;
 
-INSTAR_API bool instar_join_key_create(instar_engine *engine, instar_join_key *key);
+INSTAR_API bool instar_join_key_generate(instar_engine *engine, instar_join_key *key);
 
-INSTAR_API bool instar_join_key_to_text(instar_engine *engine, const instar_join_key *key,
-                                        char text[INSTAR_JOIN_KEY_TEXT_SIZE]);
+INSTAR_API bool instar_join_key_format(instar_engine *engine, const instar_join_key *key,
+                                       char text[INSTAR_JOIN_KEY_TEXT_SIZE]);
 
 /* Either case will do, as will spaces, line ends, a byte-order mark and UTF-16. */
-INSTAR_API bool instar_join_key_from_text(instar_engine *engine, const char *text, size_t length,
-                                          instar_join_key *key);
+INSTAR_API bool instar_join_key_parse(instar_engine *engine, const char *text, size_t length,
+                                      instar_join_key *key);
 
 /* Wraps a transport, so that a peer connects only once it has proved the key, and its packets are
  * encrypted, authenticated and accepted once. The result owns `inner`, and a failure destroys it

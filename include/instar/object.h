@@ -33,13 +33,13 @@ INSTAR_API instar_scene instar_scene_find(const instar_engine *engine, const cha
 INSTAR_API instar_object instar_scene_first_root(instar_engine *engine, instar_scene scene);
 
 /* Lists the scenes: pass none to get the first. Returns none after the last. */
-INSTAR_API instar_scene instar_engine_next_scene(const instar_engine *engine, instar_scene after);
+INSTAR_API instar_scene instar_scene_next(const instar_engine *engine, instar_scene after);
 
 /* The scene that scripts spawn into. When it is destroyed, another scene takes its place. */
 INSTAR_API instar_scene instar_engine_active_scene(const instar_engine *engine);
 INSTAR_API bool instar_engine_set_active_scene(instar_engine *engine, instar_scene scene);
 
-INSTAR_API size_t instar_engine_object_count(const instar_engine *engine);
+INSTAR_API size_t instar_object_count(const instar_engine *engine);
 
 /* An active object with no parent. `name` may be NULL, and need not be unique. */
 INSTAR_API instar_object instar_object_create(instar_engine *engine, instar_scene scene,

@@ -50,8 +50,8 @@ INSTAR_API uint32_t instar_net_sender(const instar_engine *engine);
 
 /* Sends an event for clients to one player alone. `target` is none for all of that one's objects.
  */
-INSTAR_API bool instar_event_send_to_player(instar_engine *engine, uint32_t player,
-                                            instar_event event, instar_object target,
+INSTAR_API bool instar_event_send_to_player(instar_engine *engine, instar_event event,
+                                            uint32_t player, instar_object target,
                                             const instar_event_value *values, size_t count);
 
 #ifdef __cplusplus

@@ -3,6 +3,7 @@
 #ifndef INSTAR_PREFAB_H
 #define INSTAR_PREFAB_H
 
+#include <instar/scene_file.h>
 #include <instar/scene_request.h>
 #include <instar/schema.h>
 
@@ -103,8 +104,8 @@ INSTAR_API size_t instar_prefab_overrides(instar_engine *engine, instar_object o
 
 /* Makes a field an override even while the prefab has the same value. One that differs from the
  * prefab's is an override without this. */
-INSTAR_API bool instar_prefab_override(instar_engine *engine, instar_component component,
-                                       const char *field);
+INSTAR_API bool instar_prefab_add_override(instar_engine *engine, instar_component component,
+                                           const char *field);
 
 /* Reverting gives the instance what the prefab has. Applying gives the prefab what the instance
  * has, saves it to the store, and updates its other instances. `override` is one of the instance's,
@@ -114,13 +115,6 @@ INSTAR_API bool instar_prefab_revert(instar_engine *engine, instar_object object
                                      const instar_override *override);
 INSTAR_API bool instar_prefab_apply(instar_engine *engine, instar_object object,
                                     const instar_override *override);
-
-/* Applies to `scene` the difference between two texts of its file, matched by id, all or nothing.
- * Everything else keeps its live value and its handle. `name` is for messages. Refused inside a
- * callback or a loop. */
-INSTAR_API bool instar_scene_apply_change(instar_engine *engine, instar_scene scene,
-                                          const char *name, instar_text old_text,
-                                          instar_text new_text);
 
 #ifdef __cplusplus
 }

@@ -12,8 +12,8 @@ extern "C" {
 
 enum {
     INSTAR_MAX_PROJECT_SCRIPTS = 65536,
-    INSTAR_MAX_PROJECT_DEPTH = 32,          /* folders within folders */
-    INSTAR_MAX_SCRIPT_FILE_SIZE = 64 << 20, /* bytes */
+    INSTAR_MAX_PROJECT_DEPTH = 32, /* folders within folders */
+    INSTAR_MAX_SCRIPT_FILE_BYTES = 64 << 20,
 };
 
 typedef struct instar_project instar_project;

@@ -2,7 +2,7 @@
 #ifndef INSTAR_SAVE_H
 #define INSTAR_SAVE_H
 
-#include <instar/base.h>
+#include <instar/engine.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,9 +17,8 @@ enum {
  * made, such as NaN, is a failure. All of these are refused inside a callback or a loop. */
 INSTAR_API bool instar_game_save_file(instar_engine *engine, const char *path);
 
-/* The same bytes, to be freed with instar_game_free_bytes. NULL on failure. */
+/* The same bytes, to be freed with instar_free. NULL on failure. */
 INSTAR_API void *instar_game_save_bytes(instar_engine *engine, size_t *size);
-INSTAR_API void instar_game_free_bytes(instar_engine *engine, void *bytes);
 
 /* Replaces the whole world, all or nothing, and counts as a restore: drop the handles that you
  * keep. Load the scripts and add the systems first. Components migrate to today's schemas, and

@@ -2,7 +2,7 @@
 #ifndef INSTAR_SCENE_FILE_H
 #define INSTAR_SCENE_FILE_H
 
-#include <instar/base.h>
+#include <instar/engine.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,10 +32,16 @@ INSTAR_API bool instar_scene_load_text(instar_engine *engine, instar_scene scene
                                        const char *text, size_t length);
 INSTAR_API bool instar_scene_load_file(instar_engine *engine, instar_scene scene, const char *path);
 
-/* Returns text that ends in a zero, to be freed with instar_text_free; NULL on failure. `length`
+/* Applies to `scene` the difference between two texts of its file, matched by id, all or nothing.
+ * Everything else keeps its live value and its handle. `name` is for messages. Refused inside a
+ * callback or a loop. */
+INSTAR_API bool instar_scene_apply_change(instar_engine *engine, instar_scene scene,
+                                          const char *name, instar_text old_text,
+                                          instar_text new_text);
+
+/* Returns text that ends in a zero, to be freed with instar_free; NULL on failure. `length`
  * may be NULL. */
 INSTAR_API char *instar_scene_save_text(instar_engine *engine, instar_scene scene, size_t *length);
-INSTAR_API void instar_text_free(instar_engine *engine, char *text);
 
 /* Replaces the file atomically: on failure the old one is whole. */
 INSTAR_API bool instar_scene_save_file(instar_engine *engine, instar_scene scene, const char *path);

@@ -172,8 +172,8 @@ INSTAR_API instar_type instar_engine_register_component_struct(instar_engine *en
 INSTAR_API instar_type instar_engine_component_type(const instar_engine *engine, const char *name);
 
 /* Lists the types in order of name, internal ones included. */
-INSTAR_API size_t instar_engine_type_count(const instar_engine *engine);
-INSTAR_API instar_type instar_engine_type_at(const instar_engine *engine, size_t index);
+INSTAR_API size_t instar_type_count(const instar_engine *engine);
+INSTAR_API instar_type instar_type_at(const instar_engine *engine, size_t index);
 
 INSTAR_API const instar_schema_info *instar_schema(instar_engine *engine, instar_type type);
 

@@ -46,12 +46,11 @@ typedef struct instar_sequence_info {
 } instar_sequence_info;
 
 /* A type cannot be replaced or removed. Register it before the schemas and scripts that use it. */
-INSTAR_API bool instar_engine_register_value_type(instar_engine *engine,
-                                                  const instar_value_type *type);
+INSTAR_API bool instar_value_type_register(instar_engine *engine, const instar_value_type *type);
 
 /* NULL if no value type has the name; that is not an error. */
-INSTAR_API const instar_value_type *instar_engine_value_type(const instar_engine *engine,
-                                                             const char *name);
+INSTAR_API const instar_value_type *instar_value_type_find(const instar_engine *engine,
+                                                           const char *name);
 
 /* There are at least two keypoints. Their times run from 0 to 1 and never descend, and every
  * number is finite. None on failure. */
@@ -72,7 +71,7 @@ INSTAR_API bool instar_sequence_evaluate(instar_engine *engine, instar_sequence 
                                          double time, instar_keypoint *result);
 
 /* How many different sequences the registry holds. */
-INSTAR_API size_t instar_engine_sequence_count(const instar_engine *engine);
+INSTAR_API size_t instar_sequence_count(const instar_engine *engine);
 
 #ifdef __cplusplus
 }

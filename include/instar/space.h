@@ -40,9 +40,9 @@ INSTAR_API bool instar_space_nearest(instar_engine *engine, instar_vec3 position
 
 /* The objects whose Shape overlaps or touches this one, placed at `world`. Shapes are seen along z,
  * which is ignored. A circle stays a circle, and grows with the larger of its x and y scales. */
-INSTAR_API bool instar_space_overlap_shape(instar_engine *engine, const instar_shape *shape,
-                                           const instar_transform *world,
-                                           instar_space_filter filter, instar_found *found);
+INSTAR_API bool instar_space_overlapping_shape(instar_engine *engine, const instar_shape *shape,
+                                               const instar_transform *world,
+                                               instar_space_filter filter, instar_found *found);
 
 /* The same for an object's own Shape, without the object. `type` may be none. */
 INSTAR_API bool instar_space_overlapping(instar_engine *engine, instar_object object,

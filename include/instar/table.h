@@ -18,13 +18,13 @@ enum {
     INSTAR_MAX_TABLE_BYTES = 16 << 20, /* of one field's whole value; a number takes nine */
 };
 
-typedef struct instar_entry {
+typedef struct instar_table_entry {
     instar_value key, value;
-} instar_entry;
+} instar_table_entry;
 
 /* An entry whose value is nil is left out, and a key given twice is an error. */
-INSTAR_API bool instar_table_make(instar_engine *engine, const instar_entry *entries, size_t count,
-                                  instar_value *table);
+INSTAR_API bool instar_table_make(instar_engine *engine, const instar_table_entry *entries,
+                                  size_t count, instar_value *table);
 
 /* The keys are 1, 2, 3 and so on, as in a script. */
 INSTAR_API bool instar_table_make_list(instar_engine *engine, const instar_value *values,
@@ -44,7 +44,7 @@ INSTAR_API bool instar_table_get(instar_engine *engine, instar_value table, inst
 /* Goes through the entries in order of key. `*cursor` starts at zero. False at the end, and on
  * failure, which leaves `*cursor` at SIZE_MAX. */
 INSTAR_API bool instar_table_next(instar_engine *engine, instar_value table, size_t *cursor,
-                                  instar_entry *entry);
+                                  instar_table_entry *entry);
 
 INSTAR_API bool instar_value_is_table(instar_value value);
 

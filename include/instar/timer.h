@@ -27,7 +27,7 @@ typedef struct instar_method_desc {
 } instar_method_desc;
 
 /* Gives a type a method in C, for timers to call. It hides a script's method of the same name. */
-INSTAR_API bool instar_method_add(instar_engine *engine, const instar_method_desc *desc);
+INSTAR_API bool instar_method_register(instar_engine *engine, const instar_method_desc *desc);
 
 /* Calls the method once, or again and again. `seconds` is rounded to the nearest whole number of
  * ticks, and at least one. Timers fire in the order that they were set, after a tick's `Start`

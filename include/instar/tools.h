@@ -12,8 +12,8 @@ extern "C" {
 
 enum {
     INSTAR_MAX_TOOLS = 1024,
-    INSTAR_MAX_TOOL_NAME = 64,         /* bytes */
-    INSTAR_MAX_TOOL_REQUEST = 8 << 20, /* bytes */
+    INSTAR_MAX_TOOL_NAME_BYTES = 64,
+    INSTAR_MAX_TOOL_REQUEST_BYTES = 8 << 20,
 };
 
 typedef struct instar_tools instar_tools;
@@ -45,7 +45,7 @@ INSTAR_API instar_tools *instar_tools_create(instar_editor *editor);
 INSTAR_API void instar_tools_destroy(instar_tools *tools);
 
 /* A name is taken once. Clients list the tools when they connect, so add them before that. */
-INSTAR_API bool instar_tools_add(instar_tools *tools, const instar_tool_desc *desc);
+INSTAR_API bool instar_tools_register(instar_tools *tools, const instar_tool_desc *desc);
 
 /* While it is set, the tools read the game and send input, and refuse everything else. */
 INSTAR_API void instar_tools_set_read_only(instar_tools *tools, bool is_read_only);

@@ -121,9 +121,9 @@ bool instar_space_nearest(instar_engine *engine, instar_vec3 position, double ra
            fill_list(engine, &(instar_found){.objects = nearest, .capacity = 1});
 }
 
-bool instar_space_overlap_shape(instar_engine *engine, const instar_shape *shape,
-                                const instar_transform *world, instar_space_filter filter,
-                                instar_found *found) {
+bool instar_space_overlapping_shape(instar_engine *engine, const instar_shape *shape,
+                                    const instar_transform *world, instar_space_filter filter,
+                                    instar_found *found) {
     static const char action[] = "find what overlaps a shape";
     space_search search = {0};
     return begin_list(engine, found, action) &&

@@ -7,6 +7,6 @@ bool value_types_register(instar_engine *engine) {
         .name = INSTAR_COLOR_SEQUENCE, .kind = INSTAR_COLOR, .default_value = {1, 1, 1, 1}};
     static const instar_value_type numbers = {
         .name = INSTAR_NUMBER_SEQUENCE, .kind = INSTAR_F64, .has_envelope = true};
-    return instar_engine_register_value_type(engine, &colors) &&
-           instar_engine_register_value_type(engine, &numbers);
+    return instar_value_type_register(engine, &colors) &&
+           instar_value_type_register(engine, &numbers);
 }

@@ -55,7 +55,7 @@ static exit_code exec(const arguments *given, console *output) {
     text_buffer source = {.allocator = &(instar_allocator){0}};
     platform_error error;
     bool has_passed = false;
-    if (platform_read_file(given->operand, INSTAR_MAX_SCRIPT_FILE_SIZE, &source, &error)) {
+    if (platform_read_file(given->operand, INSTAR_MAX_SCRIPT_FILE_BYTES, &source, &error)) {
         has_passed = exec_source(given, &source, output);
     } else {
         console_log(output, INSTAR_LOG_ERROR, "cannot read %s: %s", given->operand, error.text);

@@ -18,7 +18,7 @@ static double milliseconds_each(double seconds, uint64_t ticks) {
 }
 
 void frame_meter_add(frame_meter *meter, const instar_engine *engine, double seconds) {
-    size_t objects = instar_engine_object_count(engine);
+    size_t objects = instar_object_count(engine);
     meter->busy_seconds += seconds;
     meter->slowest_seconds = fmax(meter->slowest_seconds, seconds);
     meter->peak_objects = objects > meter->peak_objects ? objects : meter->peak_objects;
@@ -28,7 +28,7 @@ const char *frame_meter_figures(frame_meter *meter, const instar_engine *engine,
     uint64_t tick = instar_engine_time(engine).tick;
     uint64_t since = meter->figures_tick > 0 ? meter->figures_tick : meter->first_tick;
     if (now - meter->figures_at >= FIGURES_INTERVAL_SECONDS && tick != meter->figures_tick) {
-        size_t objects = instar_engine_object_count(engine);
+        size_t objects = instar_object_count(engine);
         (void)snprintf(meter->figures, sizeof meter->figures,
                        "tick %" PRIu64 " | %zu object%s | %.2f ms a tick", tick, objects,
                        plural(objects),
@@ -48,7 +48,7 @@ void frame_meter_summarise(const frame_meter *meter, const instar_engine *engine
     if (ticks != tick) {
         (void)snprintf(end, sizeof end, ", to tick %" PRIu64, tick);
     }
-    size_t objects = instar_engine_object_count(engine);
+    size_t objects = instar_object_count(engine);
     console_print(output,
                   "ran %" PRIu64 " tick%s%s: %zu object%s, %zu at the peak, checksum %016" PRIx64,
                   ticks, plural(ticks), end, objects, plural(objects),

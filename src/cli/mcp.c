@@ -65,7 +65,7 @@ static void serve(server *serving, const console *output) {
             inspection_poll(&serving->inspected, &serving->opened);
         }
         /* A failed frame is in the log, where the agent can read it. */
-        instar_editor_frame(serving->opened.editor, real_time_begin_frame(&clock));
+        instar_editor_advance(serving->opened.editor, real_time_begin_frame(&clock));
         do {
             if (!serve_some(serving, real_time_until_next_frame(&clock))) {
                 return;

@@ -88,7 +88,7 @@ static bool prepare_file(migration_job *job, size_t position) {
     if (is_prepared && is_worth_writing(job, old, &fresh)) {
         job->rewrites.items[job->rewrites.count++] = fresh;
     } else {
-        instar_text_free(engine, fresh.text);
+        instar_free(engine, fresh.text);
     }
     json_reader_close(old);
     return is_prepared || engine_out_of_memory(engine, "migrate");
@@ -143,7 +143,7 @@ static exit_code migrate(const arguments *given, console *output) {
     }
     bool is_written = is_prepared && write_files(&job);
     for (size_t i = 0; i < job.rewrites.count; i++) {
-        instar_text_free(job.engine, job.rewrites.items[i].text);
+        instar_free(job.engine, job.rewrites.items[i].text);
     }
     ARRAY_FREE(engine_allocator(job.engine), &job.rewrites);
     survey_close(&job.files);

@@ -31,7 +31,7 @@ bool net_read_key(instar_engine *engine, const char *path, instar_join_key *key,
     text_buffer text = {.allocator = engine_allocator(engine)};
     platform_error error = {.text = "it holds no key; `instar serve --key-file` makes a new file"};
     bool is_read = platform_read_file(path, LARGEST_KEY_FILE, &text, &error) &&
-                   instar_join_key_from_text(engine, text_buffer_text(&text), text.length, key);
+                   instar_join_key_parse(engine, text_buffer_text(&text), text.length, key);
     if (!is_read) {
         console_log(output, INSTAR_LOG_ERROR, "cannot use %s: %s", path, error.text);
     }
@@ -47,7 +47,7 @@ bool net_read_or_make_key(instar_engine *engine, const char *path, instar_join_k
         return net_read_key(engine, path, key, output);
     }
     char text[INSTAR_JOIN_KEY_TEXT_SIZE];
-    if (!instar_join_key_create(engine, key) || !instar_join_key_to_text(engine, key, text)) {
+    if (!instar_join_key_generate(engine, key) || !instar_join_key_format(engine, key, text)) {
         return false;
     }
     text[sizeof text - 1] = '\n';

@@ -44,7 +44,7 @@ static bool write_definitions(const game *opened, const char *project, console *
     for (size_t format = 0; is_written && format < COUNT_OF(definition_paths); format++) {
         char *text = instar_definitions_text(opened->engine, (instar_definitions_format)format);
         is_written = text && write_file(project, definition_paths[format], text, output);
-        instar_text_free(opened->engine, text);
+        instar_free(opened->engine, text);
     }
     return is_written;
 }

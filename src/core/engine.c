@@ -75,3 +75,9 @@ bool instar_string_make(instar_engine *engine, const char *text, size_t length,
 const char *instar_string_text(const instar_engine *engine, instar_string string) {
     return engine ? strings_text(&engine->strings, string).data : "";
 }
+
+void instar_free(instar_engine *engine, void *block) {
+    if (engine) {
+        memory_free(&engine->allocator, block);
+    }
+}

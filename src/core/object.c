@@ -142,7 +142,7 @@ bool instar_object_is_alive(const instar_engine *engine, instar_object object) {
     return engine && object_lookup(&engine->objects, object);
 }
 
-size_t instar_engine_object_count(const instar_engine *engine) {
+size_t instar_object_count(const instar_engine *engine) {
     return engine ? engine->objects.live_count : 0;
 }
 

@@ -162,12 +162,12 @@ instar_type instar_engine_component_type(const instar_engine *engine, const char
     return (instar_type){type ? type->tag : 0};
 }
 
-size_t instar_engine_type_count(const instar_engine *engine) {
+size_t instar_type_count(const instar_engine *engine) {
     return engine ? engine->types.by_name.count : 0;
 }
 
-instar_type instar_engine_type_at(const instar_engine *engine, size_t index) {
-    bool exists = index < instar_engine_type_count(engine);
+instar_type instar_type_at(const instar_engine *engine, size_t index) {
+    bool exists = index < instar_type_count(engine);
     return (instar_type){exists ? engine->types.by_name.items[index]->tag : 0};
 }
 

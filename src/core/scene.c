@@ -102,7 +102,7 @@ void scene_release(instar_engine *engine, uint32_t scene) {
         objects->first_free_scene = scene;
     }
     if (!scene_lookup(objects, objects->active_scene)) {
-        objects->active_scene = instar_engine_next_scene(engine, (instar_scene){0});
+        objects->active_scene = instar_scene_next(engine, (instar_scene){0});
     }
 }
 
@@ -132,7 +132,7 @@ instar_scene instar_scene_find(const instar_engine *engine, const char *name) {
     if (engine && name &&
         strings_find(&engine->strings, instar_value_string(name).as.text, &wanted)) {
         do {
-            scene = instar_engine_next_scene(engine, scene);
+            scene = instar_scene_next(engine, scene);
         } while (scene.id != 0 && scene_lookup(&engine->objects, scene)->name.id != wanted.id);
     }
     return scene;
@@ -153,7 +153,7 @@ instar_object instar_scene_first_root(instar_engine *engine, instar_scene scene)
     return record ? object_handle(&engine->objects, record->first_root) : (instar_object){0};
 }
 
-instar_scene instar_engine_next_scene(const instar_engine *engine, instar_scene after) {
+instar_scene instar_scene_next(const instar_engine *engine, instar_scene after) {
     size_t start = after.id != 0 ? (size_t)handle_index(after.id) + 1 : 0;
     for (size_t index = start; engine && index < engine->objects.scenes.count; index++) {
         if (stamp_tag(engine->objects.scenes.items[index].stamp) == TAG_SCENE) {

@@ -2,7 +2,7 @@
 #include "core/engine.h"
 #include "core/keypoints.h"
 
-bool instar_engine_register_value_type(instar_engine *engine, const instar_value_type *type) {
+bool instar_value_type_register(instar_engine *engine, const instar_value_type *type) {
     static const char action[] = "register a value type";
     reason why;
     return engine_check_no_callback(engine, action) &&
@@ -11,7 +11,7 @@ bool instar_engine_register_value_type(instar_engine *engine, const instar_value
             engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
 }
 
-const instar_value_type *instar_engine_value_type(const instar_engine *engine, const char *name) {
+const instar_value_type *instar_value_type_find(const instar_engine *engine, const char *name) {
     instar_text text = instar_value_string(name).as.text;
     const value_type *type = engine ? value_type_find(&engine->sequences, text, NULL) : NULL;
     return type ? &type->info : NULL;
@@ -78,6 +78,6 @@ bool instar_sequence_evaluate(instar_engine *engine, instar_sequence sequence, d
     return true;
 }
 
-size_t instar_engine_sequence_count(const instar_engine *engine) {
+size_t instar_sequence_count(const instar_engine *engine) {
     return engine ? engine->sequences.curves.count : 0;
 }

@@ -15,7 +15,7 @@ static bool finish(any_builder *builder, bool is_sound, const char *action, inst
     return is_sound || report(builder->engine, action, builder->why);
 }
 
-bool instar_table_make(instar_engine *engine, const instar_entry *entries, size_t count,
+bool instar_table_make(instar_engine *engine, const instar_table_entry *entries, size_t count,
                        instar_value *table) {
     static const char action[] = "make a table";
     if (!engine_check_pointer(engine, table, action, "table") ||
@@ -117,7 +117,7 @@ bool instar_table_get(instar_engine *engine, instar_value table, instar_value ke
 }
 
 bool instar_table_next(instar_engine *engine, instar_value table, size_t *cursor,
-                       instar_entry *entry) {
+                       instar_table_entry *entry) {
     static const char action[] = "go through a table";
     if (!engine_check_pointer(engine, cursor, action, "cursor")) {
         return false;

@@ -209,7 +209,7 @@ bool instar_editor_save_prefab(instar_editor *editor, instar_uuid object, const 
         return false;
     }
     instar_engine *engine = editor->engine;
-    if (file.exists && !(flags & INSTAR_OVERWRITE)) {
+    if (file.exists && !(flags & INSTAR_FILE_OVERWRITE)) {
         return engine_fail(
             engine, INSTAR_ERROR_REFUSED,
             "cannot %s \"%s\": there is such a file already; ask to overwrite it, or "

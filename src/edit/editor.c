@@ -144,9 +144,10 @@ instar_editor_status instar_editor_get_status(instar_editor *editor) {
     const undo_entry *undo = undo_stack_next(edits, UNDO_BACK);
     const undo_entry *redo = undo_stack_next(edits, UNDO_FORWARD);
     instar_history_range history = instar_history_get_range(editor->engine);
-    instar_play_state playing = editor->play.is_paused ? INSTAR_PAUSED : INSTAR_PLAYING;
+    instar_editor_state playing =
+        editor->play.is_paused ? INSTAR_EDITOR_PAUSED : INSTAR_EDITOR_PLAYING;
     return (instar_editor_status){
-        .state = editor->engine->mode == INSTAR_MODE_PLAY ? playing : INSTAR_EDITING,
+        .state = editor->engine->mode == INSTAR_MODE_PLAY ? playing : INSTAR_EDITOR_EDITING,
         .undo_count = edits->piles[UNDO_BACK].count,
         .redo_count = edits->piles[UNDO_FORWARD].count,
         .undo_label = undo ? undo->label : NULL,
@@ -177,7 +178,7 @@ void instar_editor_poll(instar_editor *editor) {
 }
 
 /* In edit mode a frame still frees the strings that nothing holds. */
-bool instar_editor_frame(instar_editor *editor, double seconds) {
+bool instar_editor_advance(instar_editor *editor, double seconds) {
     return poll(editor, "run a frame") &&
            (editor->play.is_paused || instar_engine_advance(editor->engine, seconds));
 }

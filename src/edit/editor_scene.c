@@ -80,13 +80,13 @@ bool instar_editor_open_scene(instar_editor *editor, const char *path, uint32_t 
     if (!enter_with_file(editor, action, path, &file)) {
         return false;
     }
-    if (editor->edits.state != editor->saved_state && !(flags & INSTAR_DISCARD_EDITS)) {
+    if (editor->edits.state != editor->saved_state && !(flags & INSTAR_FILE_DISCARD_EDITS)) {
         return engine_fail(editor->engine, INSTAR_ERROR_REFUSED,
                            "cannot %s \"%s\": there are unsaved edits; save them, or ask to "
                            "discard them",
                            action, file.name);
     }
-    if (!file.exists && !(flags & INSTAR_NEW_SCENE)) {
+    if (!file.exists && !(flags & INSTAR_FILE_CREATE)) {
         return engine_fail(editor->engine, INSTAR_ERROR_FILE,
                            "cannot %s \"%s\": there is no such file", action, file.name);
     }
@@ -126,12 +126,13 @@ bool instar_editor_save_scene(instar_editor *editor, const char *path, uint32_t 
     }
     size_t length = 0;
     char *text = instar_scene_save_text(editor->engine, editor_scene(editor), &length);
-    bool is_saved = text && ((flags & INSTAR_OVERWRITE) || check_nothing_is_lost(editor, &file)) &&
+    bool is_saved = text &&
+                    ((flags & INSTAR_FILE_OVERWRITE) || check_nothing_is_lost(editor, &file)) &&
                     editor_write_file(editor, action, &file, (instar_text){text, length});
     if (is_saved) {
         project_note_saved(editor->desc.project, file.real, (instar_text){text, length});
         adopt(editor, &file);
     }
-    instar_text_free(editor->engine, text);
+    instar_free(editor->engine, text);
     return is_saved;
 }

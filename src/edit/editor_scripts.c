@@ -52,7 +52,7 @@ char *instar_editor_read_script(instar_editor *editor, const char *path, size_t 
     }
     text_buffer text = {.allocator = &editor->engine->allocator};
     platform_error error;
-    if (!platform_read_file(file.real, INSTAR_MAX_SCRIPT_FILE_SIZE, &text, &error)) {
+    if (!platform_read_file(file.real, INSTAR_MAX_SCRIPT_FILE_BYTES, &text, &error)) {
         text_buffer_free(&text);
         editor_fail_at_file(editor, action, file.name, &error);
         return NULL;
@@ -110,10 +110,10 @@ static bool check_writable(const script_write *job) {
     const char *name = job->file.name;
     const char *slash = strrchr(name, '/');
     const char *objection = NULL;
-    if (job->source.length > INSTAR_MAX_SCRIPT_FILE_SIZE) {
+    if (job->source.length > INSTAR_MAX_SCRIPT_FILE_BYTES) {
         return engine_fail(job->editor->engine, INSTAR_ERROR_LIMIT,
                            "cannot %s \"%s\": a script has at most %d bytes", write_action, name,
-                           INSTAR_MAX_SCRIPT_FILE_SIZE);
+                           INSTAR_MAX_SCRIPT_FILE_BYTES);
     }
     if (!path_within(SCRIPTS_FOLDER, name) && !instar_script_is_loaded(job->editor->engine, name)) {
         objection = "a script that nothing requires has to be in the " SCRIPTS_FOLDER " folder";

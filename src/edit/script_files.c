@@ -96,7 +96,7 @@ static bool read_within(const char *root, const char *name, text_buffer *text,
         *error = (platform_error){.text = "it is not a file"}; /* a pipe would block */
         return false;
     }
-    return platform_read_file(real, INSTAR_MAX_SCRIPT_FILE_SIZE, text, error);
+    return platform_read_file(real, INSTAR_MAX_SCRIPT_FILE_BYTES, text, error);
 }
 
 void script_file_set_loaded(script_file *file, uint64_t hash) {

@@ -16,9 +16,9 @@ static bool append_key(json_reader *reader, const json_token *key, char *list) {
     }
     size_t length = strlen(list);
     size_t start = length > 0 ? length + strlen(", ") : 0;
-    if (start + name.length > INSTAR_MAX_KEYS_LENGTH) {
+    if (start + name.length > INSTAR_MAX_KEY_LIST_BYTES) {
         return json_fail(reader, key->offset, "a list of keys holds at most %d bytes",
-                         INSTAR_MAX_KEYS_LENGTH);
+                         INSTAR_MAX_KEY_LIST_BYTES);
     }
     memcpy(list + length, ", ", start - length);
     memcpy(list + start, name.data, name.length);
@@ -82,7 +82,7 @@ static bool read_one(json_reader *reader, const json_token *name, input_kind kin
                      input_names *names) {
     named_input input = {0};
     if ((name->kind != JSON_KEY && name->kind != JSON_STRING) ||
-        name->text.length > INSTAR_MAX_INPUT_NAME ||
+        name->text.length > INSTAR_MAX_INPUT_NAME_BYTES ||
         memchr(name->text.data, '\0', name->text.length)) {
         return json_fail_expected(reader, name, "a name of at most 63 bytes");
     }

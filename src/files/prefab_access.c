@@ -203,7 +203,8 @@ static bool add_mark(instar_engine *engine, uint32_t owner, prefab_mark mark) {
     return is_stored;
 }
 
-bool instar_prefab_override(instar_engine *engine, instar_component component, const char *field) {
+bool instar_prefab_add_override(instar_engine *engine, instar_component component,
+                                const char *field) {
     static const char action[] = "override a field";
     component_place place = component_resolve(engine, component, action);
     if (!place.type || !engine_check_unsealed(engine, action) ||

@@ -85,10 +85,10 @@ static void read_names(byte_reader *bytes, recording_entry *entry) {
     entry->as.names.button_count = read_at_most(bytes, INSTAR_MAX_BUTTONS);
     entry->as.names.axis_count = read_at_most(bytes, INSTAR_MAX_AXES);
     for (size_t i = 0; i < entry->as.names.button_count; i++) {
-        entry->as.names.buttons[i] = read_checked_text(bytes, INSTAR_MAX_INPUT_NAME);
+        entry->as.names.buttons[i] = read_checked_text(bytes, INSTAR_MAX_INPUT_NAME_BYTES);
     }
     for (size_t i = 0; i < entry->as.names.axis_count; i++) {
-        entry->as.names.axes[i] = read_checked_text(bytes, INSTAR_MAX_INPUT_NAME);
+        entry->as.names.axes[i] = read_checked_text(bytes, INSTAR_MAX_INPUT_NAME_BYTES);
     }
 }
 

@@ -108,12 +108,6 @@ void *instar_game_save_bytes(instar_engine *engine, size_t *size) {
     return file.data;
 }
 
-void instar_game_free_bytes(instar_engine *engine, void *bytes) {
-    if (engine) {
-        memory_free(&engine->allocator, bytes);
-    }
-}
-
 bool instar_game_save_file(instar_engine *engine, const char *path) {
     static const char action[] = "save the game";
     if (!engine_check_idle(engine, action) || !engine_check_pointer(engine, path, action, "path")) {

@@ -88,12 +88,6 @@ char *instar_scene_save_text(instar_engine *engine, instar_scene scene, size_t *
     return scene_save_as(engine, scene, "a scene", length);
 }
 
-void instar_text_free(instar_engine *engine, char *text) {
-    if (engine) {
-        memory_free(engine_allocator(engine), text);
-    }
-}
-
 bool instar_scene_save_file(instar_engine *engine, instar_scene scene, const char *path) {
     text_buffer text = {0};
     if (!save(engine, scene, path, &text)) {

@@ -124,7 +124,7 @@ bool instar_inspector_poll(instar_inspector *inspector) {
     instar_editor_poll(inspector->serving.editor);
     http_server_poll(inspector->server, POLL_SECONDS);
     inspector->is_polling = false;
-    return instar_editor_get_status(inspector->serving.editor).state == INSTAR_PLAYING;
+    return instar_editor_get_status(inspector->serving.editor).state == INSTAR_EDITOR_PLAYING;
 }
 
 const char *instar_inspector_link(const instar_inspector *inspector) {

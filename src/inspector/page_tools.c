@@ -126,7 +126,7 @@ static bool page_script(tool_call *call) {
     if (is_text) {
         json_put_string(call->result, "source", source);
     }
-    instar_text_free(call->engine, source);
+    instar_free(call->engine, source);
     return is_text || tool_fail(call, "%s is not UTF-8, so saving it here would change it", path);
 }
 

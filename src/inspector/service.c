@@ -30,8 +30,8 @@ extern const embedded_file inspector_page[];
 
 /* Tells the page how long to wait before it asks this again, so that it keeps to its share. */
 static void ask_for_rest(service *serving, http_response *response, double cost, double share) {
-    if (instar_editor_get_status(serving->editor).state == INSTAR_PLAYING) {
-        size_t objects = instar_engine_object_count(instar_editor_engine(serving->editor));
+    if (instar_editor_get_status(serving->editor).state == INSTAR_EDITOR_PLAYING) {
+        size_t objects = instar_object_count(instar_editor_engine(serving->editor));
         share *= objects <= SMALL_WORLD ? SMALL_WORLD_TIMES : 1;
         cost += SOCKET_SECONDS + (double)response->body.length * BYTE_SECONDS;
         double seconds = fmin(cost / share, LONGEST_REST_SECONDS);
@@ -65,7 +65,7 @@ static void answer_with_picture(service *serving, const json_node *given, http_r
                    json_number_or(json_member(given, "top"), 0)},
         .selected = page_object(engine, json_member(given, "selected")),
         .has_markers = json_bool_or(json_member(given, "markers"), false),
-        .is_playing = status.state == INSTAR_PLAYING,
+        .is_playing = status.state == INSTAR_EDITOR_PLAYING,
     };
     response->content_type = "application/octet-stream";
     double cost = picture_write(&serving->pictures, engine, &wanted, &response->body);

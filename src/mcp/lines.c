@@ -34,7 +34,7 @@ size_t mcp_lines_take(mcp_lines *lines, instar_text bytes) {
     text_buffer_clear(&lines->answer);
     const char *end = memchr(bytes.data, '\n', bytes.length);
     size_t length = end ? (size_t)(end - bytes.data) : bytes.length;
-    lines->is_too_long |= length > INSTAR_MAX_TOOL_REQUEST - lines->line.length;
+    lines->is_too_long |= length > INSTAR_MAX_TOOL_REQUEST_BYTES - lines->line.length;
     id_scan_feed(&lines->scan, (instar_text){bytes.data, length});
     if (!lines->is_too_long) {
         text_append_bytes(&lines->line, bytes.data, length);

@@ -191,7 +191,7 @@ static void refuse_unread(const id_scan *scan, const reason *why, mcp_error code
 void mcp_refuse_too_long(const id_scan *scan, text_buffer *answer) {
     reason why;
     refuse(&why, INSTAR_ERROR_LIMIT, "the message is longer than the limit, %d bytes",
-           INSTAR_MAX_TOOL_REQUEST);
+           INSTAR_MAX_TOOL_REQUEST_BYTES);
     refuse_unread(scan, &why, MCP_ERROR_REQUEST, answer);
 }
 
@@ -199,7 +199,7 @@ mcp_outcome mcp_handle(instar_tools *tools, instar_text message, const mcp_heade
                        text_buffer *answer) {
     text_buffer_clear(answer);
     id_scan scan = {0};
-    if (message.length > INSTAR_MAX_TOOL_REQUEST) {
+    if (message.length > INSTAR_MAX_TOOL_REQUEST_BYTES) {
         id_scan_feed(&scan, message);
         mcp_refuse_too_long(&scan, answer);
         return MCP_BAD_REQUEST;

@@ -24,7 +24,7 @@ typedef enum mcp_outcome {
 mcp_outcome mcp_handle(instar_tools *tools, instar_text message, const mcp_headers *headers,
                        text_buffer *answer);
 
-/* What mcp_handle answers to a message that is longer than INSTAR_MAX_TOOL_REQUEST. */
+/* What mcp_handle answers to a message that is longer than INSTAR_MAX_TOOL_REQUEST_BYTES. */
 void mcp_refuse_too_long(const id_scan *scan, text_buffer *answer);
 
 /* What to send in place of an answer that has failed. */

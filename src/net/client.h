@@ -50,7 +50,7 @@ typedef struct lead_control {
 /* The server's buttons or axes, and where each is among the client's. */
 typedef struct input_map {
     uint32_t count;
-    char names[INSTAR_MAX_BUTTONS][INSTAR_MAX_INPUT_NAME + 1];
+    char names[INSTAR_MAX_BUTTONS][INSTAR_MAX_INPUT_NAME_BYTES + 1];
     uint32_t places[INSTAR_MAX_BUTTONS]; /* NO_INDEX for one that it does not have */
 } input_map;
 

@@ -8,7 +8,7 @@ enum {
     KEY_DIGITS = INSTAR_JOIN_KEY_TEXT_SIZE - 1,
 };
 
-bool instar_join_key_create(instar_engine *engine, instar_join_key *key) {
+bool instar_join_key_generate(instar_engine *engine, instar_join_key *key) {
     static const char action[] = "create a join key";
     if (!engine_check_pointer(engine, key, action, "key")) {
         return false;
@@ -21,8 +21,8 @@ bool instar_join_key_create(instar_engine *engine, instar_join_key *key) {
     return true;
 }
 
-bool instar_join_key_to_text(instar_engine *engine, const instar_join_key *key,
-                             char text[INSTAR_JOIN_KEY_TEXT_SIZE]) {
+bool instar_join_key_format(instar_engine *engine, const instar_join_key *key,
+                            char text[INSTAR_JOIN_KEY_TEXT_SIZE]) {
     static const char action[] = "write a join key";
     return engine_check_pointer(engine, key, action, "key") &&
            engine_check_pointer(engine, text, action, "text") &&
@@ -35,8 +35,8 @@ static bool is_padding(char byte) {
     return memchr(padding, byte, sizeof padding) != NULL;
 }
 
-bool instar_join_key_from_text(instar_engine *engine, const char *text, size_t length,
-                               instar_join_key *key) {
+bool instar_join_key_parse(instar_engine *engine, const char *text, size_t length,
+                           instar_join_key *key) {
     static const char action[] = "read a join key";
     if (!engine_check_pointer(engine, text, action, "text") ||
         !engine_check_pointer(engine, key, action, "key")) {

@@ -80,7 +80,7 @@ static int axis(lua_State *lua) {
 static int is_present(lua_State *lua) {
     scripts *host = scripts_enter_scene(lua, "Input.isPresent");
     uint32_t player = input_check_player(host, lua, 1, "Input.isPresent");
-    lua_pushboolean(lua, instar_input_get(host->engine, player).is_present);
+    lua_pushboolean(lua, instar_input_get_command(host->engine, player).is_present);
     return 1;
 }
 

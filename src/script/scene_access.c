@@ -25,7 +25,7 @@ static instar_scene check_loaded(scripts *host, lua_State *lua, int index, const
         return scene;
     }
     suggestion search = {.typed = marshal_text(lua, index)};
-    while ((scene = instar_engine_next_scene(engine, scene)).id != 0) {
+    while ((scene = instar_scene_next(engine, scene)).id != 0) {
         suggestion_offer(&search, instar_scene_name(engine, scene));
     }
     reason why;
@@ -91,7 +91,7 @@ static int list(lua_State *lua) {
     instar_engine *engine = scripts_enter_scene(lua, "Scene.list")->engine;
     instar_scene scene = {0};
     lua_newtable(lua);
-    for (int position = 1; (scene = instar_engine_next_scene(engine, scene)).id != 0; position++) {
+    for (int position = 1; (scene = instar_scene_next(engine, scene)).id != 0; position++) {
         lua_pushstring(lua, instar_scene_name(engine, scene));
         lua_rawseti(lua, -2, position);
     }

@@ -111,7 +111,7 @@ static int save(lua_State *lua) {
     }
     *cell = text;
     int status = lua_pcall(lua, 1, 1, 0);
-    instar_text_free(host->engine, text);
+    instar_free(host->engine, text);
     return status == LUA_OK ? 1 : lua_error(lua);
 }
 
@@ -138,8 +138,7 @@ static int free_snapshot(lua_State *lua) {
 static int snapshot(lua_State *lua) {
     scripts *host = enter_host(lua, "take a snapshot");
     /* The collector cannot see what snapshots weigh, so it is told. */
-    lua_gc(lua, LUA_GCSTEP,
-           (int)(instar_engine_object_count(host->engine) / OBJECTS_IN_A_KILOBYTE));
+    lua_gc(lua, LUA_GCSTEP, (int)(instar_object_count(host->engine) / OBJECTS_IN_A_KILOBYTE));
     instar_snapshot **held = lua_newuserdata(lua, sizeof(instar_snapshot *));
     *held = NULL;
     luaL_setmetatable(lua, SNAPSHOT_TYPE);

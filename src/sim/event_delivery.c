@@ -242,7 +242,7 @@ bool instar_event_broadcast(instar_engine *engine, instar_event event,
     return send(engine, event, NULL, values, count, 0);
 }
 
-bool instar_event_send_to_player(instar_engine *engine, uint32_t player, instar_event event,
+bool instar_event_send_to_player(instar_engine *engine, instar_event event, uint32_t player,
                                  instar_object target, const instar_event_value *values,
                                  size_t count) {
     if (player < 1 || player > INSTAR_MAX_PLAYERS) {

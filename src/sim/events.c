@@ -199,7 +199,7 @@ void events_commit(instar_engine *engine, const event_change *changes, size_t co
     }
 }
 
-instar_event instar_event_define(instar_engine *engine, const instar_event_desc *desc) {
+instar_event instar_event_register(instar_engine *engine, const instar_event_desc *desc) {
     static const char action[] = "define an event";
     if (!engine_check_idle(engine, action) || !engine_check_pointer(engine, desc, action, "desc")) {
         return (instar_event){0};
@@ -230,17 +230,17 @@ instar_event instar_event_find(const instar_engine *engine, const char *name) {
     if (!engine || !name) {
         return (instar_event){0};
     }
-    instar_event event = instar_engine_event_at(engine, place_by_name(events_of(engine), name));
+    instar_event event = instar_event_at(engine, place_by_name(events_of(engine), name));
     bool matches = event.id != 0 && strcmp(name_of(events_of(engine), event.id), name) == 0;
     return matches ? event : (instar_event){0};
 }
 
-size_t instar_engine_event_count(const instar_engine *engine) {
+size_t instar_event_count(const instar_engine *engine) {
     return engine ? events_of(engine)->by_name.count : 0;
 }
 
-instar_event instar_engine_event_at(const instar_engine *engine, size_t index) {
-    bool exists = index < instar_engine_event_count(engine);
+instar_event instar_event_at(const instar_engine *engine, size_t index) {
+    bool exists = index < instar_event_count(engine);
     return (instar_event){exists ? events_of(engine)->by_name.items[index] : 0};
 }
 

@@ -9,7 +9,7 @@ static input_table *input_of(const instar_engine *engine) {
     return &sim_of(engine)->input;
 }
 
-bool instar_input_define_button(instar_engine *engine, const instar_button_desc *desc) {
+bool instar_input_register_button(instar_engine *engine, const instar_button_desc *desc) {
     static const char action[] = "define a button";
     reason why;
     return engine_check_no_callback(engine, action) &&
@@ -18,7 +18,7 @@ bool instar_input_define_button(instar_engine *engine, const instar_button_desc 
             engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
 }
 
-bool instar_input_define_axis(instar_engine *engine, const instar_axis_desc *desc) {
+bool instar_input_register_axis(instar_engine *engine, const instar_axis_desc *desc) {
     static const char action[] = "define an axis";
     reason why;
     return engine_check_no_callback(engine, action) &&
@@ -203,7 +203,7 @@ void input_show_sum(input_table *input, const player_command *commands, size_t c
     }
 }
 
-instar_input_command instar_input_get(instar_engine *engine, uint32_t player) {
+instar_input_command instar_input_get_command(instar_engine *engine, uint32_t player) {
     return check_player(engine, player, "read input") ? input_of(engine)->current[player - 1]
                                                       : (instar_input_command){0};
 }

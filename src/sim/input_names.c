@@ -62,15 +62,15 @@ bool input_names_find(const input_names *names, input_kind kind, const char *nam
     return false;
 }
 
-static bool copy_keys(char copy[INSTAR_MAX_KEYS_LENGTH + 1], const char *keys, reason *why) {
+static bool copy_keys(char copy[INSTAR_MAX_KEY_LIST_BYTES + 1], const char *keys, reason *why) {
     size_t length = keys ? strlen(keys) : 0;
     size_t count = 1;
     for (size_t i = 0; i < length; i++) {
         count += keys[i] == KEY_SEPARATOR[0];
     }
-    if (length > INSTAR_MAX_KEYS_LENGTH || count > INSTAR_MAX_INPUT_KEYS) {
+    if (length > INSTAR_MAX_KEY_LIST_BYTES || count > INSTAR_MAX_INPUT_KEYS) {
         return refuse(why, INSTAR_ERROR_LIMIT, "a list holds at most %d keys in %d bytes",
-                      INSTAR_MAX_INPUT_KEYS, INSTAR_MAX_KEYS_LENGTH);
+                      INSTAR_MAX_INPUT_KEYS, INSTAR_MAX_KEY_LIST_BYTES);
     }
     if (utf8_valid_length(keys, length) != length) {
         return refuse(why, INSTAR_ERROR_ARGUMENT, "the keys are not valid UTF-8");
@@ -84,9 +84,9 @@ static bool add(input_names *names, input_kind kind, const char *name, named_inp
     if (!name_check(name, "its name", why) || refuse_other_kind(names, kind, name, why)) {
         return false;
     }
-    if (strlen(name) > INSTAR_MAX_INPUT_NAME) {
+    if (strlen(name) > INSTAR_MAX_INPUT_NAME_BYTES) {
         return refuse(why, INSTAR_ERROR_LIMIT, "its name is longer than %d bytes",
-                      INSTAR_MAX_INPUT_NAME);
+                      INSTAR_MAX_INPUT_NAME_BYTES);
     }
     bool is_button = kind == INPUT_BUTTON;
     uint32_t limit = is_button ? INSTAR_MAX_BUTTONS : INSTAR_MAX_AXES;
@@ -154,10 +154,10 @@ instar_axis_desc input_names_axis(const input_names *names, size_t index) {
 
 /* The form in which two names of a key compare. It points into `buffer`. */
 static const char *plain_key(const char *key, size_t length,
-                             char buffer[INSTAR_MAX_KEYS_LENGTH + 1]) {
+                             char buffer[INSTAR_MAX_KEY_LIST_BYTES + 1]) {
     static const char *const prefixes[] = {"key", "digit", "arrow"};
     size_t kept = 0;
-    for (size_t i = 0; i < length && kept < INSTAR_MAX_KEYS_LENGTH; i++) {
+    for (size_t i = 0; i < length && kept < INSTAR_MAX_KEY_LIST_BYTES; i++) {
         if (key[i] != ' ') {
             buffer[kept++] = (char)(key[i] >= 'A' && key[i] <= 'Z' ? key[i] - 'A' + 'a' : key[i]);
         }
@@ -173,8 +173,8 @@ static const char *plain_key(const char *key, size_t length,
 }
 
 uint8_t key_list_match(const char *list, const char *key) {
-    char wanted_buffer[INSTAR_MAX_KEYS_LENGTH + 1];
-    char listed_buffer[INSTAR_MAX_KEYS_LENGTH + 1];
+    char wanted_buffer[INSTAR_MAX_KEY_LIST_BYTES + 1];
+    char listed_buffer[INSTAR_MAX_KEY_LIST_BYTES + 1];
     const char *wanted = plain_key(key, strlen(key), wanted_buffer);
     unsigned places = 0;
     for (unsigned bit = 1; *list != '\0' && *wanted != '\0'; bit <<= 1) {

@@ -13,10 +13,10 @@ typedef enum input_kind {
 } input_kind;
 
 typedef struct named_input {
-    char name[INSTAR_MAX_INPUT_NAME + 1];
-    char keys[INSTAR_MAX_KEYS_LENGTH + 1];          /* for an axis, the positive ones */
-    char negative_keys[INSTAR_MAX_KEYS_LENGTH + 1]; /* only for an axis */
-    float range;                                    /* only for an axis */
+    char name[INSTAR_MAX_INPUT_NAME_BYTES + 1];
+    char keys[INSTAR_MAX_KEY_LIST_BYTES + 1];          /* for an axis, the positive ones */
+    char negative_keys[INSTAR_MAX_KEY_LIST_BYTES + 1]; /* only for an axis */
+    float range;                                       /* only for an axis */
 } named_input;
 
 /* Zeroed, it is empty. */

@@ -32,7 +32,7 @@ static bool add_native(instar_engine *engine, const component_type *type,
     return ARRAY_PUSH(&engine->allocator, &methods->natives, added) || refuse_out_of_memory(why);
 }
 
-bool instar_method_add(instar_engine *engine, const instar_method_desc *desc) {
+bool instar_method_register(instar_engine *engine, const instar_method_desc *desc) {
     static const char action[] = "add a method";
     const component_type *type =
         engine_check_unsealed(engine, action) && engine_check_pointer(engine, desc, action, "desc")

@@ -18,7 +18,7 @@ static void announce_changes(instar_engine *engine, double seconds, void *user) 
         bool is_present = player <= input->player_count && input->current[player - 1].is_present;
         if (is_present != player_set_has(&players->joined, player)) {
             player_set_flip(&players->joined, player);
-            const instar_event_value value = {"player", instar_value_unsigned(player), 0};
+            const instar_event_value value = {"player", 0, instar_value_unsigned(player)};
             const char *name = is_present ? INSTAR_PLAYER_JOINED : INSTAR_PLAYER_LEFT;
             instar_event_broadcast(engine, instar_event_find(engine, name), &value, 1);
         }
@@ -80,7 +80,7 @@ static bool define_event(instar_engine *engine, const char *name, const char *de
         .name = "player", .kind = INSTAR_U16, .description = "The player's number, from 1."};
     const instar_event_desc desc = {
         .name = name, .fields = &player, .field_count = 1, .description = description};
-    return instar_event_define(engine, &desc).id != 0;
+    return instar_event_register(engine, &desc).id != 0;
 }
 
 bool players_attach(instar_engine *engine) {

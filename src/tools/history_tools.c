@@ -16,7 +16,7 @@ enum {
 
 static bool read_range(tool_call *call, instar_editor_status *status) {
     *status = instar_editor_get_status(call->editor);
-    if (status->state == INSTAR_EDITING) {
+    if (status->state == INSTAR_EDITOR_EDITING) {
         return tool_fail(call, "there is a history only in play; call play_step or play_start");
     }
     return status->has_history || tool_fail(call, "this game keeps no history");

@@ -97,9 +97,10 @@ static const json_node *define(instar_tools *tools, const host_function *functio
 static bool check_desc(const instar_tool_desc *desc, reason *why) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     size_t length = desc->name ? strspn(desc->name, letters) : 0;
-    if (length == 0 || length > INSTAR_MAX_TOOL_NAME || desc->name[length] != '\0') {
+    if (length == 0 || length > INSTAR_MAX_TOOL_NAME_BYTES || desc->name[length] != '\0') {
         return refuse(why, INSTAR_ERROR_ARGUMENT,
-                      "a name is up to %d letters, digits and underscores", INSTAR_MAX_TOOL_NAME);
+                      "a name is up to %d letters, digits and underscores",
+                      INSTAR_MAX_TOOL_NAME_BYTES);
     }
     return (unsigned)desc->effect <= INSTAR_TOOL_READS ||
            refuse(why, INSTAR_ERROR_ARGUMENT, "`effect` is no instar_tool_effect");
@@ -140,7 +141,7 @@ static bool add(instar_tools *tools, const instar_tool_desc *desc, reason *why) 
     return false;
 }
 
-bool instar_tools_add(instar_tools *tools, const instar_tool_desc *desc) {
+bool instar_tools_register(instar_tools *tools, const instar_tool_desc *desc) {
     if (!tools || !engine_check_pointer(tools->engine, desc, "add a tool", "desc")) {
         return false;
     }

@@ -8,8 +8,8 @@
 bool tool_put_play_state(tool_call *call) {
     json_writer *json = call->result;
     instar_editor_status status = instar_editor_get_status(call->editor);
-    json_put_string(json, "mode", status.state == INSTAR_EDITING ? "edit" : "play");
-    json_put_flag(json, "paused", status.state == INSTAR_PAUSED);
+    json_put_string(json, "mode", status.state == INSTAR_EDITOR_EDITING ? "edit" : "play");
+    json_put_flag(json, "paused", status.state == INSTAR_EDITOR_PAUSED);
     json_put_unsigned(json, "tick", status.tick);
     if (status.has_history) {
         json_put_object(json, "history");
@@ -30,7 +30,7 @@ static bool play_start(tool_call *call) {
 }
 
 static bool play_pause(tool_call *call) {
-    if (instar_editor_get_status(call->editor).state == INSTAR_EDITING) {
+    if (instar_editor_get_status(call->editor).state == INSTAR_EDITOR_EDITING) {
         return tool_fail(call, "the game is not playing; call play_start or play_step");
     }
     return conclude(call, json_bool_or(tool_argument(call, "paused"), true)

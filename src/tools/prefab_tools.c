@@ -93,7 +93,7 @@ static bool create(tool_call *call) {
     }
     json_put_string(call->result, "prefab", name);
     return instar_editor_save_prefab(call->editor, object, name,
-                                     tool_flag(call, "overwrite") ? INSTAR_OVERWRITE : 0) ||
+                                     tool_flag(call, "overwrite") ? INSTAR_FILE_OVERWRITE : 0) ||
            tool_fail_unless_asked(call, "conflict", " (pass \"overwrite\": true to replace it)");
 }
 

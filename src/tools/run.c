@@ -119,9 +119,9 @@ static void add_picture(text_buffer *object, const text_buffer *png) {
 static bool parse_and_run(instar_tools *tools, const tool *chosen, instar_text arguments,
                           tool_reply *reply) {
     reason why;
-    if (arguments.length > INSTAR_MAX_TOOL_REQUEST) {
+    if (arguments.length > INSTAR_MAX_TOOL_REQUEST_BYTES) {
         refuse(&why, INSTAR_ERROR_LIMIT, "the arguments are longer than the limit, %d bytes",
-               INSTAR_MAX_TOOL_REQUEST);
+               INSTAR_MAX_TOOL_REQUEST_BYTES);
         write_refusal(&reply->json, why.text);
         return false;
     }

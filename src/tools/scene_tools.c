@@ -14,7 +14,7 @@ static void put_scenes(tool_call *call, const instar_editor_status *status) {
     json_writer *json = call->result;
     size_t count = 0;
     json_put_array(json, "scenes");
-    for (instar_scene scene = {0}; (scene = instar_engine_next_scene(engine, scene)).id != 0;) {
+    for (instar_scene scene = {0}; (scene = instar_scene_next(engine, scene)).id != 0;) {
         if (count++ >= PAGE_ITEMS) {
             continue;
         }
@@ -63,7 +63,7 @@ static bool use_file(tool_call *call, const char *name,
                      bool (*act)(instar_editor *editor, const char *path, uint32_t flags),
                      uint32_t flags, const char *flag, const char *advice) {
     char path[PLATFORM_PATH_SIZE];
-    if (instar_editor_get_status(call->editor).state != INSTAR_EDITING) {
+    if (instar_editor_get_status(call->editor).state != INSTAR_EDITOR_EDITING) {
         return tool_fail(call, "scenes are opened and saved in edit mode; call play_stop first, "
                                "after play_keep for any value that should outlast it");
     }
@@ -81,8 +81,8 @@ static bool use_file(tool_call *call, const char *name,
 }
 
 static bool scene_open(tool_call *call) {
-    uint32_t flags = (tool_flag(call, "discard") ? INSTAR_DISCARD_EDITS : 0) |
-                     (tool_flag(call, "create") ? INSTAR_NEW_SCENE : 0);
+    uint32_t flags = (tool_flag(call, "discard") ? INSTAR_FILE_DISCARD_EDITS : 0) |
+                     (tool_flag(call, "create") ? INSTAR_FILE_CREATE : 0);
     return use_file(call, tool_text(call, "scene"), instar_editor_open_scene, flags, "unsaved",
                     " (call scene_save first, or pass \"discard\": true)") ||
            (strstr(text_buffer_text(&call->failure->message), "no such file") &&
@@ -91,7 +91,7 @@ static bool scene_open(tool_call *call) {
 
 static bool scene_save(tool_call *call) {
     return use_file(call, tool_text(call, "as"), instar_editor_save_scene,
-                    tool_flag(call, "overwrite") ? INSTAR_OVERWRITE : 0, "conflict",
+                    tool_flag(call, "overwrite") ? INSTAR_FILE_OVERWRITE : 0, "conflict",
                     " (pass another name as \"as\", or \"overwrite\": true to replace the file)");
 }
 

@@ -54,7 +54,7 @@ static bool script_list(tool_call *call) {
     return page_end(&list);
 }
 
-/* Free it with instar_text_free. */
+/* Free it with instar_free. */
 static char *read_text(tool_call *call, const char *path) {
     size_t length = 0;
     char *source = instar_editor_read_script(call->editor, path, &length);
@@ -62,7 +62,7 @@ static char *read_text(tool_call *call, const char *path) {
         tool_fail(call, "%s (script_list lists the scripts)", instar_last_error(call->engine));
     } else if (strlen(source) < length) {
         tool_fail(call, "%s holds a zero byte, as UTF-16 does; save it as UTF-8", path);
-        instar_text_free(call->engine, source);
+        instar_free(call->engine, source);
         return NULL;
     }
     return source;
@@ -72,7 +72,7 @@ static bool script_read(tool_call *call) {
     char path[PLATFORM_PATH_SIZE];
     char *source = read_path(call, path) ? read_text(call, path) : NULL;
     bool is_done = source && page_text(call, "source", (instar_text){source, strlen(source)});
-    instar_text_free(call->engine, source);
+    instar_free(call->engine, source);
     return is_done;
 }
 
@@ -121,7 +121,7 @@ static bool script_write(tool_call *call) {
     text_buffer text = {.allocator = engine_allocator(call->engine)};
     bool is_done = (current || !text_change_is_partial(call)) &&
                    text_change_make(call, current, &text) && write_text(call, path, &text);
-    instar_text_free(call->engine, current);
+    instar_free(call->engine, current);
     text_buffer_free(&text);
     return is_done;
 }
@@ -166,7 +166,7 @@ static bool script_api(tool_call *call) {
     bool is_done = text.failed ? tool_fail_out_of_memory(call)
                                : page_text(call, "text", (instar_text){text.data, text.length});
     text_buffer_free(&text);
-    instar_text_free(call->engine, declarations);
+    instar_free(call->engine, declarations);
     return is_done;
 }
 

@@ -100,7 +100,7 @@ static bool walk_from(listing *walk, instar_object object) {
 
 static bool walk_scenes(listing *walk) {
     instar_engine *engine = walk->call->engine;
-    for (instar_scene scene = {0}; (scene = instar_engine_next_scene(engine, scene)).id != 0;) {
+    for (instar_scene scene = {0}; (scene = instar_scene_next(engine, scene)).id != 0;) {
         if ((walk->scene.id == 0 || walk->scene.id == scene.id) &&
             !walk_from(walk, instar_scene_first_root(engine, scene))) {
             return false;
@@ -156,7 +156,7 @@ static bool write_match(listing *walk, instar_object object, size_t depth) {
 
 static bool walk_near(listing *walk, const json_node *point) {
     tool_call *call = walk->call;
-    instar_found found = {.capacity = instar_engine_object_count(call->engine)};
+    instar_found found = {.capacity = instar_object_count(call->engine)};
     found.objects =
         memory_allocate(engine_allocator(call->engine), found.capacity * sizeof *found.objects);
     if (!found.objects) {

@@ -67,7 +67,7 @@ static bool take_steps(tool_call *call, bool is_undo) {
     if (steps > available) {
         tool_fail(call, "there %s %zu step%s to %s", available == 1 ? "is" : "are", available,
                   available == 1 ? "" : "s", verb);
-        return status.state != INSTAR_EDITING &&
+        return status.state != INSTAR_EDITOR_EDITING &&
                tool_advise(call, " since play began; for earlier edits call play_stop first, and "
                                  "to turn time back call history_seek");
     }

@@ -52,7 +52,7 @@ static bool add_shape(capture *shot, const instar_drawn *drawn, const instar_sha
 static bool gather_shapes(capture *shot) {
     instar_engine *engine = shot->call->engine;
     instar_type shape_type = instar_engine_component_type(engine, INSTAR_SHAPE);
-    instar_drawn_list list = {.capacity = instar_engine_object_count(engine)};
+    instar_drawn_list list = {.capacity = instar_object_count(engine)};
     list.items = memory_allocate(shot->allocator, list.capacity * sizeof *list.items);
     bool is_good = list.items && instar_transform_drawn_all(engine, &list);
     for (size_t i = 0; is_good && i < list.count; i++) {

@@ -149,7 +149,7 @@ static void expect_overlaps(engine_fixture *fixture, const overlap_case *cases, 
             {each->x, each->y, 0}, {0, 0, sinf(half_turn), cosf(half_turn)}, {1, 1, 1}};
         instar_found found = {0};
         assert_true(
-            instar_space_overlap_shape(fixture->engine, &shape, &world, everything, &found));
+            instar_space_overlapping_shape(fixture->engine, &shape, &world, everything, &found));
         if (found.total != each->overlaps) {
             fail_msg("case %td found %zu", each - cases, found.total);
         }
@@ -215,8 +215,8 @@ static void bad_arguments_are_refused(void **state) {
     assert_refused(fixture, instar_space_overlapping(engine, bare, (instar_type){0}, &found),
                    INSTAR_ERROR_REFUSED, "\"thing\" has no Shape");
     assert_refused(fixture,
-                   instar_space_overlap_shape(engine, &(instar_shape){.kind = INSTAR_SHAPE_BOX},
-                                              &(instar_transform){0}, everything, &found),
+                   instar_space_overlapping_shape(engine, &(instar_shape){.kind = INSTAR_SHAPE_BOX},
+                                                  &(instar_transform){0}, everything, &found),
                    INSTAR_ERROR_ARGUMENT, "rotation that is not zero");
 }
 

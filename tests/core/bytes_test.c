@@ -150,10 +150,10 @@ static void schema_reads_back_as_the_same_bytes(void **state) {
                    .default_value = instar_value_string("angry")},
                   {.name = "foe", .kind = INSTAR_COMPONENT, .refers_to = "game.all"},
                   {.name = "bag", .kind = INSTAR_ANY, .default_value = make_table(fixture)}));
-    for (size_t i = 0; i < instar_engine_type_count(engine); i++) {
+    for (size_t i = 0; i < instar_type_count(engine); i++) {
         byte_writer first = {.allocator = &plain};
         byte_writer second = {.allocator = &plain};
-        schema_write(engine, &first, instar_schema(engine, instar_engine_type_at(engine, i)));
+        schema_write(engine, &first, instar_schema(engine, instar_type_at(engine, i)));
         for (size_t length = 0; length <= first.length; length++) {
             byte_reader reader = byte_reader_of(first.data, length);
             recorded_schema recorded;

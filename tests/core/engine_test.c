@@ -32,9 +32,9 @@ static void scenes_are_listed_and_another_takes_over_as_the_active_one(void **st
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
     instar_scene second = instar_scene_create(engine, "second");
-    assert_same(instar_engine_next_scene(engine, (instar_scene){0}), fixture->scene);
-    assert_same(instar_engine_next_scene(engine, fixture->scene), second);
-    assert_false(instar_engine_next_scene(engine, second).id);
+    assert_same(instar_scene_next(engine, (instar_scene){0}), fixture->scene);
+    assert_same(instar_scene_next(engine, fixture->scene), second);
+    assert_false(instar_scene_next(engine, second).id);
     assert_same(instar_engine_active_scene(engine), fixture->scene);
     instar_object kept = instar_object_create(engine, second, "kept");
     fixture_object(fixture, "lost");
@@ -125,7 +125,7 @@ static void bad_groups_and_spawns_are_refused(void **state) {
                    INSTAR_ERROR_REFUSED, "given twice");
     assert_refused(fixture, instar_object_spawn(engine, fixture->scene, "x", types + 2, 2).id,
                    INSTAR_ERROR_HANDLE, "component type");
-    assert_int_equal(instar_engine_object_count(engine), 0);
+    assert_int_equal(instar_object_count(engine), 0);
 }
 
 int main(void) {

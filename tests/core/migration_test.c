@@ -264,7 +264,7 @@ static void migrate_cannot_change_the_world(void **state) {
     fixture_spawn(fixture, NULL, DEFINE(fixture, .name = "unit"));
     DEFINE(fixture, .name = "unit", .version = 1, .migrate = try_to_spawn, .user = fixture);
     assert_int_equal(fixture->logged[INSTAR_LOG_ERROR], 1);
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
 }
 
 /* Old and new pages hold different numbers of rows, and fields of every size move. */

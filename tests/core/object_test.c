@@ -51,14 +51,14 @@ static void hooks_may_destroy_their_parent(void **state) {
     }
     assert_true(instar_object_destroy(engine, instar_object_first_child(engine, plan.victim)));
     assert_int_equal(plan.calls, 3);
-    assert_int_equal(instar_engine_object_count(engine), 0);
+    assert_int_equal(instar_object_count(engine), 0);
 
     type = DEFINE(plan.fixture, .name = "dud", .on_add = destroy_victim, .user = &plan,
                   REQUIRES(INSTAR_SHAPE));
     plan.victim = fixture_object(plan.fixture, "self");
     assert_false(
         instar_component_is_alive(engine, instar_component_add(engine, plan.victim, type)));
-    assert_int_equal(instar_engine_object_count(engine), 0);
+    assert_int_equal(instar_object_count(engine), 0);
 }
 
 static void hooks_that_spawn_for_ever_are_stopped(void **state) {
@@ -70,7 +70,7 @@ static void hooks_that_spawn_for_ever_are_stopped(void **state) {
     assert_int_equal(instar_last_error_code(engine), INSTAR_ERROR_LIMIT);
     DEFINE(plan.fixture, .name = "weed", .on_remove = spawn_another, .user = &plan);
     assert_true(instar_scene_destroy(engine, plan.fixture->scene));
-    assert_int_equal(instar_engine_object_count(engine), 0);
+    assert_int_equal(instar_object_count(engine), 0);
 }
 
 static void required_components_are_added_and_cannot_be_removed(void **state) {

@@ -59,7 +59,7 @@ static void a_target_in_another_scene_counts_only_if_it_fits(void **state) {
         SCENE_OF("{\"name\": \"t\", \"components\": {\"turret\": {\"prey\": " TARGET_ID "}}}")));
     char *saved = instar_scene_save_text(engine, fixture->scene, NULL);
     assert_contains(saved, TARGET_ID);
-    instar_text_free(engine, saved);
+    instar_free(engine, saved);
 
     instar_component turret =
         instar_object_component(engine, instar_object_find(engine, "t"), type);
@@ -88,7 +88,7 @@ static void running_out_of_memory_in_the_check_loads_nothing(void **state) {
         assert_true(has_failed);
         assert_same(fixture_get(fixture, turret, "wound").as.component, health);
     }
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 int main(void) {

@@ -134,7 +134,7 @@ static void cascade_goes_round_a_cycle_once_and_all_can_be_read(void **state) {
     journal[0] = '\0';
     assert_true(instar_object_destroy(engine, ann));
     assert_string_equal(journal, "-ann>cat -bob>ann -cat>bob ");
-    assert_int_equal(instar_engine_object_count(engine), 1);
+    assert_int_equal(instar_object_count(engine), 1);
     assert_true(instar_object_is_alive(engine, free_again));
 }
 
@@ -160,7 +160,7 @@ static void cascade_down_a_long_chain_takes_no_stack(void **state) {
         }
         removed = 0;
         assert_true(instar_object_destroy(fixture->engine, first));
-        assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+        assert_int_equal(instar_object_count(fixture->engine), 0);
         assert_int_equal(removed, LONG_CHAIN);
     }
 }
@@ -299,7 +299,7 @@ static void replacing_and_cascading_are_all_or_nothing_without_memory(void **sta
         }
     }
     assert_true(failures > 20);
-    assert_int_equal(instar_engine_object_count(engine), 0);
+    assert_int_equal(instar_object_count(engine), 0);
 }
 
 int main(void) {

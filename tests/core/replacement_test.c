@@ -26,10 +26,10 @@ static instar_component spawn_mover(engine_fixture *fixture, double speed) {
 static void same_name_replaces_and_returns_the_same_type(void **state) {
     engine_fixture *fixture = *state;
     instar_type type = fixture_define(fixture, &first_mover);
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     assert_null(instar_schema_last_migration(fixture->engine, type));
     assert_same(fixture_define(fixture, &second_mover), type);
-    assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+    assert_int_equal(instar_type_count(fixture->engine), type_count);
     assert_non_null(instar_schema_field(fixture->engine, type, "jump"));
 }
 

@@ -25,13 +25,13 @@ typedef struct refusal {
 
 static void expect_refusals(engine_fixture *fixture, const refusal *refusals, size_t count,
                             instar_type (*attempt)(instar_engine *, const instar_schema_desc *)) {
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     for (size_t i = 0; i < count; i++) {
         fixture_clear_log(fixture);
         assert_false(attempt(fixture->engine, &refusals[i].desc).id);
         assert_contains(fixture->log, refusals[i].message);
         assert_int_equal(fixture->logged[INSTAR_LOG_ERROR], 1);
-        assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+        assert_int_equal(instar_type_count(fixture->engine), type_count);
     }
 }
 
@@ -187,12 +187,11 @@ static void registration_copies_the_description_and_lists_it(void **state) {
 
     static const char *const names[] = {"Armour",     INSTAR_NETWORKED, INSTAR_PARTICLE_EMITTER,
                                         INSTAR_SHAPE, INSTAR_TRANSFORM, "instar.prefab_link"};
-    assert_int_equal(instar_engine_type_count(engine), 6);
+    assert_int_equal(instar_type_count(engine), 6);
     for (size_t i = 0; i < 6; i++) {
-        assert_string_equal(instar_schema(engine, instar_engine_type_at(engine, i))->name,
-                            names[i]);
+        assert_string_equal(instar_schema(engine, instar_type_at(engine, i))->name, names[i]);
     }
-    assert_false(instar_engine_type_at(engine, 6).id);
+    assert_false(instar_type_at(engine, 6).id);
 }
 
 static void the_most_fields_are_all_found_by_name(void **state) {
@@ -216,7 +215,7 @@ static void the_most_types_work_and_one_more_is_refused(void **state) {
     instar_engine *engine = fixture->engine;
     instar_object object = fixture_object(fixture, NULL);
     instar_component last = {0};
-    for (int i = 0; instar_engine_type_count(engine) < INSTAR_MAX_TYPES; i++) {
+    for (int i = 0; instar_type_count(engine) < INSTAR_MAX_TYPES; i++) {
         char name[16];
         (void)snprintf(name, sizeof name, "t%04d", i);
         last = instar_component_add(engine, object, DEFINE(fixture, .name = name));

@@ -18,12 +18,12 @@ static instar_keypoint evaluate(engine_fixture *fixture, instar_sequence sequenc
 
 static void equal_curves_share_one_entry(void **state) {
     engine_fixture *fixture = *state;
-    size_t before = instar_engine_sequence_count(fixture->engine);
+    size_t before = instar_sequence_count(fixture->engine);
     instar_sequence line = try_line(fixture, 0, 2);
     const instar_keypoint untidy[] = {{-0.0, {-0.0, 7, NAN}, -0.0}, {1, {2, 0, 0, 9}, 0}};
     assert_same(instar_sequence_make(fixture->engine, INSTAR_NUMBER_SEQUENCE, untidy, 2), line);
     assert_int_not_equal(try_line(fixture, 0, 3).id, line.id);
-    assert_int_equal(instar_engine_sequence_count(fixture->engine), before + 2);
+    assert_int_equal(instar_sequence_count(fixture->engine), before + 2);
 }
 
 static void value_and_envelope_are_interpolated_and_clamped(void **state) {
@@ -120,7 +120,7 @@ static void a_sequence_outlives_a_restore_and_is_not_state(void **state) {
 
 static void a_full_registry_refuses_new_curves_and_serves_old_ones(void **state) {
     engine_fixture *fixture = *state;
-    for (int i = 0; instar_engine_sequence_count(fixture->engine) < INSTAR_MAX_SEQUENCES; i++) {
+    for (int i = 0; instar_sequence_count(fixture->engine) < INSTAR_MAX_SEQUENCES; i++) {
         assert_true(try_line(fixture, 0, i).id);
     }
     assert_refused(fixture, try_line(fixture, 0, -1).id, INSTAR_ERROR_LIMIT,
@@ -147,12 +147,12 @@ static void a_host_registers_a_value_type(void **state) {
     engine_fixture *fixture = *state;
     char name[] = "Path";
     instar_value_type desc = {.name = name, .kind = INSTAR_VEC3, .default_value = {0, 5, 0}};
-    assert_true(instar_engine_register_value_type(fixture->engine, &desc));
+    assert_true(instar_value_type_register(fixture->engine, &desc));
     name[0] = 'B';
     instar_sequence flat =
         instar_sequence_or_default(fixture->engine, "Path", (instar_sequence){0});
     instar_sequence_info info = instar_sequence_read(fixture->engine, flat);
-    assert_ptr_equal(info.type, instar_engine_value_type(fixture->engine, "Path"));
+    assert_ptr_equal(info.type, instar_value_type_find(fixture->engine, "Path"));
     assert_int_equal(info.keypoint_count, 2);
     assert_true(info.keypoints[1].value[1] == 5);
 }
@@ -173,7 +173,7 @@ static void a_bad_value_type_is_refused(void **state) {
     };
     engine_fixture *fixture = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_refused(fixture, instar_engine_register_value_type(fixture->engine, &cases[i].desc),
+        assert_refused(fixture, instar_value_type_register(fixture->engine, &cases[i].desc),
                        cases[i].code, cases[i].part);
     }
 }
@@ -187,11 +187,11 @@ static void without_memory_nothing_is_registered(void **state) {
     for (int i = 0; i < TYPES; i++) {
         const char name[] = {'T', (char)('a' + i), 0};
         const instar_value_type desc = {.name = name, .kind = INSTAR_F64};
-        size_t before = instar_engine_sequence_count(fixture->engine);
-        for (size_t nth = 1; !instar_engine_value_type(fixture->engine, name); nth++) {
-            assert_int_equal(instar_engine_sequence_count(fixture->engine), before);
+        size_t before = instar_sequence_count(fixture->engine);
+        for (size_t nth = 1; !instar_value_type_find(fixture->engine, name); nth++) {
+            assert_int_equal(instar_sequence_count(fixture->engine), before);
             counting_allocator_fail_nth(&fixture->memory, nth);
-            bool is_registered = instar_engine_register_value_type(fixture->engine, &desc);
+            bool is_registered = instar_value_type_register(fixture->engine, &desc);
             assert_int_not_equal(is_registered, counting_allocator_recover(&fixture->memory));
             failures += !is_registered;
         }

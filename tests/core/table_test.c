@@ -9,10 +9,10 @@
 #define NUMBER instar_value_number
 #define NIL ((instar_value){0})
 #define TABLE(engine, ...)                                                                         \
-    make((engine), (const instar_entry[]){__VA_ARGS__},                                            \
-         sizeof((const instar_entry[]){__VA_ARGS__}) / sizeof(instar_entry))
+    make((engine), (const instar_table_entry[]){__VA_ARGS__},                                      \
+         sizeof((const instar_table_entry[]){__VA_ARGS__}) / sizeof(instar_table_entry))
 
-static instar_value make(instar_engine *engine, const instar_entry *entries, size_t count) {
+static instar_value make(instar_engine *engine, const instar_table_entry *entries, size_t count) {
     instar_value table;
     assert_true(instar_table_make(engine, entries, count, &table));
     return table;
@@ -61,7 +61,7 @@ static void entries_come_in_order_of_key(void **state) {
               {NUMBER(-2), NUMBER(0)}, {NUMBER(9), NUMBER(1)});
     size_t cursor = 0;
     size_t count = 0;
-    for (instar_entry entry; instar_table_next(engine, table, &cursor, &entry); count++) {
+    for (instar_table_entry entry; instar_table_next(engine, table, &cursor, &entry); count++) {
         assert_true(entry.value.as.number == (double)count);
     }
     assert_int_equal(count, 5);
@@ -87,7 +87,7 @@ static void bad_entries_are_refused_by_their_path(void **state) {
     instar_engine *engine = fixture->engine;
     const instar_value original = TABLE(engine, {TEXT("a"), NUMBER(1)});
     const struct {
-        instar_entry entry;
+        instar_table_entry entry;
         const char *message;
     } cases[] = {
         {{TEXT("x"), NUMBER(INFINITY)}, "at x: inf is not a finite number"},
@@ -106,7 +106,7 @@ static void bad_entries_are_refused_by_their_path(void **state) {
                        INSTAR_ERROR_VALUE, cases[i].message);
         assert_ptr_equal(table.as.any, original.as.any);
     }
-    const instar_entry twice[] = {{TEXT("a"), NUMBER(1)}, {TEXT("a"), NUMBER(2)}};
+    const instar_table_entry twice[] = {{TEXT("a"), NUMBER(1)}, {TEXT("a"), NUMBER(2)}};
     assert_refused(fixture, instar_table_make(engine, twice, 2, &table), INSTAR_ERROR_VALUE,
                    "at a: duplicate key");
     assert_refused(fixture, instar_table_get(engine, NUMBER(1), TEXT("a"), &table),

@@ -91,7 +91,7 @@ char *editor_scene_text(editor_fixture *fixture) {
     char *text = instar_scene_save_text(fixture->engine, editor_status(fixture).scene, NULL);
     assert_done(fixture, text != NULL);
     char *copy = strdup(text ? text : "");
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
     return copy;
 }
 

@@ -49,8 +49,8 @@ static bool write_script(editor_fixture *fixture, const char *path, const char *
 }
 
 static void assert_is_unplayed(editor_fixture *fixture) {
-    assert_int_equal(editor_status(fixture).state, INSTAR_EDITING);
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(editor_status(fixture).state, INSTAR_EDITOR_EDITING);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
     assert_int_equal(read_mover(fixture, "woken"), 0);
     assert_int_equal(read_mover(fixture, "x"), 0);
 }
@@ -58,17 +58,17 @@ static void assert_is_unplayed(editor_fixture *fixture) {
 static void stop_returns_to_before_awake_when_the_game_began_in_play(void **state) {
     editor_fixture *fixture = *state;
     open_game(fixture, INSTAR_MODE_PLAY);
-    assert_int_equal(editor_status(fixture).state, INSTAR_PLAYING);
+    assert_int_equal(editor_status(fixture).state, INSTAR_EDITOR_PLAYING);
     for (int round = 0; round < 2; round++) {
-        assert_true(instar_editor_frame(fixture->editor, 2.0 / 60));
+        assert_true(instar_editor_advance(fixture->editor, 2.0 / 60));
         assert_true(instar_editor_pause(fixture->editor));
-        assert_true(instar_editor_frame(fixture->editor, 2.0 / 60));
+        assert_true(instar_editor_advance(fixture->editor, 2.0 / 60));
         assert_true(instar_editor_step(fixture->editor, 3));
-        assert_int_equal(editor_status(fixture).state, INSTAR_PAUSED);
+        assert_int_equal(editor_status(fixture).state, INSTAR_EDITOR_PAUSED);
         assert_int_equal(read_mover(fixture, "x"), 5);
         assert_int_equal(read_mover(fixture, "woken"), 1);
         assert_done(fixture, instar_editor_stop(fixture->editor));
-        assert_true(instar_editor_frame(fixture->editor, 1));
+        assert_true(instar_editor_advance(fixture->editor, 1));
         assert_is_unplayed(fixture);
         assert_true(instar_editor_play(fixture->editor));
     }
@@ -197,7 +197,7 @@ static void count_visit(instar_engine *engine, void *user) {
 
 static void a_replay_runs_the_same_input_under_new_code(void **state) {
     editor_fixture *fixture = *state;
-    assert_true(instar_input_define_axis(fixture->engine, &(instar_axis_desc){.name = "push"}));
+    assert_true(instar_input_register_axis(fixture->engine, &(instar_axis_desc){.name = "push"}));
     open_game(fixture, INSTAR_MODE_EDIT);
     assert_done(fixture, write_script(fixture, "scripts/mover.luau",
                                       MOVER("speed = 1", "Input.axis('push')")));
@@ -210,7 +210,7 @@ static void a_replay_runs_the_same_input_under_new_code(void **state) {
     assert_true(instar_editor_play(fixture->editor));
 
     assert_done(fixture, instar_editor_seek(fixture->editor, 6));
-    assert_int_equal(editor_status(fixture).state, INSTAR_PAUSED);
+    assert_int_equal(editor_status(fixture).state, INSTAR_EDITOR_PAUSED);
     assert_int_equal(editor_status(fixture).last_tick, 10);
     assert_int_equal(read_mover(fixture, "x"), 2);
     assert_done(fixture, write_script(fixture, "scripts/mover.luau",
@@ -244,7 +244,7 @@ static void a_save_never_overwrites_a_newer_file_unasked(void **state) {
                        INSTAR_ERROR_REFUSED, "changed on disk");
         assert_file_holds(SCENE_FILE, theirs[i]);
     }
-    assert_done(fixture, instar_editor_save_scene(editor, NULL, INSTAR_OVERWRITE));
+    assert_done(fixture, instar_editor_save_scene(editor, NULL, INSTAR_FILE_OVERWRITE));
     assert_false(editor_status(fixture).has_unsaved_edits);
     char *saved = editor_scene_text(fixture);
     assert_file_holds(SCENE_FILE, saved);
@@ -258,7 +258,7 @@ static void a_save_never_overwrites_a_newer_file_unasked(void **state) {
     assert_refused(fixture->world, instar_editor_save_scene(editor, "scenes/main.scene.json", 0),
                    INSTAR_ERROR_REFUSED, "such a file already");
     assert_refused(fixture->world,
-                   instar_editor_save_scene(editor, "instar.json", INSTAR_OVERWRITE),
+                   instar_editor_save_scene(editor, "instar.json", INSTAR_FILE_OVERWRITE),
                    INSTAR_ERROR_FILE, "has to end in .scene.json");
 }
 
@@ -272,19 +272,20 @@ static void opening_a_scene_loses_no_edit_unasked(void **state) {
     assert_refused(fixture->world, instar_editor_open_scene(editor, "scenes/cave.scene.json", 0),
                    INSTAR_ERROR_REFUSED, "unsaved edits");
     assert_false(
-        instar_editor_open_scene(editor, "scenes/broken.scene.json", INSTAR_DISCARD_EDITS));
-    assert_false(instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_DISCARD_EDITS));
+        instar_editor_open_scene(editor, "scenes/broken.scene.json", INSTAR_FILE_DISCARD_EDITS));
+    assert_false(
+        instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_FILE_DISCARD_EDITS));
     assert_int_equal(editor_status(fixture).undo_count, 1);
     assert_string_equal(editor_status(fixture).scene_path, "scenes/main.scene.json");
 
     assert_done(fixture, instar_editor_open_scene(editor, "./scenes//cave.scene.json",
-                                                  INSTAR_DISCARD_EDITS));
+                                                  INSTAR_FILE_DISCARD_EDITS));
     assert_int_equal(read_mover(fixture, "speed"), 7);
     assert_int_equal(editor_status(fixture).undo_count, 0);
     assert_string_equal(editor_status(fixture).scene_path, "scenes/cave.scene.json");
     assert_done(fixture,
-                instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_NEW_SCENE));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+                instar_editor_open_scene(editor, "scenes/none.scene.json", INSTAR_FILE_CREATE));
+    assert_int_equal(instar_object_count(fixture->engine), 0);
     assert_done(fixture, instar_editor_save_scene(editor, NULL, 0));
 }
 
@@ -321,7 +322,7 @@ static void a_script_is_written_only_if_it_loads(void **state) {
     assert_null(instar_editor_script_at(editor, 2));
     char *text = instar_editor_read_script(editor, "scripts/ai/new.luau", NULL);
     assert_string_equal(text, "");
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 
     fixture_clear_log(fixture->world);
     editor_lets_files_settle(fixture);
@@ -367,7 +368,7 @@ static void file_calls_stay_inside_the_project(void **state) {
                    "scripts folder");
     assert_false(instar_editor_open_scene(fixture->editor, "scripts/door/secret.scene.json", 0));
     assert_false(instar_editor_save_scene(fixture->editor, "scripts/door/made.scene.json",
-                                          INSTAR_OVERWRITE));
+                                          INSTAR_FILE_OVERWRITE));
     assert_file_holds("outside/secret.luau", "-- secret");
     assert_false(exists("outside/made.luau") || exists("outside/new") ||
                  exists("outside/made.scene.json"));

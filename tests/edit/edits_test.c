@@ -38,7 +38,7 @@ static void undoing_a_delete_brings_back_ids_and_references(void **state) {
     char *before = editor_scene_text(fixture);
 
     editor_does(fixture, EDIT_OF(DELETE, .object = prey));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
     assert_int_equal(editor_reads(fixture, hunter, "unit", "target").as.object.id, 0);
     assert_string_equal(editor_status(fixture).undo_label, "Delete \"prey\"");
 
@@ -278,7 +278,7 @@ static void strings_that_only_a_step_holds_outlive_collections(void **state) {
         assert_done(fixture,
                     TRY_BATCH(fixture, .merge_key = 1 + (uint64_t)i / 20,
                               EDITS(SET_OF(id, "unit", "label", instar_value_string(text)))));
-        assert_true(instar_editor_frame(fixture->editor, 0));
+        assert_true(instar_editor_advance(fixture->editor, 0));
     }
     assert_done(fixture, instar_editor_undo(fixture->editor));
     instar_text label = editor_reads(fixture, id, "unit", "label").as.text;
@@ -329,7 +329,7 @@ static void deep_and_wide_hierarchies_are_copied_deleted_and_restored(void **sta
     char *before = editor_scene_text(fixture);
     editor_does(fixture, EDIT_OF(DUPLICATE, .object = edits[0].new_id));
     editor_does(fixture, EDIT_OF(DELETE, .object = edits[0].new_id));
-    assert_int_equal(instar_engine_object_count(fixture->engine), COUNT);
+    assert_int_equal(instar_object_count(fixture->engine), COUNT);
     assert_true(instar_editor_undo(fixture->editor) && instar_editor_undo(fixture->editor));
     assert_scene_is(fixture, before);
     free(before);
@@ -351,7 +351,7 @@ static void misuse_is_refused(void **state) {
     assert_null(instar_editor_create(NULL, NULL));
     assert_false(
         instar_editor_undo(NULL) || instar_editor_play(NULL) || instar_editor_step(NULL, 1) ||
-        instar_editor_frame(NULL, 0) || instar_editor_save_scene(NULL, NULL, 0) ||
+        instar_editor_advance(NULL, 0) || instar_editor_save_scene(NULL, NULL, 0) ||
         instar_editor_write_script(NULL, NULL, NULL, 0, NULL) || instar_editor_keep(NULL, NULL) ||
         instar_editor_read_script(NULL, NULL, NULL) || instar_editor_script_at(NULL, 0) ||
         instar_editor_apply_batch(NULL, NULL) || instar_editor_seek(NULL, 0));

@@ -123,7 +123,7 @@ static void scene_that_the_game_has_loaded_follows_its_file_too(void **state) {
     save_file(fixture, "game/scenes/cave.scene.json", MAIN("'total': 2"));
     save_file(fixture, COUNTER_SCENE_PATH, FILE_OF("{'name': 'not here'}"));
     assert_int_equal(value_of(fixture, "one", "total"), 2);
-    assert_int_equal(instar_engine_object_count(engine), 1);
+    assert_int_equal(instar_object_count(engine), 1);
 }
 
 static void restored_world_catches_up_with_the_disk(void **state) {
@@ -149,7 +149,7 @@ static void link_and_overrides_survive_a_save_game(void **state) {
     write_file(BOT_PATH, BOT("1"));
     start_with(fixture, SCRIPT(""), PLACED);
     instar_prefab_instantiate(engine, "bot", &(instar_instance_desc){.name = "own"});
-    assert_true(instar_prefab_override(engine, counter_of(fixture, "own"), "total"));
+    assert_true(instar_prefab_add_override(engine, counter_of(fixture, "own"), "total"));
     assert_true(instar_game_save_file(engine, "slot.save"));
     assert_true(instar_scene_destroy(engine, project_status(fixture).scene));
     assert_true(instar_game_load_file(engine, "slot.save"));

@@ -126,9 +126,10 @@ static const char *some_text(trial *run) {
 
 static instar_value some_table(trial *run) {
     instar_engine *engine = run->fixture->engine;
-    instar_entry entries[] = {{instar_value_string("n"), instar_value_number(roll(run, 9))},
-                              {instar_value_string("who"),
-                               instar_value_object(instar_object_from_id(engine, some_id(run)))}};
+    instar_table_entry entries[] = {
+        {instar_value_string("n"), instar_value_number(roll(run, 9))},
+        {instar_value_string("who"),
+         instar_value_object(instar_object_from_id(engine, some_id(run)))}};
     instar_value table;
     assert_true(instar_table_make(engine, entries, COUNT_OF(entries), &table));
     return table;
@@ -175,7 +176,7 @@ static instar_edit some_edit(trial *run) {
     const char *type = some_type(run);
     bool is_edge = type[0] == 'l' || type[0] == 'r';
     unsigned choice = roll(run, 20);
-    if (choice < 3 || instar_engine_object_count(run->fixture->engine) < 3) {
+    if (choice < 3 || instar_object_count(run->fixture->engine) < 3) {
         instar_edit edit = somewhere(run, EDIT_OF(CREATE, .name = some_text(run)));
         edit.new_id = new_id(run);
         edit.prefab = "tank";
@@ -226,7 +227,7 @@ static void bring_texts_up_to_date(trial *run) {
         char *text = instar_scene_save_text(other->engine, other->scene, NULL);
         free(run->texts[i]);
         run->texts[i] = strdup(text);
-        instar_text_free(other->engine, text);
+        instar_free(other->engine, text);
     }
     fixture_destroy(other);
 }
@@ -344,7 +345,7 @@ static void run_trial(editor_fixture *fixture, uint64_t seed) {
         }
     }
     travel(&run, try_undo, MOST_STEPS);
-    assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+    assert_int_equal(instar_object_count(fixture->engine), 0);
     reload_sometimes(&run, 1);
     travel(&run, try_redo, MOST_STEPS);
     for (size_t i = 0; i <= MOST_STEPS; i++) {

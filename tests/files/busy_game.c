@@ -189,8 +189,8 @@ static void define_unit(busy_game *game) {
 }
 
 static void define_inputs(instar_engine *engine, const char *button, const char *axis) {
-    assert_true(instar_input_define_button(engine, &(instar_button_desc){.name = button}));
-    assert_true(instar_input_define_axis(engine, &(instar_axis_desc){.name = axis}));
+    assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = button}));
+    assert_true(instar_input_register_axis(engine, &(instar_axis_desc){.name = axis}));
 }
 
 busy_game *busy_game_create(uint64_t seed, bool is_shuffled) {
@@ -211,8 +211,8 @@ busy_game *busy_game_create(uint64_t seed, bool is_shuffled) {
     }
     define_inputs(engine, "jump", "steer");
     assert_true(instar_engine_group_types(engine, (instar_type[]){game->unit, game->tag}, 2));
-    assert_true(
-        instar_method_add(engine, &(instar_method_desc){game->unit, "Alarm", count_alarms, game}));
+    assert_true(instar_method_register(
+        engine, &(instar_method_desc){game->unit, "Alarm", count_alarms, game}));
     instar_observer_desc observer = {"tally",       game->unit,    count_added,
                                      count_removed, count_changed, game};
     assert_true(instar_observer_add(engine, &observer).id);
@@ -242,7 +242,7 @@ saved_game save_of(instar_engine *engine) {
     void *bytes = instar_game_save_bytes(engine, &saved.size);
     assert_string_equal(bytes ? "" : instar_last_error(engine), "");
     saved.bytes = memory_duplicate(&(instar_allocator){0}, bytes, saved.size);
-    instar_game_free_bytes(engine, bytes);
+    instar_free(engine, bytes);
     return saved;
 }
 

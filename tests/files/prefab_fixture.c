@@ -159,7 +159,7 @@ const char *saved_scene(prefab_fixture *fixture) {
         return "";
     }
     const char *copy = spelled(text).data;
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
     return copy;
 }
 

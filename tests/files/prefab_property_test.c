@@ -33,7 +33,7 @@ static size_t roll(trial *run, size_t count) {
 static instar_object any_object(trial *run) {
     instar_engine *engine = run->fixture->engine;
     instar_object object = instar_scene_first_root(engine, run->fixture->scene);
-    for (size_t steps = roll(run, instar_engine_object_count(engine)); steps > 0; steps--) {
+    for (size_t steps = roll(run, instar_object_count(engine)); steps > 0; steps--) {
         object = scene_next_object(engine, object);
     }
     return object;
@@ -66,7 +66,7 @@ static void edit_components(trial *run, instar_object object) {
         instar_component_remove(engine, (instar_component[]){unit, edge, armor}[roll(run, 3)]);
         break;
     case 6:
-        instar_prefab_override(engine, unit, "hp");
+        instar_prefab_add_override(engine, unit, "hp");
         break;
     default:
         instar_component_set(engine, unit, "hp", instar_value_integer((int64_t)roll(run, 4)));
@@ -78,7 +78,7 @@ static void edit(trial *run, size_t level) {
     instar_engine *engine = run->fixture->engine;
     instar_object object = any_object(run);
     bool is_first = object.id == instar_scene_first_root(engine, run->fixture->scene).id;
-    bool has_room = instar_engine_object_count(engine) < MOST_OBJECTS / (LEVELS + 1 - level);
+    bool has_room = instar_object_count(engine) < MOST_OBJECTS / (LEVELS + 1 - level);
     size_t choice = roll(run, 14);
     if (choice == 0 && !is_first) {
         instar_object_destroy(engine, object);

@@ -82,7 +82,7 @@ static void given_values_are_there_before_the_first_hook(void **state) {
                    INSTAR_ERROR_VALUE, "hp is above max");
     assert_refused(fixture->world, instar_prefab_instantiate(fixture->engine, "tnak", NULL).id,
                    INSTAR_ERROR_FILE, "\"tnak\": it is not in the store");
-    assert_int_equal(instar_engine_object_count(fixture->engine), 3);
+    assert_int_equal(instar_object_count(fixture->engine), 3);
 }
 
 static void instance_is_saved_as_its_overrides(void **state) {
@@ -117,8 +117,8 @@ static void override_outlasts_an_equal_value_and_a_renamed_child(void **state) {
     assert_int_equal(hp_of(fixture, named(fixture, "boss")), 60);
     assert_int_equal(hp_of(fixture, named(fixture, "tank")), 70);
 
-    assert_true(
-        instar_prefab_override(fixture->engine, unit_of(fixture, named(fixture, "tank")), "hp"));
+    assert_true(instar_prefab_add_override(fixture->engine,
+                                           unit_of(fixture, named(fixture, "tank")), "hp"));
     assert_true(change_prefab(fixture, "tank", TANK));
     assert_int_equal(hp_of(fixture, named(fixture, "tank")), 70);
 }
@@ -245,7 +245,7 @@ static void overrides_of_a_part_that_the_prefab_loses_wait_for_it(void **state) 
     open_scene(fixture, PLACED(""));
     set_hp(fixture, named(fixture, "gun"), 3);
     assert_true(change_prefab(fixture, "tank", FILE_OF("{'id': '#1'}")));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
     assert_int_equal(unit_of(fixture, named(fixture, "boss")).id, 0);
     reopen_scene(fixture);
     assert_contains(fixture->world->log, "1 override is kept but unused");
@@ -321,7 +321,7 @@ static void applied_overrides_reach_the_file_and_other_instances(void **state) {
     assert_same(unit_value(fixture, gun, "friend").as.object, child_named(fixture, gun, "flag"));
     assert_contains(stored_text(fixture, "tank"), "\"prefab\": \"wheel\"");
     reopen_scene(fixture);
-    assert_int_equal(instar_engine_object_count(fixture->engine), 8);
+    assert_int_equal(instar_object_count(fixture->engine), 8);
 }
 
 static void part_that_leaves_and_unpacked_instance_are_plain_objects(void **state) {
@@ -407,7 +407,7 @@ static void faults_in_an_instance_name_their_place(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_refused(fixture->world, try_scene(fixture, cases[i][0]), INSTAR_ERROR_FILE,
                        cases[i][1]);
-        assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+        assert_int_equal(instar_object_count(fixture->engine), 0);
     }
 }
 
@@ -429,7 +429,7 @@ static void null_and_stale_arguments_are_errors(void **state) {
         assert_false(instar_prefab_root(engine, gone).id || instar_prefab_name(engine, gone) ||
                      instar_prefab_is_missing(engine, gone) || instar_prefab_unpack(engine, gone) ||
                      instar_prefab_overrides(engine, gone, NULL, 0) ||
-                     instar_prefab_override(engine, (instar_component){gone.id}, NULL) ||
+                     instar_prefab_add_override(engine, (instar_component){gone.id}, NULL) ||
                      instar_prefab_revert(engine, gone, NULL) ||
                      instar_prefab_apply(engine, gone, NULL));
         assert_false(instar_scene_apply_change(engine, fixture->scene, NULL, (instar_text){NULL, 1},

@@ -72,7 +72,7 @@ static void destroyed_object_stays_gone_with_its_new_children(void **state) {
     instar_object_destroy(fixture->engine, named(fixture, "goal"));
     change(fixture, FILE_OF(HERO("") "," GOAL),
            FILE_OF(HERO("'friend': '#2'") ", {'id': '#2', 'name': 'end'}, {'parent': '#2'}"));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
     assert_contains(saved_objects(fixture), "'friend':null");
 }
 
@@ -100,7 +100,7 @@ static void objects_without_ids_go_by_name(void **state) {
     instar_object second = instar_object_next_sibling(fixture->engine, first);
     instar_object tank = named(fixture, "tank");
     change(fixture, NAMESAKES("70"), NAMESAKES("80"));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 4);
+    assert_int_equal(instar_object_count(fixture->engine), 4);
     assert_int_equal(unit_value(fixture, first, "max").as.integer, 100);
     assert_int_equal(unit_value(fixture, second, "max").as.integer, 80);
     assert_int_equal(unit_value(fixture, tank, "max").as.integer, 80);

@@ -365,14 +365,14 @@ static void running_out_of_memory_changes_nothing(void **state) {
         counting_allocator_fail_nth(&game->fixture->memory, nth);
         void *bytes = instar_game_save_bytes(game->engine, &size);
         assert_int_equal(counting_allocator_recover(&game->fixture->memory), bytes == NULL);
-        instar_game_free_bytes(game->engine, bytes);
+        instar_free(game->engine, bytes);
     }
     saved_game saved = save_of(game->engine);
     DEFINE(fixture, .name = "busy.unit", REQUIRES(INSTAR_SHAPE),
            FIELDS({.name = "age", .kind = INSTAR_F64}));
     fixture_object(fixture, "kept");
     uint64_t before = instar_engine_checksum(fixture->engine);
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     for (size_t nth = 1;; nth++) {
         counting_allocator_fail_nth(&fixture->memory, nth);
         bool is_loaded = load_into(fixture->engine, saved);
@@ -383,10 +383,9 @@ static void running_out_of_memory_changes_nothing(void **state) {
         assert_true(has_failed);
         assert_int_equal(instar_last_error_code(fixture->engine), INSTAR_ERROR_OUT_OF_MEMORY);
         assert_int_equal(instar_engine_checksum(fixture->engine), before);
-        assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+        assert_int_equal(instar_type_count(fixture->engine), type_count);
     }
-    assert_int_equal(instar_engine_object_count(fixture->engine),
-                     instar_engine_object_count(game->engine));
+    assert_int_equal(instar_object_count(fixture->engine), instar_object_count(game->engine));
     free(saved.bytes);
     busy_game_destroy(game);
 }
@@ -422,7 +421,7 @@ static void format_version_1_loads(void **state) {
     assert_true(
         instar_edge_find(engine, instar_object_parent(engine, dragon), game->likes, dragon).id);
     assert_false(instar_object_is_active(engine, dragon));
-    assert_int_equal(instar_engine_object_count(engine), 40);
+    assert_int_equal(instar_object_count(engine), 40);
     assert_int_equal(instar_particle_count(engine), 59);
     assert_int_equal(game->tally.alarms, 77);
     assert_int_equal(instar_random_bits(engine), 0xF30460ADDC35C2CDU);

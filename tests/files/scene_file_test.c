@@ -35,7 +35,7 @@ static void a_reference_follows_a_scene_that_comes_and_goes(void **state) {
         assert_seeker_sees(fixture, false);
         assert_saves_as(fixture, fixture->scene, saved);
     }
-    instar_text_free(fixture->engine, saved);
+    instar_free(fixture->engine, saved);
 }
 
 static void a_reference_to_a_destroyed_object_is_saved_as_null(void **state) {
@@ -47,7 +47,7 @@ static void a_reference_to_a_destroyed_object_is_saved_as_null(void **state) {
     char *saved = fixture_save(fixture, fixture->scene);
     assert_contains(saved, "\"object\": null");
     assert_contains(saved, "\"component\": null");
-    instar_text_free(fixture->engine, saved);
+    instar_free(fixture->engine, saved);
 }
 
 static void an_id_that_another_scene_has_is_refused(void **state) {
@@ -78,7 +78,7 @@ static bool load_fails_cleanly_at(size_t nth, bool keep_failing) {
     }
     fixture_load(fixture, instar_scene_create(fixture->engine, "annex"), annex);
     assert_seeker_sees(fixture, true);
-    instar_text_free(fixture->engine, before);
+    instar_free(fixture->engine, before);
     assert_int_equal(scene_fixture_close(&state), 0);
     return has_failed;
 }
@@ -115,10 +115,10 @@ static void a_scene_goes_to_a_file_and_back(void **state) {
     assert_true(instar_scene_save_file(fixture->engine, fixture->scene, path));
     assert_file_holds(path, saved);
     fixture_load(fixture, fixture->scene, SCENE_OF(""));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+    assert_int_equal(instar_object_count(fixture->engine), 0);
     assert_true(instar_scene_load_file(fixture->engine, fixture->scene, path));
     assert_saves_as(fixture, fixture->scene, saved);
-    instar_text_free(fixture->engine, saved);
+    instar_free(fixture->engine, saved);
 }
 
 static void a_missing_file_or_folder_is_named(void **state) {

@@ -112,7 +112,7 @@ char *fixture_save(scene_fixture *fixture, instar_scene scene) {
 void assert_saves_as(scene_fixture *fixture, instar_scene scene, const char *expected) {
     char *text = fixture_save(fixture, scene);
     assert_string_equal(text, expected);
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 instar_component fixture_component(scene_fixture *fixture, const char *object, instar_type type) {

@@ -33,7 +33,7 @@ int scene_fixture_close(void **state);
 bool fixture_try_load(scene_fixture *fixture, instar_scene scene, const char *text);
 void fixture_load(scene_fixture *fixture, instar_scene scene, const char *text);
 
-/* Free the result with instar_text_free. */
+/* Free the result with instar_free. */
 char *fixture_save(scene_fixture *fixture, instar_scene scene);
 void assert_saves_as(scene_fixture *fixture, instar_scene scene, const char *expected);
 

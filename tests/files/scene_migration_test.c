@@ -35,7 +35,7 @@ static void assert_saved_has(engine_fixture *fixture, instar_scene scene, const 
     char *text = instar_scene_save_text(fixture->engine, scene, NULL);
     assert_non_null(text);
     assert_contains(text, part);
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 static const char *double_health(instar_migration *migration, void *user) {
@@ -217,13 +217,13 @@ static void a_snapshot_from_the_dormant_time_wakes_too(void **state) {
 
 static void a_load_that_fails_leaves_no_dormant_type(void **state) {
     engine_fixture *fixture = *state;
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     assert_false(try_load(fixture, SCENE_OF(UNIT("") ", {'parent': '" ID_2 "'}")));
     assert_false(try_load(fixture, SCENE_OF(UNIT("'a': 1, 'a': 2"))));
     instar_scene_set_file_options(fixture->engine, (instar_scene_file_options){.is_strict = true});
     assert_refused(fixture, try_load(fixture, OLD_UNIT("")), INSTAR_ERROR_FILE,
                    "2:76: \"a\": there is no component type \"unit\"");
-    assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+    assert_int_equal(instar_type_count(fixture->engine), type_count);
 }
 
 static void running_out_of_memory_changes_nothing(void **state) {
@@ -274,7 +274,7 @@ static void every_problem_can_be_listed(void **state) {
         assert_contains(fixture->log, problems[i]);
     }
     assert_int_equal(fixture->logged[INSTAR_LOG_ERROR], COUNT_OF(problems));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 0);
+    assert_int_equal(instar_object_count(fixture->engine), 0);
 }
 
 /* The file stands for those that people have: it is never changed, and must always load. */
@@ -322,7 +322,7 @@ static void a_large_load_and_save_report_their_progress(void **state) {
     }
     char *text = instar_scene_save_text(fixture->engine, fixture->scene, NULL);
     load(fixture, text);
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
     assert_true(latest[0] == 1 && latest[1] == 1);
 }
 

@@ -189,7 +189,7 @@ static instar_value draw_any(trial *run, int depth) {
         return draw_value(run, &field, depth);
     }
     static const char *const keys[] = {"gold", "$price", ""};
-    instar_entry entries[COUNT_OF(keys)];
+    instar_table_entry entries[COUNT_OF(keys)];
     size_t count = below(run, COUNT_OF(keys) + 1);
     for (size_t i = 0; i < count; i++) {
         entries[i].key =
@@ -317,8 +317,8 @@ static void assert_same_text(const trial *run, engine_fixture *other) {
     char *expected = save(run->live);
     char *text = save(other);
     assert_string_equal(text, expected);
-    instar_text_free(run->live->engine, expected);
-    instar_text_free(other->engine, text);
+    instar_free(run->live->engine, expected);
+    instar_free(other->engine, text);
 }
 
 static uint64_t hash_values(instar_engine *engine, instar_component component) {
@@ -355,7 +355,7 @@ static void a_file_gives_the_world_back(void **state) {
         start_trial(&run, seed);
         char *text = save(run.live);
         assert_same_world_and_destroy(&run, load_elsewhere(text, run.old));
-        instar_text_free(run.live->engine, text);
+        instar_free(run.live->engine, text);
         fixture_destroy(run.live);
     }
 }
@@ -378,7 +378,7 @@ static void a_file_migrates_as_the_live_world_does_also_by_way_of_dormancy(void 
         with_loss += has_loss;
         assert_same_world_and_destroy(&run, migrated);
         assert_same_world_and_destroy(&run, dormant);
-        instar_text_free(run.live->engine, text);
+        instar_free(run.live->engine, text);
         fixture_destroy(run.live);
     }
     assert_in_range(with_loss, 1, SEEDS - 1);

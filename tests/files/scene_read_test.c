@@ -15,7 +15,7 @@ static void assert_refused(scene_fixture *fixture, const char *text, const char 
     assert_int_equal(instar_last_error_code(fixture->engine), INSTAR_ERROR_FILE);
     assert_int_equal(fixture->errors_logged, 1);
     assert_true(instar_object_is_alive(fixture->engine, kept));
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
 }
 
 static void keys_and_objects_come_in_any_order(void **state) {
@@ -59,7 +59,7 @@ static void a_file_as_people_type_it_reads_like_a_clean_one(void **state) {
                  "'components': {'game.kinds': {'i8': 3.0, /* was 100 */ 'u16': 2e2, 'u8': -0,\r\n"
                  "'color': [1, 0, 0,],},},},],}\r\n");
     assert_saves_as(fixture, fixture->scene, clean);
-    instar_text_free(fixture->engine, clean);
+    instar_free(fixture->engine, clean);
 }
 
 static void earlier_names_are_followed(void **state) {
@@ -155,7 +155,7 @@ static void a_text_that_is_cut_short_never_loads(void **state) {
         assert_false(instar_scene_load_text(fixture->engine, fixture->scene, "a", text, length));
     }
     assert_saves_as(fixture, fixture->scene, text);
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 static void wrong_arguments_are_refused(void **state) {
@@ -194,7 +194,7 @@ static void a_deep_hierarchy_loads_and_saves_without_recursion(void **state) {
         depth++;
     }
     assert_int_equal(depth, DEPTH);
-    instar_text_free(fixture->engine, saved);
+    instar_free(fixture->engine, saved);
     text_buffer_free(&text);
 }
 

@@ -33,7 +33,7 @@ static void edges_keep_their_order_values_and_ids_through_a_save(void **state) {
     assert_saves_as(fixture, fixture->scene, saved);
     assert_int_equal(instar_edge_target(engine, instar_component_from_id(engine, id)).id,
                      instar_object_find(engine, "ann").id);
-    instar_text_free(engine, saved);
+    instar_free(engine, saved);
 }
 
 static void edge_outlives_the_unloading_of_its_target_and_then_finds_it_again(void **state) {
@@ -56,8 +56,8 @@ static void edge_outlives_the_unloading_of_its_target_and_then_finds_it_again(vo
     }
     fixture_load(fixture, instar_scene_create(engine, "other"), BOB_ALONE);
     assert_true(instar_object_destroy(engine, instar_edge_target(engine, edge)));
-    assert_int_equal(instar_engine_object_count(engine), 0);
-    instar_text_free(engine, saved);
+    assert_int_equal(instar_object_count(engine), 0);
+    instar_free(engine, saved);
 }
 
 static void new_edge_does_not_take_the_id_that_a_file_moved_to_another(void **state) {
@@ -73,7 +73,7 @@ static void new_edge_does_not_take_the_id_that_a_file_moved_to_another(void **st
     assert_false(
         instar_uuid_equal(instar_component_id(engine, added),
                           instar_component_id(engine, fixture_component(fixture, "ann", follows))));
-    instar_text_free(engine, saved);
+    instar_free(engine, saved);
 }
 
 static void destroy_bob(instar_engine *engine, instar_component component, void *user) {

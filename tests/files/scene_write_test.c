@@ -63,7 +63,7 @@ static void numbers_are_exact_and_short(void **state) {
     assert_contains(text, "\"f64\": -0,\n");
     assert_contains(text, "\"vec2\": [1e-12, 3.4028235e+38],\n");
     assert_true(strstr(text, "game.health") < strstr(text, "game.kinds"));
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 enum {
@@ -163,7 +163,7 @@ static void a_random_world_comes_back_bit_for_bit_in_another_engine(void **state
         }
     }
     assert_int_equal(scene_fixture_close(&other_state), 0);
-    instar_text_free(engine, text);
+    instar_free(engine, text);
 }
 
 static void a_value_that_could_not_be_loaded_is_not_saved(void **state) {

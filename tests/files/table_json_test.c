@@ -29,7 +29,7 @@ static const char *load_and_squeeze(scene_fixture *fixture, const char *scene, c
         }
     }
     squeezed[length] = '\0';
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
     return squeezed;
 }
 
@@ -95,8 +95,8 @@ static void the_deepest_table_loads_as_it_was_saved(void **state) {
     instar_value bag = instar_value_sequence(
         instar_sequence_or_default(engine, INSTAR_COLOR_SEQUENCE, (instar_sequence){0}));
     for (int depth = 0; depth < INSTAR_MAX_TABLE_DEPTH; depth++) {
-        assert_true(
-            instar_table_make(engine, &(instar_entry){instar_value_bool(true), bag}, 1, &bag));
+        assert_true(instar_table_make(engine, &(instar_table_entry){instar_value_bool(true), bag},
+                                      1, &bag));
     }
     fixture_load(fixture, fixture->scene, HOLDER(""));
     assert_true(
@@ -104,7 +104,7 @@ static void the_deepest_table_loads_as_it_was_saved(void **state) {
     char *text = fixture_save(fixture, fixture->scene);
     fixture_load(fixture, fixture->scene, text);
     assert_ptr_equal(scene_fixture_get(fixture, "box", holder, "bag").as.any, bag.as.any);
-    instar_text_free(engine, text);
+    instar_free(engine, text);
 }
 
 static void a_load_or_save_without_memory_fails_whole(void **state) {
@@ -115,7 +115,7 @@ static void a_load_or_save_without_memory_fails_whole(void **state) {
     instar_engine *engine = fixture->engine;
     define_holder(fixture);
     uint64_t empty = instar_engine_checksum(engine);
-    for (size_t nth = 1; instar_engine_object_count(engine) == 0; nth++) {
+    for (size_t nth = 1; instar_object_count(engine) == 0; nth++) {
         assert_int_equal(instar_engine_checksum(engine), empty);
         counting_allocator_fail_nth(&fixture->counter, nth);
         bool is_loaded = fixture_try_load(fixture, fixture->scene, scene);
@@ -127,9 +127,9 @@ static void a_load_or_save_without_memory_fails_whole(void **state) {
         char *text = instar_scene_save_text(engine, fixture->scene, NULL);
         has_failed = counting_allocator_recover(&fixture->counter);
         assert_true(text ? strcmp(text, whole) == 0 : has_failed);
-        instar_text_free(engine, text);
+        instar_free(engine, text);
     }
-    instar_text_free(engine, whole);
+    instar_free(engine, whole);
 }
 
 int main(void) {

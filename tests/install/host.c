@@ -19,7 +19,7 @@ int main(void) {
     bool works = text && instar_scene_load_text(engine, scene, "saved", text, length) &&
                  instar_object_find(engine, "player").id != 0 &&
                  strcmp(instar_version(), INSTAR_VERSION) == 0;
-    instar_text_free(engine, text);
+    instar_free(engine, text);
     instar_engine_destroy(engine);
     puts(works ? "the host works" : "the host failed");
     return works ? memory_allocate() : 1;

@@ -37,7 +37,7 @@ static void hear(instar_engine *engine, const instar_message *message, void *use
 
 static instar_event define(instar_engine *engine, const char *name, instar_event_route route,
                            double max) {
-    instar_event event = instar_event_define(
+    instar_event event = instar_event_register(
         engine, &(instar_event_desc){
                     .name = name,
                     .route = route,
@@ -62,7 +62,7 @@ static void listen_to(instar_engine *engine, const char *name, hearing *heard) {
 }
 
 static bool say(instar_engine *engine, const char *name, int64_t number) {
-    const instar_event_value value = {"number", instar_value_integer(number), 0};
+    const instar_event_value value = {"number", 0, instar_value_integer(number)};
     return instar_event_broadcast(engine, instar_event_find(engine, name), &value, 1);
 }
 
@@ -115,8 +115,8 @@ static void an_event_comes_after_its_objects_and_before_their_end(void **state) 
     listen_to(session_join(game, set_up)->engine, "news", &others_news);
     instar_event event = instar_event_find(game->engine, "news");
     instar_object target = marked(game);
-    const instar_event_value subject = {"subject", instar_value_object(marked(game)), 0};
-    assert_true(instar_event_send_to_player(game->engine, 1, event, target, &subject, 1));
+    const instar_event_value subject = {"subject", 0, instar_value_object(marked(game))};
+    assert_true(instar_event_send_to_player(game->engine, event, 1, target, &subject, 1));
     session_run(game, 2 * SECOND);
     assert_true(news.count == 1 && news.had_target && news.had_subject);
     assert_int_equal(others_news.count, 0);

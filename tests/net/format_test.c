@@ -30,7 +30,7 @@ static void a_client_reads_a_recorded_session(void **state) {
     }
     assert_string_equal(instar_client_failure(client), "");
     assert_int_equal(instar_client_get_state(client), INSTAR_CLIENT_FINISHED);
-    assert_int_equal(instar_engine_object_count(engine), 62);
+    assert_int_equal(instar_object_count(engine), 62);
     instar_vec3 position = field_of(engine, "thing", INSTAR_TRANSFORM, "position").as.vec3;
     assert_true(position.x == 3.75F && position.y == -15);
     assert_string_equal(field_of(engine, "thing", "all", "string").as.text.data, "hello");

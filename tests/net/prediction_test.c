@@ -43,9 +43,9 @@ static void set_up(engine_fixture *fixture, bool is_server) {
                   {INSTAR_FIELD(ship, ticks)}),
            REQUIRES(INSTAR_TRANSFORM, INSTAR_NETWORKED));
     assert_true(is_server ||
-                instar_input_define_button(engine, &(instar_button_desc){.name = "menu"}));
-    assert_true(instar_input_define_button(engine, &(instar_button_desc){.name = "fire"}));
-    assert_true(instar_input_define_axis(engine, &(instar_axis_desc){.name = "thrust"}));
+                instar_input_register_button(engine, &(instar_button_desc){.name = "menu"}));
+    assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = "fire"}));
+    assert_true(instar_input_register_axis(engine, &(instar_axis_desc){.name = "thrust"}));
     assert_true(instar_system_add(engine, &(instar_system_desc){.name = "fly", .run = fly}).id);
 }
 

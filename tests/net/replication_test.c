@@ -101,13 +101,13 @@ static void an_object_is_sent_for_a_replicated_field_or_a_mark(void **state) {
     const guest *visitor = session_join(game, set_up);
     instar_component tag = fixture_spawn(game->fixture, "tagged", type_named(game->fixture, "tag"));
     session_run(game, 5);
-    assert_int_equal(instar_engine_object_count(visitor->engine), 0);
+    assert_int_equal(instar_object_count(visitor->engine), 0);
     networked_of(game->fixture, object_of(game, tag));
     session_run(game, 5);
     assert_true(guest_component(game, visitor, tag).id);
     networked_of(game->fixture, object_of(game, tag))->audience = INSTAR_AUDIENCE_NOBODY;
     session_run(game, 5);
-    assert_int_equal(instar_engine_object_count(visitor->engine), 0);
+    assert_int_equal(instar_object_count(visitor->engine), 0);
     session_close(game);
 }
 
@@ -311,7 +311,7 @@ static void a_struct_that_cannot_match_is_refused_by_name(void **state) {
     assert_int_equal(instar_client_get_state(visitor->client), INSTAR_CLIENT_FAILED);
     assert_contains(instar_client_failure(visitor->client), problem);
     assert_contains(game->fixture->log, problem);
-    assert_int_equal(instar_engine_object_count(visitor->engine), 0);
+    assert_int_equal(instar_object_count(visitor->engine), 0);
     assert_int_equal(instar_server_client_count(game->server), 0);
     session_close(game);
 }

@@ -26,8 +26,9 @@ static void load_game(engine_fixture *fixture, const char *from, const char *to)
 }
 
 static void set_up(engine_fixture *fixture, bool is_server) {
-    assert_true(instar_input_define_button(fixture->engine, &(instar_button_desc){.name = "fire"}));
-    assert_true(instar_input_define_axis(fixture->engine, &(instar_axis_desc){.name = "thrust"}));
+    assert_true(
+        instar_input_register_button(fixture->engine, &(instar_button_desc){.name = "fire"}));
+    assert_true(instar_input_register_axis(fixture->engine, &(instar_axis_desc){.name = "thrust"}));
     load_game(fixture, "", "");
     if (is_server) {
         fixture_spawn(fixture, "lobby", fixture_type(fixture, "lobby"));

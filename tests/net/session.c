@@ -288,5 +288,5 @@ void assert_up_to_date(const session *game, const guest *visitor) {
             sent++;
         }
     }
-    assert_int_equal(instar_engine_object_count(visitor->engine), sent);
+    assert_int_equal(instar_object_count(visitor->engine), sent);
 }

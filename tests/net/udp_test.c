@@ -68,7 +68,7 @@ static void open_pair(instar_engine *engine, side *server, const instar_join_key
 
 static instar_join_key new_key(instar_engine *engine) {
     instar_join_key key;
-    assert_true(instar_join_key_create(engine, &key));
+    assert_true(instar_join_key_generate(engine, &key));
     return key;
 }
 
@@ -132,18 +132,18 @@ static void key_reads_back_as_people_save_it(void **state) {
     engine_fixture *fixture = *state;
     instar_join_key key = new_key(fixture->engine);
     char text[INSTAR_JOIN_KEY_TEXT_SIZE];
-    assert_true(instar_join_key_to_text(fixture->engine, &key, text));
+    assert_true(instar_join_key_format(fixture->engine, &key, text));
     char wide[2 * INSTAR_JOIN_KEY_TEXT_SIZE + 4] = "\xFF\xFE";
     for (size_t i = 0; i < sizeof text; i++) {
         wide[2 + 2 * i] = (char)(text[i] >= 'a' ? text[i] - 'a' + 'A' : text[i] ? text[i] : '\r');
     }
     instar_join_key read;
-    assert_true(instar_join_key_from_text(fixture->engine, wide, sizeof wide, &read));
+    assert_true(instar_join_key_parse(fixture->engine, wide, sizeof wide, &read));
     assert_memory_equal(&read, &key, sizeof key);
-    assert_refused(fixture, instar_join_key_from_text(fixture->engine, text, 63, &read),
+    assert_refused(fixture, instar_join_key_parse(fixture->engine, text, 63, &read),
                    INSTAR_ERROR_VALUE, "64 hexadecimal digits");
     text[9] = 'g';
-    assert_false(instar_join_key_from_text(fixture->engine, text, 64, &read));
+    assert_false(instar_join_key_parse(fixture->engine, text, 64, &read));
 }
 
 /* One end of a wire: it keeps what it is given to send, and receives what the test hands it. */

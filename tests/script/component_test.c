@@ -102,7 +102,7 @@ static void other_bare_defaults_fail_the_load_and_register_nothing(void **state)
         {"Color.new(1, 0, 0)", "Field.color"},
     };
     engine_fixture *fixture = *state;
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         char source[256];
         (void)snprintf(source, sizeof source,
@@ -113,7 +113,7 @@ static void other_bare_defaults_fail_the_load_and_register_nothing(void **state)
                        INSTAR_ERROR_SCRIPT, cases[i].advice);
         assert_contains(fixture->log, "bad.luau:2:");
         assert_contains(fixture->log, "field \"odd\"");
-        assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+        assert_int_equal(instar_type_count(fixture->engine), type_count);
         assert_false(instar_script_is_loaded(fixture->engine, "bad.luau"));
     }
 }

@@ -42,7 +42,7 @@ static void a_struct_is_constructed_under_its_own_rules(void **state) {
         "GameObject.spawn('good', Range(5, 9))\n"
         "expectError(function() GameObject.spawn('bad', Range(5, 1)) end, 'low is above')\n"
         "expectError(function() Range(1, 2, 3) end, 'range.serial', 'read-only')");
-    assert_int_equal(instar_engine_object_count(fixture->engine), 1);
+    assert_int_equal(instar_object_count(fixture->engine), 1);
     instar_object good = instar_object_find(fixture->engine, "good");
     const range *value = instar_component_read(
         fixture->engine, instar_object_component(fixture->engine, good, type));

@@ -73,7 +73,7 @@ static void all_that_scripts_reach_is_declared_and_the_reverse(void **state) {
     for (int is_luau = 0; is_luau <= 1; is_luau++) {
         char *text = generate(fixture, is_luau ? INSTAR_DEFINITIONS_LUAU : INSTAR_DEFINITIONS_LUA);
         text_append_format(&inputs, "]=====], %s = [=====[%s", is_luau ? "luau" : "lua", text);
-        instar_text_free(fixture->engine, text);
+        instar_free(fixture->engine, text);
     }
     text_append(&inputs, "]=====] }");
     fixture_load_script(fixture, "inputs.luau", inputs.data);
@@ -97,7 +97,7 @@ static void assert_declares(engine_fixture *fixture, instar_definitions_format f
         }
     }
     assert_null(strstr(text, absent));
-    instar_text_free(fixture->engine, text);
+    instar_free(fixture->engine, text);
 }
 
 #define PARTS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -182,9 +182,9 @@ static void unknown_format_and_lack_of_memory_are_refused(void **state) {
         counting_allocator_recover(&fixture->memory);
         assert_contains(text ? text : instar_last_error(fixture->engine),
                         text ? expected : "memory");
-        instar_text_free(fixture->engine, text);
+        instar_free(fixture->engine, text);
     }
-    instar_text_free(fixture->engine, expected);
+    instar_free(fixture->engine, expected);
 }
 
 int main(void) {

@@ -27,7 +27,7 @@ static void speak_on_component(instar_engine *engine, instar_component component
 static void listeners_and_classes_go_by_order_and_name(void **state) {
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
-    instar_event ping = instar_event_define(engine, &(instar_event_desc){.name = "ping"});
+    instar_event ping = instar_event_register(engine, &(instar_event_desc){.name = "ping"});
     speaker speakers[] = {{fixture, "b"}, {fixture, "a"}, {fixture, "early"}};
     for (size_t i = 0; i < 3; i++) {
         instar_listener_add(engine, &(instar_listener_desc){speakers[i].word, ping, i == 2 ? -1 : 0,
@@ -52,11 +52,11 @@ static void listeners_and_classes_go_by_order_and_name(void **state) {
 static void an_event_belongs_to_c_or_to_a_script(void **state) {
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
-    instar_event_define(engine, &(instar_event_desc){.name = "ping"});
+    instar_event_register(engine, &(instar_event_desc){.name = "ping"});
     assert_false(fixture_try_script(fixture, "a.luau", "Event.define('ping')"));
     assert_contains(instar_last_error(engine), "already defined by the host");
     fixture_load_script(fixture, "a.luau", "Event.define('pong')");
-    assert_refused(fixture, instar_event_define(engine, &(instar_event_desc){.name = "pong"}).id,
+    assert_refused(fixture, instar_event_register(engine, &(instar_event_desc){.name = "pong"}).id,
                    INSTAR_ERROR_REFUSED, "already defined by a script");
 }
 
@@ -100,8 +100,8 @@ static void timers_cross_between_c_and_scripts(void **state) {
                         "end");
     instar_type bell = fixture_type(fixture, "bell");
     speaker echo = {fixture, "echo"};
-    instar_method_add(fixture->engine,
-                      &(instar_method_desc){bell, "Echo", speak_on_component, &echo});
+    instar_method_register(fixture->engine,
+                           &(instar_method_desc){bell, "Echo", speak_on_component, &echo});
     instar_timer_after(fixture->engine, fixture_spawn(fixture, NULL, bell), 0, "Ring");
     fixture_clear_log(fixture);
     fixture_step(fixture, 3);

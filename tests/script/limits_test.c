@@ -184,12 +184,12 @@ static bool load_failing(engine_fixture *fixture, const char *source, size_t nth
 
 static size_t attempt_first_load(bool no_jit, size_t nth, bool keep_failing) {
     engine_fixture *fixture = fixture_create_scripted((instar_script_desc){.no_jit = no_jit});
-    size_t type_count = instar_engine_type_count(fixture->engine);
+    size_t type_count = instar_type_count(fixture->engine);
     size_t made = 0;
     fixture->memory.keep_failing = keep_failing;
     if (!load_failing(fixture, old_mover, nth, &made)) {
         assert_contains(instar_last_error(fixture->engine), "memory");
-        assert_int_equal(instar_engine_type_count(fixture->engine), type_count);
+        assert_int_equal(instar_type_count(fixture->engine), type_count);
         assert_false(instar_script_is_loaded(fixture->engine, "mover.luau"));
         fixture_load_script(fixture, "mover.luau", old_mover);
     }

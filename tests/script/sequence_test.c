@@ -12,7 +12,7 @@ static void a_hosts_value_type_reaches_scripts(void **state) {
         {.name = "Time", .kind = INSTAR_F64},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        assert_true(instar_engine_register_value_type(fixture->engine, &types[i]));
+        assert_true(instar_value_type_register(fixture->engine, &types[i]));
     }
     fixture_exec(fixture, "local path = Path.new(vector.zero, { x = 2, y = 4, z = 6 })\n"
                           "expectEqual(path:evaluate(0.5), vector.create(1, 2, 3))\n"
@@ -26,10 +26,10 @@ static void a_hosts_value_type_reaches_scripts(void **state) {
 static void reloading_does_not_grow_the_registry(void **state) {
     static const char source[] = "return { NumberSequence.new(1, 5), ColorSequence.new({1,0,0}) }";
     engine_fixture *fixture = *state;
-    size_t before = instar_engine_sequence_count(fixture->engine);
+    size_t before = instar_sequence_count(fixture->engine);
     for (int load = 0; load < 3; load++) {
         fixture_load_script(fixture, "curves.luau", source);
-        assert_int_equal(instar_engine_sequence_count(fixture->engine), before + 2);
+        assert_int_equal(instar_sequence_count(fixture->engine), before + 2);
     }
 }
 

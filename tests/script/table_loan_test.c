@@ -11,7 +11,7 @@ static double gold_in(instar_engine *engine, instar_value bag) {
 }
 
 static instar_value bag_with(instar_engine *engine, double gold) {
-    instar_entry entry = {instar_value_string("gold"), instar_value_number(gold)};
+    instar_table_entry entry = {instar_value_string("gold"), instar_value_number(gold)};
     instar_value bag;
     assert_true(instar_table_make(engine, &entry, 1, &bag));
     return bag;
@@ -155,13 +155,13 @@ static void references_outlast_their_scene_in_a_table_that_changes(void **state)
         "local bag = GameObject.find('hero'):get(Component.find('game.holder')).bag\n"
         "assert(bag.gold == 2 and bag.inner.friend == friend and bag.seen[friend][1] == 5)\n"
         "assert(bag.body == friend:get(Transform))");
-    instar_text_free(engine, text);
-    instar_text_free(engine, town_text);
+    instar_free(engine, text);
+    instar_free(engine, town_text);
 }
 
 static void a_host_type_is_a_field_like_the_others(void **state) {
     engine_fixture *fixture = *state;
-    assert_true(instar_engine_register_value_type(
+    assert_true(instar_value_type_register(
         fixture->engine, &(instar_value_type){.name = "Path", .kind = INSTAR_VEC2}));
     fixture_exec(
         fixture,

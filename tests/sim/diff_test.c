@@ -29,7 +29,8 @@ static int set_up(void **state) {
                {.name = "story", .kind = INSTAR_STRING}, {.name = "prey", .kind = INSTAR_OBJECT},
                {.name = "bag", .kind = INSTAR_ANY}));
     test.likes = DEFINE(test.fixture, .name = "likes", .flags = INSTAR_SCHEMA_RELATIONSHIP);
-    instar_method_add(test.engine, &(instar_method_desc){test.unit, "Howl", .run = do_nothing});
+    instar_method_register(test.engine,
+                           &(instar_method_desc){test.unit, "Howl", .run = do_nothing});
     test.body = fixture_spawn(test.fixture, "wolf", test.unit);
     test.wolf = instar_component_object(test.engine, test.body);
     test.sheep = fixture_object(test.fixture, "sheep");
@@ -112,8 +113,8 @@ static void shows_each_kind_where_it_differs(void **state) {
 static void set_bag(scene *test, const char *key, double amount) {
     instar_value purse;
     instar_value bag;
-    instar_entry coins[] = {{instar_value_string("copper"), instar_value_number(1)},
-                            {instar_value_string(key), instar_value_number(amount)}};
+    instar_table_entry coins[] = {{instar_value_string("copper"), instar_value_number(1)},
+                                  {instar_value_string(key), instar_value_number(amount)}};
     assert_true(instar_table_make(test->engine, coins, 2, &purse));
     assert_true(instar_table_make_list(test->engine, &purse, 1, &bag));
     fixture_set(test->fixture, test->body, "bag", bag);

@@ -10,7 +10,7 @@ typedef struct heard {
 } heard;
 
 static instar_event define_hit(engine_fixture *fixture) {
-    instar_event hit = instar_event_define(
+    instar_event hit = instar_event_register(
         fixture->engine,
         &(instar_event_desc){
             .name = "game.hit",
@@ -66,8 +66,8 @@ static void bad_sending_reaches_no_listener(void **state) {
     instar_event hit = define_hit(fixture);
     heard last = {0};
     add_listener(fixture, (instar_listener_desc){"ear", hit, 0, hear, &last});
-    const instar_event_value values[] = {{"damage", instar_value_integer(101), 0},
-                                         {"damge", instar_value_integer(1), 0},
+    const instar_event_value values[] = {{"damage", 0, instar_value_integer(101)},
+                                         {"damge", 0, instar_value_integer(1)},
                                          {"trail", instar_value_integer(1), 100}};
     assert_refused(fixture, instar_event_broadcast(engine, hit, &values[0], 1), INSTAR_ERROR_VALUE,
                    "\"game.hit\": damage: 101 is above the maximum");
@@ -95,23 +95,23 @@ static void malformed_events_and_listeners_are_refused(void **state) {
     assert_refused(fixture,
                    instar_listener_add(engine, &(instar_listener_desc){"x", .event = hit}).id,
                    INSTAR_ERROR_ARGUMENT, "needs a `run`");
-    assert_refused(fixture, instar_event_define(engine, &(instar_event_desc){0}).id,
+    assert_refused(fixture, instar_event_register(engine, &(instar_event_desc){0}).id,
                    INSTAR_ERROR_ARGUMENT, "the name is missing");
-    assert_refused(fixture, instar_event_define(engine, &(instar_event_desc){.name = "hit"}).id,
+    assert_refused(fixture, instar_event_register(engine, &(instar_event_desc){.name = "hit"}).id,
                    INSTAR_ERROR_REFUSED, "OnHit, as those of \"game.hit\"");
 }
 
 static void events_are_listed_by_name_and_replaced_in_place(void **state) {
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
-    size_t built_in = instar_engine_event_count(engine);
+    size_t built_in = instar_event_count(engine);
     instar_event hit = define_hit(fixture);
-    instar_event alarm = instar_event_define(engine, &(instar_event_desc){.name = "big-alarm"});
-    assert_same(instar_event_define(engine, &(instar_event_desc){.name = "game.hit"}), hit);
+    instar_event alarm = instar_event_register(engine, &(instar_event_desc){.name = "big-alarm"});
+    assert_same(instar_event_register(engine, &(instar_event_desc){.name = "game.hit"}), hit);
     assert_int_equal(instar_event_schema(engine, hit)->field_count, 0);
     assert_string_equal(instar_event_method(engine, alarm), "OnBigAlarm");
-    assert_int_equal(instar_engine_event_count(engine), built_in + 2);
-    assert_same(instar_engine_event_at(engine, 0), alarm);
+    assert_int_equal(instar_event_count(engine), built_in + 2);
+    assert_same(instar_event_at(engine, 0), alarm);
     assert_same(instar_event_find(engine, "game.hit"), hit);
     assert_false(instar_event_find(engine, "game").id);
 }
@@ -165,7 +165,7 @@ static void running_out_of_memory_does_each_step_whole_or_not_at_all(void **stat
         heard last = {0};
         instar_event_value note = {.field = "note", .value = instar_value_string("new")};
         counting_allocator_fail_nth(&fixture->memory, nth);
-        instar_event hit = instar_event_define(
+        instar_event hit = instar_event_register(
             engine, &(instar_event_desc){"hit", FIELDS({.name = "damage", .kind = INSTAR_I32},
                                                        {.name = "note", .kind = INSTAR_STRING})});
         instar_listener ear =

@@ -50,7 +50,7 @@ static int set_up(void **state) {
         DEFINE(test.fixture, .name = "pilot", .size = sizeof(pilot), .align = _Alignof(pilot),
                FIELDS({INSTAR_FIELD(pilot, position)}, {INSTAR_FIELD(pilot, updates)}));
     test.pilot = fixture_spawn(test.fixture, "ship", test.type);
-    instar_input_define_axis(test.engine, &(instar_axis_desc){.name = "move", .range = 100});
+    instar_input_register_axis(test.engine, &(instar_axis_desc){.name = "move", .range = 100});
     instar_system_add(test.engine, &(instar_system_desc){.name = "fly", .run = fly, .user = &test});
     instar_system_add(test.engine, &(instar_system_desc){"update", INSTAR_PHASE_UPDATE,
                                                          .run = update, .user = &test});

@@ -24,15 +24,15 @@ static void note_command(instar_engine *engine, double seconds, void *user) {
     (void)seconds;
     reads *seen = user;
     assert_true(seen->count < MOST_READS);
-    seen->items[seen->count++] = instar_input_get(engine, 1);
+    seen->items[seen->count++] = instar_input_get_command(engine, 1);
 }
 
 static instar_engine *prepare(void **state) {
     instar_engine *engine = ((engine_fixture *)*state)->engine;
     in_ticks.count = in_updates.count = 0;
-    assert_true(instar_input_define_button(engine, &(instar_button_desc){"fire", "Space, X"}));
-    assert_true(instar_input_define_button(engine, &(instar_button_desc){.name = "jump"}));
-    assert_true(instar_input_define_axis(engine, &(instar_axis_desc){"move", "A,Left", "D", 0}));
+    assert_true(instar_input_register_button(engine, &(instar_button_desc){"fire", "Space, X"}));
+    assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = "jump"}));
+    assert_true(instar_input_register_axis(engine, &(instar_axis_desc){"move", "A,Left", "D", 0}));
     instar_system_add(engine,
                       &(instar_system_desc){.name = "a", .run = note_command, .user = &in_ticks});
     instar_system_add(engine, &(instar_system_desc){.name = "b",
@@ -61,7 +61,8 @@ static void tap_shorter_than_a_tick_shows_once(void **state) {
     assert_buttons(in_updates.items[0], JUMP, FIRE | JUMP, FIRE);
     assert_true(instar_input_pressed(engine, 1, "fire") &&
                 instar_input_released(engine, 1, "fire"));
-    assert_false(instar_input_held(engine, 1, "fire") || instar_input_get(engine, 2).is_present);
+    assert_false(instar_input_held(engine, 1, "fire") ||
+                 instar_input_get_command(engine, 2).is_present);
 }
 
 static void frame_without_a_tick_keeps_presses_for_the_next(void **state) {
@@ -86,7 +87,7 @@ static void keys_work_what_lists_them(void **state) {
     instar_engine_step(engine);
     assert_buttons(in_ticks.items[0], FIRE, FIRE, 0);
     assert_true(instar_input_axis(engine, 1, "move") == -1);
-    assert_false(instar_input_get(engine, 2).is_present);
+    assert_false(instar_input_get_command(engine, 2).is_present);
     instar_input_set_key(engine, 1, "d", true);
     instar_engine_step(engine);
     assert_true(instar_input_axis(engine, 1, "move") == 0);
@@ -130,16 +131,17 @@ static void mistakes_are_named(void **state) {
                    "no player 257");
     assert_refused(
         fixture,
-        instar_input_define_button(engine, &(instar_button_desc){"x", "1,2,3,4,5,6,7,8,9"}),
+        instar_input_register_button(engine, &(instar_button_desc){"x", "1,2,3,4,5,6,7,8,9"}),
         INSTAR_ERROR_LIMIT, "at most 8 keys");
     char name[8];
     for (int i = 2; i < INSTAR_MAX_BUTTONS; i++) {
         (void)snprintf(name, sizeof name, "b%d", i);
-        assert_true(instar_input_define_button(engine, &(instar_button_desc){.name = name}));
+        assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = name}));
     }
-    assert_refused(fixture, instar_input_define_button(engine, &(instar_button_desc){.name = "x"}),
+    assert_refused(fixture,
+                   instar_input_register_button(engine, &(instar_button_desc){.name = "x"}),
                    INSTAR_ERROR_LIMIT, "at most 64 buttons");
-    assert_true(instar_input_define_button(engine, &(instar_button_desc){"fire", "Z"}));
+    assert_true(instar_input_register_button(engine, &(instar_button_desc){"fire", "Z"}));
     assert_string_equal(instar_input_button_at(engine, 0).keys, "Z");
     assert_null(instar_input_axis_at(engine, 1).name);
     assert_false(instar_input_set_key(NULL, 1, "Z", true) || instar_input_held(NULL, 1, "fire"));

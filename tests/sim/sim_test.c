@@ -103,7 +103,7 @@ enum {
 static bool make_call(engine_fixture *fixture, int call, instar_component link,
                       const instar_snapshot *snapshot) {
     instar_engine *engine = fixture->engine;
-    instar_type types[] = {instar_engine_type_at(engine, 0), instar_engine_type_at(engine, 1)};
+    instar_type types[] = {instar_type_at(engine, 0), instar_type_at(engine, 1)};
     instar_object owner = instar_component_object(engine, link);
     switch (call) {
     case 0:
@@ -125,7 +125,7 @@ static bool make_call(engine_fixture *fixture, int call, instar_component link,
     case 8:
         return instar_snapshot_restore(engine, snapshot);
     case 9:
-        return instar_scene_destroy(engine, instar_engine_next_scene(engine, fixture->scene));
+        return instar_scene_destroy(engine, instar_scene_next(engine, fixture->scene));
     default:
         return instar_engine_register_component_schema(
                    engine, &(instar_schema_desc){.name = "tag",

@@ -137,7 +137,8 @@ static void set_up(run *test, uint64_t seed) {
     test->pairs = instar_query_create(
         engine,
         &(instar_query_desc){.terms = {{.type = test->body}, {test->large, .read_only = true}}});
-    assert_true(instar_method_add(engine, &(instar_method_desc){test->body, "Heal", heal, test}));
+    assert_true(
+        instar_method_register(engine, &(instar_method_desc){test->body, "Heal", heal, test}));
     assert_true(
         instar_system_add(engine, &(instar_system_desc){.name = "age", .run = age, .user = test})
             .id);
@@ -218,7 +219,7 @@ static void check(run *test) {
         }
         assert_int_equal(incoming[i], 0);
     }
-    assert_int_equal(instar_engine_object_count(engine), count);
+    assert_int_equal(instar_object_count(engine), count);
     assert_int_equal(instar_engine_time(engine).tick, test->world.tick);
     assert_true(instar_snapshot_check_writes(engine));
 }

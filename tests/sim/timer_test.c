@@ -23,9 +23,9 @@ static void ring(instar_engine *engine, instar_component component, void *user) 
 static instar_type define_alarm(engine_fixture *fixture, alarm_calls *calls) {
     instar_type type = DEFINE(fixture, .name = "alarm");
     assert_true(
-        instar_method_add(fixture->engine, &(instar_method_desc){type, "Ring", ring, calls}));
+        instar_method_register(fixture->engine, &(instar_method_desc){type, "Ring", ring, calls}));
     assert_true(
-        instar_method_add(fixture->engine, &(instar_method_desc){type, "Buzz", ring, calls}));
+        instar_method_register(fixture->engine, &(instar_method_desc){type, "Buzz", ring, calls}));
     return type;
 }
 
@@ -69,10 +69,10 @@ static void mistakes_are_refused(void **state) {
     assert_refused(fixture, instar_timer_after(engine, (instar_component){0}, 1, "Ring").id,
                    INSTAR_ERROR_HANDLE, "is none");
     assert_refused(fixture,
-                   instar_method_add(engine, &(instar_method_desc){type, "Ring", ring, NULL}),
+                   instar_method_register(engine, &(instar_method_desc){type, "Ring", ring, NULL}),
                    INSTAR_ERROR_REFUSED, "\"Ring\" already");
     assert_refused(fixture,
-                   instar_method_add(engine, &(instar_method_desc){type, "Hum", NULL, NULL}),
+                   instar_method_register(engine, &(instar_method_desc){type, "Hum", NULL, NULL}),
                    INSTAR_ERROR_ARGUMENT, "needs a `run`");
     assert_false(instar_timer_after(NULL, alarm, 1, "Ring").id);
     assert_false(instar_timer_cancel(NULL, (instar_timer){1}));

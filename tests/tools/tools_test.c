@@ -28,12 +28,12 @@ static bool add_lift(instar_tools *tools, const char *name) {
         {.name = "height", .kind = INSTAR_F64, .max = instar_value_number(20)},
         {.name = "object", .kind = INSTAR_OBJECT, .description = "What to lift."},
     };
-    return instar_tools_add(tools, &(instar_tool_desc){.name = name,
-                                                       .arguments = fields,
-                                                       .argument_count = 2,
-                                                       .results = fields,
-                                                       .result_count = 2,
-                                                       .call = lift});
+    return instar_tools_register(tools, &(instar_tool_desc){.name = name,
+                                                            .arguments = fields,
+                                                            .argument_count = 2,
+                                                            .results = fields,
+                                                            .result_count = 2,
+                                                            .call = lift});
 }
 
 static void a_hosts_tool_is_checked_and_listed_by_its_fields(void **state) {
@@ -65,9 +65,11 @@ static void a_wrong_tool_is_not_added(void **state) {
     assert_refused(fixture->world, add_lift(tools, "play_step"), INSTAR_ERROR_REFUSED, "already");
     assert_refused(fixture->world, add_lift(tools, "a b"), INSTAR_ERROR_ARGUMENT, "letters");
     assert_refused(fixture->world, add_lift(tools, NULL), INSTAR_ERROR_ARGUMENT, "letters");
-    assert_refused(fixture->world, instar_tools_add(tools, &(instar_tool_desc){.name = "idle"}),
+    assert_refused(fixture->world,
+                   instar_tools_register(tools, &(instar_tool_desc){.name = "idle"}),
                    INSTAR_ERROR_ARGUMENT, "`call` is NULL");
-    assert_refused(fixture->world, instar_tools_add(tools, NULL), INSTAR_ERROR_ARGUMENT, "desc");
+    assert_refused(fixture->world, instar_tools_register(tools, NULL), INSTAR_ERROR_ARGUMENT,
+                   "desc");
     assert_false(add_lift(NULL, "lift"));
     assert_null(instar_tools_create(NULL));
     assert_false(instar_tools_call(NULL, "editor_status", NULL, NULL));
@@ -92,7 +94,7 @@ static void call_from_system(instar_engine *engine, double seconds, void *fixtur
 static void tools_run_one_at_a_time_and_between_frames(void **state) {
     tools_fixture *fixture = *state;
     instar_engine *engine = fixture->world->engine;
-    assert_true(instar_tools_add(
+    assert_true(instar_tools_register(
         fixture->tools,
         &(instar_tool_desc){.name = "meddle", .call = meddle, .user = fixture->tools}));
     assert_call(fixture, "meddle", "{}", true, "{}");
@@ -104,8 +106,8 @@ static void tools_run_one_at_a_time_and_between_frames(void **state) {
 
 static void read_only_tools_look_and_send_input(void **state) {
     tools_fixture *fixture = *state;
-    assert_true(
-        instar_input_define_button(fixture->world->engine, &(instar_button_desc){.name = "fire"}));
+    assert_true(instar_input_register_button(fixture->world->engine,
+                                             &(instar_button_desc){.name = "fire"}));
     instar_tools_set_read_only(fixture->tools, true);
     assert_call(fixture, "editor_status", "{}", true, "'read_only': true");
     assert_call(fixture, "input_send", "{'buttons': {'fire': true}}", true, "'mode': 'edit'");
