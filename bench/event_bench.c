@@ -34,8 +34,9 @@ static void make_observed(world *game, size_t count) {
         game->written[i * WRITES / count] =
             instar_component_add(engine, instar_object_create(engine, scene, NULL), type);
     }
-    instar_observer_add(
-        engine, &(instar_observer_desc){"count", type, .changed = count_change, .user = game});
+    instar_observer_add(engine,
+                        &(instar_observer_desc){
+                            .name = "count", .type = type, .changed = count_change, .user = game});
 }
 
 static void run_writes(void *user) {

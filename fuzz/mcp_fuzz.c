@@ -35,7 +35,8 @@ static void build_world(instar_engine *engine) {
     instar_scene scene = instar_scene_create(engine, "main");
     require(instar_object_set_parent(engine, instar_object_spawn(engine, scene, "b", types, 3),
                                      instar_object_spawn(engine, scene, "a", types, 2)));
-    require(instar_input_register_button(engine, &(instar_button_desc){"fire", "Space"}));
+    require(instar_input_register_button(engine,
+                                         &(instar_button_desc){.name = "fire", .keys = "Space"}));
     require(instar_input_register_axis(engine, &(instar_axis_desc){.name = "move"}));
     require(instar_engine_set_mode(engine, INSTAR_MODE_EDIT));
 }

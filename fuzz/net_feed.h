@@ -74,8 +74,11 @@ static inline bool feed_receive(void *user, instar_arrival *arrival) {
     } else {
         write_bytes(&source->packet, bytes, size);
     }
-    *arrival = (instar_arrival){INSTAR_ARRIVAL_PACKET, 0, source->packet.data,
-                                source->packet.length, NULL};
+    *arrival = (instar_arrival){.kind = INSTAR_ARRIVAL_PACKET,
+                                .peer = 0,
+                                .bytes = source->packet.data,
+                                .size = source->packet.length,
+                                .reason = NULL};
     return true;
 }
 
@@ -124,8 +127,10 @@ static inline instar_engine *create_game(void) {
     const instar_schema_desc all = {.name = "all", .fields = fields, .field_count = count};
     const instar_schema_desc edge = {.name = "edge",
                                      .flags = INSTAR_SCHEMA_RELATIONSHIP | INSTAR_SCHEMA_CASCADE};
-    const instar_event_desc up = {"up", fields, count, NULL, NULL, INSTAR_EVENT_TO_SERVER};
-    const instar_event_desc down = {"down", fields, count, NULL, NULL, INSTAR_EVENT_TO_CLIENTS};
+    const instar_event_desc up = {
+        .name = "up", .fields = fields, .field_count = count, .route = INSTAR_EVENT_TO_SERVER};
+    const instar_event_desc down = {
+        .name = "down", .fields = fields, .field_count = count, .route = INSTAR_EVENT_TO_CLIENTS};
     require(instar_engine_register_component_schema(engine, &all).id &&
             instar_engine_register_component_schema(engine, &edge).id &&
             instar_event_register(engine, &up).id && instar_event_register(engine, &down).id &&

@@ -15,9 +15,10 @@ instar_engine *instar_engine_create(const instar_engine_desc *desc) {
     desc = desc ? desc : &defaults;
     instar_engine *engine = engine_create_core(desc);
     if (engine &&
-        !(sim_attach(engine, desc) && value_types_register(engine) && transform_register(engine) &&
-          shape_register(engine) && space_attach(engine) && particle_emitter_register(engine) &&
-          networked_register(engine) && players_attach(engine) && scene_requests_attach(engine) &&
+        !(ENGINE_CHECK_DESC(engine, desc, "create an engine") && sim_attach(engine, desc) &&
+          value_types_register(engine) && transform_register(engine) && shape_register(engine) &&
+          space_attach(engine) && particle_emitter_register(engine) && networked_register(engine) &&
+          players_attach(engine) && scene_requests_attach(engine) &&
           scene_options_attach(engine))) {
         engine_destroy_core(engine);
         return NULL;

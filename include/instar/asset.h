@@ -14,6 +14,7 @@ typedef struct instar_asset_resolver {
     void *(*resolve)(void *user, instar_uuid id);
     const char *(*name)(void *user, instar_uuid id); /* for tools to show */
     void *user;
+    uint64_t reserved[4];
 } instar_asset_resolver;
 
 /* A zeroed resolver removes the current one. */

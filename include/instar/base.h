@@ -96,6 +96,9 @@ typedef enum instar_log_level {
     INSTAR_LOG_ERROR,
 } instar_log_level;
 
+/* Structs hold enums, so an option such as -fshort-enums would change their layout. */
+typedef char instar_enums_have_32_bits[sizeof(instar_log_level) == sizeof(uint32_t) ? 1 : -1];
+
 /* `message` has no final newline and is valid during the call. `write` may not call the engine.
  * Left NULL, messages go to standard error. */
 typedef struct instar_logger {

@@ -37,6 +37,10 @@ INSTAR_API size_t instar_component_count(instar_engine *engine, instar_type type
  * active scene, named after the type. Fails if there are several. */
 INSTAR_API instar_component instar_engine_singleton(instar_engine *engine, instar_type type);
 
+/* The same, but it makes nothing, so a renderer may ask. None if there is none; that is not an
+ * error. */
+INSTAR_API instar_component instar_engine_find_singleton(instar_engine *engine, instar_type type);
+
 /* Unless a file gave it another, a component's id follows from its object's id and its type, and
  * an edge's from its target's id as well. */
 INSTAR_API instar_uuid instar_component_id(instar_engine *engine, instar_component component);

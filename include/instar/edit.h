@@ -57,6 +57,7 @@ typedef struct instar_edit {
     const char *field;
     size_t element;
     instar_value value; /* a reference is its target's id, of kind INSTAR_UUID, or a handle */
+    uint64_t reserved[8];
 } instar_edit;
 
 /* Zeroed members mean the default. */
@@ -73,6 +74,7 @@ typedef struct instar_batch_desc {
      * SIZE_MAX if no one edit is to blame. */
     instar_uuid *ids;
     size_t *failed;
+    uint64_t reserved[4];
 } instar_batch_desc;
 
 #ifdef __cplusplus

@@ -29,6 +29,7 @@ typedef struct instar_editor_desc {
     size_t log_bytes;        /* 1 MiB */
     uint32_t history_ticks;  /* 600, kept while playing */
     bool no_history;
+    uint64_t reserved[16];
 } instar_editor_desc;
 
 typedef enum instar_editor_state {
@@ -51,6 +52,7 @@ typedef struct instar_editor_status {
 
     bool has_history;
     uint64_t tick, first_tick, last_tick; /* now, and how far a seek can go */
+    uint64_t reserved[8];
 } instar_editor_status;
 
 /* `desc` may be NULL. An engine has one editor at most, and keeps its mode. NULL on failure. */
@@ -85,6 +87,7 @@ INSTAR_API instar_uuid instar_editor_apply(instar_editor *editor, const instar_e
  * outcome of them all, and hooks and callbacks run only once nothing can fail. */
 INSTAR_API bool instar_editor_apply_batch(instar_editor *editor, const instar_batch_desc *batch);
 
+/* Both fail if there is no such step. */
 INSTAR_API bool instar_editor_undo(instar_editor *editor);
 INSTAR_API bool instar_editor_redo(instar_editor *editor);
 
@@ -148,6 +151,7 @@ typedef struct instar_script_outcome {
     const instar_type *migrated; /* see instar_schema_last_migration */
     size_t migrated_count;
     uint64_t first_log_number; /* the log has what the load said, from this entry on */
+    uint64_t reserved[4];
 } instar_script_outcome;
 
 /* Loads or reloads the text, and only if that works writes the file, which may be new. `outcome`
@@ -170,6 +174,7 @@ typedef struct instar_log_entry {
     instar_log_level level;
     instar_log_topic topic;
     const char *text; /* valid until something is next logged */
+    uint64_t reserved[4];
 } instar_log_entry;
 
 /* The oldest entry that is still held and whose number is above `after`. False if there is none. */
@@ -187,6 +192,7 @@ typedef struct instar_timing {
     const float *seconds; /* all its phases together, for each of the latest frames, oldest first */
     size_t frame_count;   /* the same for all, and at most INSTAR_TIMING_FRAMES */
     uint64_t last_frame;  /* how many frames have been timed in all */
+    uint64_t reserved[4];
 } instar_timing;
 
 INSTAR_API bool instar_editor_set_timing(instar_editor *editor, bool is_on);

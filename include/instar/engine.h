@@ -17,6 +17,7 @@ typedef struct instar_engine_desc {
     uint64_t seed;                /* for random numbers and for new ids */
     double ticks_per_second;      /* 60 */
     uint32_t max_ticks_per_frame; /* 8; a slower frame drops the rest */
+    uint64_t reserved[16];
 } instar_engine_desc;
 
 typedef enum instar_error {
@@ -52,6 +53,13 @@ INSTAR_API void instar_engine_destroy(instar_engine *engine);
  * clear it. The text is valid until the next failure. */
 INSTAR_API const char *instar_last_error(const instar_engine *engine);
 INSTAR_API instar_error instar_last_error_code(const instar_engine *engine);
+
+/* Makes the code INSTAR_OK and the text empty. Call it first where false or none may also be an
+ * answer, as with instar_object_parent, and the code then tells the two apart. */
+INSTAR_API void instar_clear_error(instar_engine *engine);
+
+/* Writes a line to the engine's log, so that the inspector and agents see it too. */
+INSTAR_API bool instar_log(instar_engine *engine, instar_log_level level, const char *message);
 
 /* Frees text or bytes that a call on this engine has made for the caller. NULL is allowed. */
 INSTAR_API void instar_free(instar_engine *engine, void *block);

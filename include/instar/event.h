@@ -29,7 +29,7 @@ typedef enum instar_event_route {
     INSTAR_EVENT_TO_CLIENTS, /* the server's is handled there and by them; a client's is ignored */
 } instar_event_route;
 
-/* Zeroed members mean the default. Defining copies everything. */
+/* Zeroed members mean the default. Registration copies everything. */
 typedef struct instar_event_desc {
     const char *name;
     const instar_field_desc *fields;
@@ -38,6 +38,7 @@ typedef struct instar_event_desc {
     /* The scripts' method that handles it; "OnEnemyDied" for "game.enemy_died". */
     const char *method;
     instar_event_route route;
+    uint64_t reserved[8];
 } instar_event_desc;
 
 /* What one field of an event is sent with. `element` is zero unless the field is an array. */
@@ -63,9 +64,10 @@ typedef struct instar_listener_desc {
     int32_t order;
     void (*run)(instar_engine *engine, const instar_message *message, void *user);
     void *user;
+    uint64_t reserved[4];
 } instar_listener_desc;
 
-/* A name that C has defined already is replaced, and keeps its handle and its listeners. Refused
+/* A name that C has registered already is replaced, and keeps its handle and its listeners. Refused
  * inside a callback or a loop. */
 INSTAR_API instar_event instar_event_register(instar_engine *engine, const instar_event_desc *desc);
 
@@ -77,7 +79,7 @@ INSTAR_API instar_event instar_event_find(const instar_engine *engine, const cha
 INSTAR_API const instar_schema_info *instar_event_schema(instar_engine *engine, instar_event event);
 INSTAR_API const char *instar_event_method(instar_engine *engine, instar_event event);
 
-/* Lists the events in order of name. */
+/* Lists the events in order of name. None past the last. */
 INSTAR_API size_t instar_event_count(const instar_engine *engine);
 INSTAR_API instar_event instar_event_at(const instar_engine *engine, size_t index);
 
@@ -89,6 +91,7 @@ INSTAR_API bool instar_event_send(instar_engine *engine, instar_event event, ins
 INSTAR_API bool instar_event_broadcast(instar_engine *engine, instar_event event,
                                        const instar_event_value *values, size_t count);
 
+/* Reads a field as instar_component_get does. `element` is zero unless it is an array. */
 INSTAR_API bool instar_message_get(instar_engine *engine, const instar_message *message,
                                    const char *field, size_t element, instar_value *value);
 

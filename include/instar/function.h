@@ -41,6 +41,7 @@ typedef struct instar_function_desc {
     uint32_t flags; /* INSTAR_FUNCTION_ */
     instar_function_body *call;
     void *user;
+    uint64_t reserved[8];
 } instar_function_desc;
 
 /* The engine owns it, and it lasts as long. */

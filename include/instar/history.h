@@ -20,6 +20,7 @@ typedef struct instar_history_desc {
     /* Zero takes a snapshot of every tick. Otherwise one that copies N times this many bytes is the
      * only one of N ticks, up to 32, and a seek to the others replays from it. */
     size_t bytes_per_tick;
+    uint64_t reserved[8];
 } instar_history_desc;
 
 /* "At tick N" is after that tick, and after the updates that followed it. */
@@ -29,6 +30,7 @@ typedef struct instar_history_range {
     /* Later ticks have only their input, since a replay has changed what leads to them. */
     uint64_t last_simulated_tick;
     size_t bytes;
+    uint64_t reserved[4];
 } instar_history_range;
 
 /* All of these but `instar_history_get_range` are refused inside a callback or a loop. */
@@ -72,6 +74,7 @@ typedef struct instar_difference {
     const char *component;      /* the type's name */
     const char *field;          /* such as `hp`, `path[2]` or `bag.gold`; or else what differs */
     const char *first, *second; /* the two values, as text */
+    uint64_t reserved[4];
 } instar_difference;
 
 typedef struct instar_diff {

@@ -21,12 +21,14 @@ enum {
 typedef struct instar_button_desc {
     const char *name;
     const char *keys;
+    uint64_t reserved[4];
 } instar_button_desc;
 
 typedef struct instar_axis_desc {
     const char *name;
     const char *negative_keys, *positive_keys;
     float range; /* 1; values are clamped to between minus and plus this */
+    uint64_t reserved[4];
 } instar_axis_desc;
 
 /* What one player does in one tick. Buttons are bits and axes are items, in order of definition. */
@@ -36,7 +38,7 @@ typedef struct instar_input_command {
     bool is_present; /* somebody is giving input as this player */
 } instar_input_command;
 
-/* The texts are copied. A name that is defined again keeps its place and takes the new keys. */
+/* The texts are copied. A name that is registered again keeps its place and takes the new keys. */
 INSTAR_API bool instar_input_register_button(instar_engine *engine, const instar_button_desc *desc);
 INSTAR_API bool instar_input_register_axis(instar_engine *engine, const instar_axis_desc *desc);
 

@@ -28,6 +28,7 @@ typedef struct instar_inspector_desc {
     /* Each start makes a new token. With this file, which only the user can read, a page that is
      * still open learns it, and "any free port" prefers the last one. Its folder has to exist. */
     const char *restart_file;
+    uint64_t reserved[8];
 } instar_inspector_desc;
 
 /* Listens on 127.0.0.1. `desc` may be NULL. NULL on failure, as when the port is taken. */

@@ -1,4 +1,18 @@
-/* Instar, a component runtime for game engines. This header includes all the others. */
+/* Instar, a component runtime for game engines. Include this header: the others are its parts.
+ *
+ * These hold everywhere, unless a comment says otherwise:
+ *
+ * - A call that fails returns false, NULL, zero or none, and changes nothing. instar_last_error
+ *   says why. A NULL engine and a handle that is none or dead are such failures.
+ * - Zero a struct before you fill it in: zero means the default. Later releases put new members in
+ *   place of `reserved` words, so those have to be zero going in, and mean nothing coming out.
+ * - What you pass is copied, or used only during the call. Only `user` pointers are kept.
+ * - A `const` pointer that you get is the engine's. What `create`, `open` or `start` gives goes
+ *   back to `destroy`, `close` or `stop`, which take NULL. Other memory goes to instar_free.
+ * - What is added can be removed, and what is registered lasts as long as the engine.
+ * - Text is UTF-8, and ends in a zero unless it comes with a length. Times are in seconds.
+ * - A callback that gets the engine gets `user` last. Any other function of yours gets it first.
+ */
 #ifndef INSTAR_INSTAR_H
 #define INSTAR_INSTAR_H
 

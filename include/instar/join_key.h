@@ -1,4 +1,5 @@
-/* Join keys, with which a server and its clients prove themselves and encrypt their packets. */
+/* Join keys, with which a server and its clients prove themselves and encrypt their packets.
+ * Present when the library is built with INSTAR_NET. */
 #ifndef INSTAR_JOIN_KEY_H
 #define INSTAR_JOIN_KEY_H
 
@@ -25,8 +26,10 @@ typedef enum instar_side {
     INSTAR_SIDE_CLIENT,
 } instar_side;
 
+/* From the system's randomness, and not from the engine's seed. */
 INSTAR_API bool instar_join_key_generate(instar_engine *engine, instar_join_key *key);
 
+/* Writes hexadecimal digits, and a zero after them. */
 INSTAR_API bool instar_join_key_format(instar_engine *engine, const instar_join_key *key,
                                        char text[INSTAR_JOIN_KEY_TEXT_SIZE]);
 

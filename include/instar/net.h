@@ -3,7 +3,8 @@
  *     instar_engine_advance(engine, seconds);
  *     instar_server_update(server, seconds);      or instar_client_update
  *
- * What a game needs with or without a network, such as owners, is in players.h. */
+ * What a game needs with or without a network, such as owners, is in players.h. The rest
+ * is present when the library is built with INSTAR_NET. */
 #ifndef INSTAR_NET_H
 #define INSTAR_NET_H
 
@@ -25,6 +26,7 @@ typedef struct instar_net_stats {
     size_t objects;       /* that the client has, or is being sent */
     uint64_t corrections; /* on a client: predictions that the server contradicted */
     uint64_t late_inputs; /* on a server: ticks that ran before the client's command came */
+    uint64_t reserved[8];
 } instar_net_stats;
 
 /* Zeroed members mean the default. */
@@ -46,6 +48,7 @@ typedef struct instar_server_desc {
     /* The host's own rule, asked after the distance. It may not change the engine. */
     bool (*is_visible)(instar_engine *engine, uint32_t player, instar_object object, void *user);
     void *user;
+    uint64_t reserved[16];
 } instar_server_desc;
 
 /* All calls but the readers are refused inside a callback. Failures are the engine's last error.
@@ -89,6 +92,7 @@ typedef struct instar_client_desc {
     double timeout;             /* 10 seconds of silence end the connection */
     double interpolation_delay; /* 0.1 seconds: how late others' movements are shown */
     size_t max_objects;         /* 1,000,000; a server that sends more is left */
+    uint64_t reserved[16];
 } instar_client_desc;
 
 typedef enum instar_client_state {

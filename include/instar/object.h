@@ -23,8 +23,13 @@ INSTAR_API instar_scene instar_scene_create(instar_engine *engine, const char *n
 INSTAR_API bool instar_scene_destroy(instar_engine *engine, instar_scene scene);
 
 INSTAR_API bool instar_scene_is_alive(const instar_engine *engine, instar_scene scene);
+
+/* NULL if the scene is dead. Valid at least until the frame ends. */
 INSTAR_API const char *instar_scene_name(instar_engine *engine, instar_scene scene);
+
+/* In one scene, and in all of them. Inactive objects count. */
 INSTAR_API size_t instar_scene_object_count(instar_engine *engine, instar_scene scene);
+INSTAR_API size_t instar_object_count(const instar_engine *engine);
 
 /* The first scene of that name, or none; that is not an error. */
 INSTAR_API instar_scene instar_scene_find(const instar_engine *engine, const char *name);
@@ -38,8 +43,6 @@ INSTAR_API instar_scene instar_scene_next(const instar_engine *engine, instar_sc
 /* The scene that scripts spawn into. When it is destroyed, another scene takes its place. */
 INSTAR_API instar_scene instar_engine_active_scene(const instar_engine *engine);
 INSTAR_API bool instar_engine_set_active_scene(instar_engine *engine, instar_scene scene);
-
-INSTAR_API size_t instar_object_count(const instar_engine *engine);
 
 /* An active object with no parent. `name` may be NULL, and need not be unique. */
 INSTAR_API instar_object instar_object_create(instar_engine *engine, instar_scene scene,
@@ -55,6 +58,7 @@ INSTAR_API instar_object instar_object_spawn(instar_engine *engine, instar_scene
  * owners of cascading ones; only listing those can run out of memory. */
 INSTAR_API bool instar_object_destroy(instar_engine *engine, instar_object object);
 
+/* `is_alive`, here and for scenes and components, takes any handle and never fails. */
 INSTAR_API bool instar_object_is_alive(const instar_engine *engine, instar_object object);
 INSTAR_API instar_uuid instar_object_id(instar_engine *engine, instar_object object);
 INSTAR_API instar_scene instar_object_scene(instar_engine *engine, instar_object object);
@@ -73,6 +77,8 @@ INSTAR_API instar_object instar_object_from_id(instar_engine *engine, instar_uui
  * Its local transform stays as it is. A cycle is refused. */
 INSTAR_API bool instar_object_set_parent(instar_engine *engine, instar_object object,
                                          instar_object parent);
+
+/* These give none where the tree ends; that is not an error. */
 INSTAR_API instar_object instar_object_parent(instar_engine *engine, instar_object object);
 INSTAR_API instar_object instar_object_first_child(instar_engine *engine, instar_object object);
 INSTAR_API instar_object instar_object_next_sibling(instar_engine *engine, instar_object object);

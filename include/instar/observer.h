@@ -25,6 +25,7 @@ typedef struct instar_observer_desc {
      * through a pointer counts if the pointer was taken since then. */
     instar_observer_call *changed;
     void *user;
+    uint64_t reserved[4];
 } instar_observer_desc;
 
 /* Both are refused inside a callback or a loop. Components that are in play already are not

@@ -36,6 +36,7 @@ typedef struct instar_particle_emitter {
 typedef struct instar_particle_batch {
     instar_component emitter;
     size_t first, count;
+    uint64_t reserved[2];
 } instar_particle_batch;
 
 /* Three arrays of `count` particles. */
@@ -46,6 +47,7 @@ typedef struct instar_particles {
     const instar_vec2 *sizes;     /* width and height, with the squash applied */
     const instar_particle_batch *batches;
     size_t batch_count;
+    uint64_t reserved[8];
 } instar_particles;
 
 /* Works out what to draw, so a host that never asks never pays for it. The engine owns the arrays,

@@ -24,6 +24,7 @@ typedef struct instar_prefab_store {
      * Left NULL, the prefab changes in memory only. */
     const char *(*save)(void *user, const char *name, instar_text text);
     void *user;
+    uint64_t reserved[4];
 } instar_prefab_store;
 
 /* A zeroed store removes the current one. */
@@ -56,6 +57,7 @@ typedef struct instar_instance_desc {
     instar_object parent; /* none */
     const instar_prefab_value *values;
     size_t value_count;
+    uint64_t reserved[4];
 } instar_instance_desc;
 
 /* Makes an instance, all or nothing, and returns its root. Every value is set and every reference
@@ -95,6 +97,7 @@ typedef struct instar_override {
     const char *field; /* valid until the schema is replaced; given as NULL, it means every one */
     /* An edge's target, or the id that a removed object has in the prefab. */
     instar_uuid id;
+    uint64_t reserved[4];
 } instar_override;
 
 /* Lists the overrides of the instance that the object is a part of. Writes at most `capacity` of

@@ -30,6 +30,7 @@ typedef struct instar_project_desc {
     const char *scene;  /* the file that instar.json names, or else scenes/main.scene.json */
     instar_project_content content;
     bool ignores_wrong_settings; /* opens as if there were no such instar.json, and says nothing */
+    uint64_t reserved[8];
 } instar_project_desc;
 
 typedef struct instar_project_status {
@@ -37,6 +38,7 @@ typedef struct instar_project_status {
     size_t failed_scripts; /* those whose latest text could not be read or loaded */
     instar_scene scene;    /* the scene that the project made */
     bool is_scene_failed;  /* its file did not load, so it is empty: do not save it */
+    uint64_t reserved[8];
 } instar_project_status;
 
 /* Copies what the folder's instar.json sets into the two descriptors, for instar_engine_create and

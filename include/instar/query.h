@@ -34,11 +34,13 @@ typedef struct instar_query_term {
     bool optional;        /* its column's data is NULL in the runs that lack it */
     bool excluded;        /* objects that have it do not match; its column's data is always NULL */
     instar_object target; /* of a relationship: only the edge to this object counts */
+    uint64_t reserved[1];
 } instar_query_term;
 
 typedef struct instar_query_desc {
     instar_query_term terms[INSTAR_MAX_QUERY_TERMS]; /* up to the first without a type */
     bool include_inactive;
+    uint64_t reserved[8];
 } instar_query_desc;
 
 typedef struct instar_column {
@@ -46,17 +48,21 @@ typedef struct instar_column {
     size_t stride;
 } instar_column;
 
+/* The engine's own. Only its size is fixed. */
+typedef struct instar_loop_cursor {
+    instar_engine *engine;
+    instar_query query;
+    uint64_t epoch, version;
+    uint32_t next_run, next_row, lead;
+    uint32_t rows[INSTAR_MAX_QUERY_TERMS], ends[INSTAR_MAX_QUERY_TERMS];
+    instar_object targets[INSTAR_MAX_QUERY_TERMS];
+    uint64_t reserved[4];
+} instar_loop_cursor;
+
 typedef struct instar_loop {
     size_t count;                                  /* objects in the current run */
     instar_column columns[INSTAR_MAX_QUERY_TERMS]; /* one for each term */
-    struct {
-        instar_engine *engine;
-        instar_query query;
-        uint64_t epoch, version;
-        uint32_t next_run, next_row, lead;
-        uint32_t rows[INSTAR_MAX_QUERY_TERMS], ends[INSTAR_MAX_QUERY_TERMS];
-        instar_object targets[INSTAR_MAX_QUERY_TERMS];
-    } cursor; /* the engine's own */
+    instar_loop_cursor cursor;
 } instar_loop;
 
 /* A query remembers its runs until the structure changes, and outlives schema replacements and

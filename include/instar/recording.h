@@ -26,6 +26,7 @@ typedef struct instar_recording_desc {
      * another save game in the recording. Set this if the host makes its changes in a replay too.
      */
     bool ignores_changes_between_frames;
+    uint64_t reserved[8];
 } instar_recording_desc;
 
 /* Records every frame from now on, one recording at a time. Each tick's input is in the file before
@@ -46,6 +47,7 @@ typedef struct instar_replay_desc {
     size_t size;
     instar_allocator allocator;
     instar_logger logger; /* hears why it cannot be opened */
+    uint64_t reserved[8];
 } instar_replay_desc;
 
 typedef struct instar_replay_info {
@@ -55,6 +57,7 @@ typedef struct instar_replay_info {
     double ticks_per_second;
     uint64_t frame_count, tick_count;
     bool is_cut_short; /* the run ended before the recording was stopped */
+    uint64_t reserved[8];
 } instar_replay_info;
 
 typedef struct instar_replay_status {
@@ -64,9 +67,10 @@ typedef struct instar_replay_status {
     bool has_differed;        /* from a recorded checksum; later ones are not compared */
     uint64_t differing_tick;  /* the first that is known to differ */
     uint64_t earliest_tick;   /* that may differ: the same, if each tick has a checksum */
+    uint64_t reserved[8];
 } instar_replay_status;
 
-/* Reads and checks the whole recording. NULL on failure. */
+/* Reads and checks the whole recording. NULL on failure. The caller closes it. */
 INSTAR_API instar_replay *instar_replay_open(const instar_replay_desc *desc);
 INSTAR_API void instar_replay_close(instar_replay *replay);
 INSTAR_API instar_replay_info instar_replay_get_info(const instar_replay *replay);

@@ -18,6 +18,7 @@ typedef struct instar_scene_file_options {
      * after a failure. It may not call the engine. */
     void (*progress)(void *user, const char *name, bool is_saving, double fraction);
     void *user;
+    uint64_t reserved[8];
 } instar_scene_file_options;
 
 /* They hold for every scene and prefab that the engine reads or writes from now on. */

@@ -70,6 +70,7 @@ typedef struct instar_field_desc {
     const char *refers_to;
     /* For floats and vectors: clients get the nearest multiple of this. Zero sends it exactly. */
     double precision;
+    uint64_t reserved[8];
 } instar_field_desc;
 
 /* A value that a required component starts with when this one brings it along. */
@@ -112,6 +113,7 @@ typedef struct instar_schema_desc {
     const char *(*validate)(const instar_engine *engine, const void *data, void *user);
     const char *(*migrate)(instar_migration *migration, void *user);
     void *user;
+    uint64_t reserved[16];
 } instar_schema_desc;
 
 /* The engine owns these two. They are valid until the schema is replaced. */
@@ -130,6 +132,7 @@ typedef struct instar_field_info {
     const char *value_type; /* NULL unless the kind is INSTAR_VALUE */
     const char *refers_to;  /* NULL unless it is a reference that is limited to a type */
     double precision;
+    uint64_t reserved[8];
 } instar_field_info;
 
 typedef struct instar_schema_info {
@@ -171,10 +174,11 @@ INSTAR_API instar_type instar_engine_register_component_struct(instar_engine *en
 /* None if no type has the name; that is not an error. */
 INSTAR_API instar_type instar_engine_component_type(const instar_engine *engine, const char *name);
 
-/* Lists the types in order of name, internal ones included. */
+/* Lists the types in order of name, internal ones included. None past the last. */
 INSTAR_API size_t instar_type_count(const instar_engine *engine);
 INSTAR_API instar_type instar_type_at(const instar_engine *engine, size_t index);
 
+/* NULL on failure. Valid until the schema is replaced. */
 INSTAR_API const instar_schema_info *instar_schema(instar_engine *engine, instar_type type);
 
 /* NULL if the type has no such field; that is not an error. */
@@ -202,6 +206,12 @@ INSTAR_API bool instar_migration_get_old(const instar_migration *migration, cons
 /* A checked write to the new instance. If it fails, so does the whole migration. */
 INSTAR_API bool instar_migration_set(instar_migration *migration, const char *field, size_t element,
                                      instar_value value);
+
+/* Fills a schema descriptor's size, alignment and fields from a struct and an array (C only):
+ *     {.name = "game.ship", INSTAR_STRUCT(ship, fields)} */
+#define INSTAR_STRUCT(type, field_array)                                                           \
+    .size = sizeof(type), .align = _Alignof(type), .fields = (field_array),                        \
+    .field_count = sizeof(field_array) / sizeof((field_array)[0])
 
 /* Fill a field descriptor's name, kind and offset from a struct member (C only):
  *     {INSTAR_FIELD(ship, speed), .min = instar_value_number(0)}

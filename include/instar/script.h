@@ -14,6 +14,7 @@ typedef struct instar_script_desc {
     uint64_t step_budget; /* loop turns and calls that one callback or one load may take */
     instar_logger print;  /* where `print` goes, if not to the log */
     size_t memory_cap;    /* bytes that the VM may hold */
+    uint64_t reserved[16];
 } instar_script_desc;
 
 typedef struct instar_script_source {

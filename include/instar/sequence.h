@@ -36,6 +36,7 @@ typedef struct instar_value_type {
     instar_kind kind; /* of a keypoint's value: INSTAR_F64, VEC2, VEC3, VEC4 or COLOR */
     bool has_envelope;
     double default_value[INSTAR_KEYPOINT_PARTS]; /* what a field holds that was never set */
+    uint64_t reserved[4];
 } instar_value_type;
 
 /* The engine owns what this points to, for as long as it lives. */
@@ -62,6 +63,7 @@ INSTAR_API instar_sequence instar_sequence_make(instar_engine *engine, const cha
 INSTAR_API instar_sequence instar_sequence_or_default(instar_engine *engine, const char *type,
                                                       instar_sequence sequence);
 
+/* Zeroed on failure. */
 INSTAR_API instar_sequence_info instar_sequence_read(instar_engine *engine,
                                                      instar_sequence sequence);
 

@@ -42,6 +42,7 @@ typedef struct instar_system_desc {
     void (*restore)(instar_engine *engine, const void *bytes, size_t size, void *user);
     /* A hash of the state, without addresses or padding. Zero means that there is none. */
     uint64_t (*checksum)(const instar_engine *engine, void *user);
+    uint64_t reserved[8];
 } instar_system_desc;
 
 typedef struct instar_time {
@@ -68,6 +69,7 @@ INSTAR_API instar_time instar_engine_time(const instar_engine *engine);
 INSTAR_API void instar_random_seed(instar_engine *engine, uint64_t seed);
 INSTAR_API uint64_t instar_random_bits(instar_engine *engine);
 INSTAR_API double instar_random_unit(instar_engine *engine); /* at least 0, below 1 */
+/* From `low` to `high`, both included. */
 INSTAR_API int64_t instar_random_between(instar_engine *engine, int64_t low, int64_t high);
 
 /* All scenes, the clock, the generators and the systems' states at one moment. It belongs to the
@@ -84,6 +86,7 @@ INSTAR_API instar_snapshot *instar_snapshot_take(instar_engine *engine);
  * are migrated. Handles made after the snapshot will be made again, perhaps for something else. */
 INSTAR_API bool instar_snapshot_restore(instar_engine *engine, const instar_snapshot *snapshot);
 
+/* NULL is allowed. The engine destroys those that are left. */
 INSTAR_API void instar_snapshot_destroy(instar_engine *engine, instar_snapshot *snapshot);
 
 /* For debugging: false, with an error that names the component, if a row has been written through a

@@ -11,6 +11,7 @@ extern "C" {
 typedef struct instar_desync {
     uint64_t tick;     /* the first after which the two runs differ */
     instar_diff *diff; /* the first run against the second; NULL if they never differed */
+    uint64_t reserved[4];
 } instar_desync;
 
 /* Runs frames of one tick each, and every few ticks goes back and runs them again as a

@@ -24,6 +24,7 @@ typedef struct instar_method_desc {
     const char *name; /* unique within the type; copied */
     void (*run)(instar_engine *engine, instar_component component, void *user);
     void *user;
+    uint64_t reserved[4];
 } instar_method_desc;
 
 /* Gives a type a method in C, for timers to call. It hides a script's method of the same name. */

@@ -27,7 +27,7 @@ typedef enum instar_tool_effect {
 
 /* A host's own tool, declared as a host function is. Its JSON Schemas follow from the fields.
  * `call` runs between frames and outside any callback, so it may use the editor and run frames.
- * Adding copies everything but `user`. */
+ * Registration copies everything but `user`. */
 typedef struct instar_tool_desc {
     const char *name; /* letters, digits and underscores */
     const char *description;
@@ -38,13 +38,14 @@ typedef struct instar_tool_desc {
     instar_tool_effect effect;
     instar_function_body *call;
     void *user;
+    uint64_t reserved[8];
 } instar_tool_desc;
 
 /* A table with the built-in tools. NULL on failure. Destroy it before the editor. */
 INSTAR_API instar_tools *instar_tools_create(instar_editor *editor);
 INSTAR_API void instar_tools_destroy(instar_tools *tools);
 
-/* A name is taken once. Clients list the tools when they connect, so add them before that. */
+/* A name is taken once. Clients list the tools when they connect, so register it before. */
 INSTAR_API bool instar_tools_register(instar_tools *tools, const instar_tool_desc *desc);
 
 /* While it is set, the tools read the game and send input, and refuse everything else. */

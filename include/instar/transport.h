@@ -1,4 +1,5 @@
-/* What carries a server's and a client's packets. A host may bring its own. */
+/* What carries a server's and a client's packets. A host may bring its own.
+ * Present when the library is built with INSTAR_NET. */
 #ifndef INSTAR_TRANSPORT_H
 #define INSTAR_TRANSPORT_H
 
@@ -26,6 +27,7 @@ typedef struct instar_arrival {
     const void *bytes;
     size_t size;
     const char *reason; /* of a disconnection; may be NULL */
+    uint64_t reserved[4];
 } instar_arrival;
 
 /* It may lose, repeat, delay and reorder packets, and may not change or split them. A client's
@@ -44,6 +46,7 @@ typedef struct instar_transport {
     void (*flush)(void *user);
     void (*destroy)(void *user);
     void *user;
+    uint64_t reserved[8];
 } instar_transport;
 
 /* A network inside the process, for tests. The same seed and calls give the same arrivals. */
@@ -55,15 +58,17 @@ typedef struct instar_link_conditions {
     double duplication; /* the share that arrives twice */
     double delay;       /* seconds */
     double jitter;      /* up to this many seconds more, which reorders packets */
+    uint64_t reserved[4];
 } instar_link_conditions;
 
 typedef struct instar_link_desc {
     instar_allocator allocator;
     uint64_t seed;
     instar_link_conditions conditions;
+    uint64_t reserved[4];
 } instar_link_desc;
 
-/* `desc` may be NULL. NULL if there was no memory. */
+/* `desc` may be NULL. NULL if there was no memory, or `reserved` is not zero. */
 INSTAR_API instar_link *instar_link_create(const instar_link_desc *desc);
 
 /* Destroy the servers and clients that use it first. NULL is allowed. */

@@ -1,4 +1,5 @@
-/* The transport that Instar ships: UDP over IPv4, through ENet. */
+/* The transport that Instar ships: UDP over IPv4, through ENet.
+ * Present when the library is built with INSTAR_NET. */
 #ifndef INSTAR_UDP_H
 #define INSTAR_UDP_H
 
@@ -14,6 +15,7 @@ typedef struct instar_udp_desc {
     uint16_t port;              /* a server picks a free one */
     const instar_join_key *key; /* a server needs one on any address but loopback; copied */
     uint32_t peers_per_address; /* 16, and any number on loopback; for a server */
+    uint64_t reserved[8];
 } instar_udp_desc;
 
 /* Both give a zeroed transport on failure, and may wait for a name to be looked up. `desc` may be

@@ -71,6 +71,8 @@ INSTAR_API instar_value instar_value_quat(float x, float y, float z, float w);
 INSTAR_API instar_value instar_value_color(float r, float g, float b, float a);
 /* Borrows `text`, which ends in a zero. NULL is the empty string. */
 INSTAR_API instar_value instar_value_string(const char *text);
+/* The same for text that need not end in a zero. */
+INSTAR_API instar_value instar_value_text(const char *text, size_t length);
 INSTAR_API instar_value instar_value_uuid(instar_uuid uuid);
 INSTAR_API instar_value instar_value_object(instar_object object);
 INSTAR_API instar_value instar_value_component(instar_component component);

@@ -150,7 +150,9 @@ static void draw_all(const instar_engine *engine, particle_system *system) {
         };
         draw_swarm(system, first, group, &curves);
         system->batches.items[system->batches.count++] =
-            (instar_particle_batch){pool_handle_at(emitters, row), first, group->particles.count};
+            (instar_particle_batch){.emitter = pool_handle_at(emitters, row),
+                                    .first = first,
+                                    .count = group->particles.count};
         first += group->particles.count;
     }
 }
@@ -176,11 +178,11 @@ bool instar_particles_read(instar_engine *engine, instar_particles *particles) {
         return engine_out_of_memory(engine, action);
     }
     draw_all(engine, system);
-    *particles = (instar_particles){count,
-                                    system->positions.items,
-                                    system->colors.items,
-                                    system->sizes.items,
-                                    system->batches.items,
-                                    system->batches.count};
+    *particles = (instar_particles){.count = count,
+                                    .positions = system->positions.items,
+                                    .colors = system->colors.items,
+                                    .sizes = system->sizes.items,
+                                    .batches = system->batches.items,
+                                    .batch_count = system->batches.count};
     return true;
 }

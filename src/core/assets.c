@@ -2,7 +2,8 @@
 #include "core/engine.h"
 
 bool instar_asset_set_resolver(instar_engine *engine, instar_asset_resolver resolver) {
-    if (!engine_check_unsealed(engine, "set the asset resolver")) {
+    static const char action[] = "set the asset resolver";
+    if (!engine_check_unsealed(engine, action) || !ENGINE_CHECK_DESC(engine, &resolver, action)) {
         return false;
     }
     engine->assets = resolver;

@@ -11,6 +11,13 @@ bool engine_check_pointer(instar_engine *engine, const void *pointer, const char
                                              "cannot %s: `%s` is NULL", action, parameter));
 }
 
+bool engine_check_reserved(instar_engine *engine, const uint64_t *words, size_t size,
+                           const char *action) {
+    reason why;
+    return engine && (check_reserved(words, size, &why) ||
+                      engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
+}
+
 bool engine_check_unsealed(instar_engine *engine, const char *action) {
     if (engine && engine->functions.running_leaf) {
         return engine_fail(engine, INSTAR_ERROR_BUSY,

@@ -77,6 +77,12 @@ void engine_destroy_core(instar_engine *engine);
 /* Each of these takes a NULL engine, and on failure reports "cannot <action>: <why>". */
 bool engine_check_pointer(instar_engine *engine, const void *pointer, const char *action,
                           const char *parameter);
+/* The struct is there, and passes CHECK_RESERVED. */
+#define ENGINE_CHECK_DESC(engine, desc, action)                                                    \
+    (engine_check_pointer(engine, desc, action, #desc) &&                                          \
+     engine_check_reserved(engine, (desc)->reserved, sizeof(desc)->reserved, action))
+bool engine_check_reserved(instar_engine *engine, const uint64_t *words, size_t size,
+                           const char *action);
 /* Values may change. */
 bool engine_check_unsealed(instar_engine *engine, const char *action);
 /* The world may change, and callbacks may run. */

@@ -74,6 +74,16 @@ bool refuse(reason *why, instar_error code, const char *format, ...) {
     return false;
 }
 
+bool check_reserved(const uint64_t *words, size_t size, reason *why) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size / sizeof *words; i++) {
+        bits |= words[i];
+    }
+    return bits == 0 || refuse(why, INSTAR_ERROR_ARGUMENT,
+                               "`reserved` is not zero; zero the whole struct before you fill it "
+                               "in, or use a later Instar than " INSTAR_VERSION);
+}
+
 void refuse_with_suggestion(reason *why, const char *name) {
     if (name) {
         refuse(why, why->code, "%s; did you mean \"%s\"?", why->text, name);
@@ -94,4 +104,23 @@ const char *instar_last_error(const instar_engine *engine) {
 
 instar_error instar_last_error_code(const instar_engine *engine) {
     return engine ? engine->last_error_code : INSTAR_ERROR_ARGUMENT;
+}
+
+void instar_clear_error(instar_engine *engine) {
+    if (engine) {
+        engine->last_error_code = INSTAR_OK;
+        engine->last_error[0] = '\0';
+    }
+}
+
+bool instar_log(instar_engine *engine, instar_log_level level, const char *message) {
+    if (!engine_check_pointer(engine, message, "log", "message")) {
+        return false;
+    }
+    if ((uint32_t)level > INSTAR_LOG_ERROR) {
+        return engine_fail(engine, INSTAR_ERROR_ARGUMENT, "cannot log: there is no level %d",
+                           (int)level);
+    }
+    engine_log_text(engine, level, message);
+    return true;
 }

@@ -29,6 +29,11 @@ static inline bool refuse_out_of_memory(reason *why) {
     return false;
 }
 
+/* Refuses a host's struct whose `reserved` words are not zero: it was never zeroed, or it asks for
+ * something of a later release. */
+#define CHECK_RESERVED(given, why) check_reserved((given)->reserved, sizeof(given)->reserved, why)
+bool check_reserved(const uint64_t *words, size_t size, reason *why);
+
 /* Adds "did you mean" to the reason, unless `name` is NULL. */
 void refuse_with_suggestion(reason *why, const char *name);
 

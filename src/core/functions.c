@@ -225,8 +225,7 @@ static bool add(instar_engine *engine, const instar_function_desc *desc, reason 
 
 bool instar_function_register(instar_engine *engine, const instar_function_desc *desc) {
     static const char action[] = "register a function";
-    if (!engine_check_pointer(engine, desc, action, "desc") ||
-        !engine_check_no_callback(engine, action)) {
+    if (!ENGINE_CHECK_DESC(engine, desc, action) || !engine_check_no_callback(engine, action)) {
         return false;
     }
     reason why;

@@ -57,7 +57,7 @@ static void put_in_force(instar_engine *engine, component_type *type) {
 instar_observer instar_observer_add(instar_engine *engine, const instar_observer_desc *desc) {
     static const char action[] = "add an observer";
     component_type *type =
-        engine_check_idle(engine, action) && engine_check_pointer(engine, desc, action, "desc")
+        engine_check_idle(engine, action) && ENGINE_CHECK_DESC(engine, desc, action)
             ? type_resolve(engine, desc->type, action)
             : NULL;
     if (!type) {

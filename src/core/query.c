@@ -32,7 +32,8 @@ static bool check_target(instar_engine *engine, const component_type *type, inst
 static bool read_term(instar_engine *engine, const instar_query_term *term, query_record *record) {
     static const char action[] = "create a query";
     component_type *type = type_resolve(engine, term->type, action);
-    if (!type || !check_target(engine, type, term->target, action)) {
+    if (!type || !ENGINE_CHECK_DESC(engine, term, action) ||
+        !check_target(engine, type, term->target, action)) {
         return false;
     }
     if (term->optional && term->excluded) {
@@ -68,8 +69,7 @@ static bool read_terms(instar_engine *engine, const instar_query_desc *desc, que
 
 instar_query instar_query_create(instar_engine *engine, const instar_query_desc *desc) {
     query_record record = {0};
-    if (!engine_check_pointer(engine, desc, "create a query", "desc") ||
-        !read_terms(engine, desc, &record)) {
+    if (!ENGINE_CHECK_DESC(engine, desc, "create a query") || !read_terms(engine, desc, &record)) {
         return (instar_query){0};
     }
     query_table *queries = &engine->queries;

@@ -254,7 +254,7 @@ static bool place_after_others(builder *build, instar_field_info *field) {
 
 static bool build_field(builder *build, const instar_field_desc *desc, instar_field_info *field) {
     if (!keep_names(build, desc->name, desc->was, &field->name, &field->was) ||
-        !check_field_name(build, desc->name)) {
+        !check_field_name(build, desc->name) || !CHECK_RESERVED(desc, build->why)) {
         return false;
     }
     if (kind_family_of(desc->kind) == FAMILY_NONE) {
@@ -393,6 +393,7 @@ static bool build_schema(builder *build) {
     const instar_schema_desc *desc = build->desc;
     instar_schema_info *info = &build->schema->info;
     if (!keep_names(build, desc->name, desc->was, &info->name, &info->was) ||
+        !CHECK_RESERVED(desc, build->why) ||
         !check_shape(desc, build->schema->origin, build->why) ||
         !keep_description(build, desc->description, &info->description)) {
         return false;

@@ -5,8 +5,7 @@
 bool instar_value_type_register(instar_engine *engine, const instar_value_type *type) {
     static const char action[] = "register a value type";
     reason why;
-    return engine_check_no_callback(engine, action) &&
-           engine_check_pointer(engine, type, action, "type") &&
+    return engine_check_no_callback(engine, action) && ENGINE_CHECK_DESC(engine, type, action) &&
            (value_type_add(&engine->allocator, &engine->sequences, type, &why) ||
             engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
 }

@@ -66,3 +66,9 @@ instar_component instar_engine_singleton(instar_engine *engine, instar_type type
     }
     return singleton_create(engine, &request, 1);
 }
+
+instar_component instar_engine_find_singleton(instar_engine *engine, instar_type type) {
+    const component_type *resolved = type_resolve(engine, type, "find a singleton");
+    instar_component found = {0};
+    return resolved && singleton_find(engine, resolved, &found) ? found : (instar_component){0};
+}

@@ -42,6 +42,10 @@ instar_value instar_value_string(const char *text) {
     return (instar_value){INSTAR_STRING, {.text = {text ? text : "", text ? strlen(text) : 0}}};
 }
 
+instar_value instar_value_text(const char *text, size_t length) {
+    return (instar_value){.kind = INSTAR_STRING, .as.text = {text, length}};
+}
+
 instar_value instar_value_uuid(instar_uuid uuid) {
     return (instar_value){INSTAR_UUID, {.uuid = uuid}};
 }

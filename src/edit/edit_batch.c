@@ -47,7 +47,8 @@ instar_uuid edit_batch_apply(instar_editor *editor, const instar_edit *edit) {
     open_batch *batch = &editor->batch;
     edit_context context = {.work = &batch->work, .ids = &editor->ids, .choice = &batch->choice};
     batch->work.edit = ++batch->count;
-    if (!check_joins(batch, edit) || !edit_perform(&context, edit)) {
+    if (!CHECK_RESERVED(edit, &batch->work.why) || !check_joins(batch, edit) ||
+        !edit_perform(&context, edit)) {
         edit_batch_cancel(editor);
         if (!context.has_reported) {
             editor_fail(editor, edit_action_phrase(edit->action), &batch->work.why);
@@ -99,7 +100,7 @@ bool instar_editor_apply_batch(instar_editor *editor, const instar_batch_desc *b
     if (batch && batch->failed) {
         *batch->failed = SIZE_MAX;
     }
-    if (!editor || !engine_check_pointer(editor->engine, batch, action, "batch") ||
+    if (!editor || !ENGINE_CHECK_DESC(editor->engine, batch, action) ||
         (batch->count > 0 &&
          !engine_check_pointer(editor->engine, batch->edits, action, "edits"))) {
         return false;

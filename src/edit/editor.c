@@ -55,7 +55,7 @@ static id_source random_id_source(void) {
 
 instar_editor *instar_editor_create(instar_engine *engine, const instar_editor_desc *desc) {
     static const char action[] = "create an editor";
-    if (!engine_check_idle(engine, action)) {
+    if (!engine_check_idle(engine, action) || (desc && !ENGINE_CHECK_DESC(engine, desc, action))) {
         return NULL;
     }
     if (log_ring_is_attached(engine)) {

@@ -116,7 +116,8 @@ void prefab_files_start(prefab_files *files, instar_engine *engine, const char *
     files->engine = engine;
     files->root = root;
     files->text.allocator = &engine->allocator;
-    instar_prefab_set_store(engine, (instar_prefab_store){find, save, files});
+    instar_prefab_set_store(engine,
+                            (instar_prefab_store){.find = find, .save = save, .user = files});
 }
 
 void prefab_files_free(prefab_files *files) {

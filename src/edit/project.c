@@ -115,7 +115,8 @@ static bool load_content(instar_project *project) {
 }
 
 instar_project *instar_project_open(instar_engine *engine, const instar_project_desc *desc) {
-    if (!engine_check_idle(engine, "open a project")) {
+    if (!engine_check_idle(engine, "open a project") ||
+        (desc && !ENGINE_CHECK_DESC(engine, desc, "open a project"))) {
         return NULL;
     }
     instar_project_desc filled = desc ? *desc : (instar_project_desc){0};

@@ -95,8 +95,11 @@ static bool read_one(json_reader *reader, const json_token *name, input_kind kin
     if (name->kind == JSON_KEY && !read_details(reader, kind, &input)) {
         return false;
     }
-    instar_button_desc button = {input.name, input.keys};
-    instar_axis_desc axis = {input.name, input.negative_keys, input.keys, input.range};
+    instar_button_desc button = {.name = input.name, .keys = input.keys};
+    instar_axis_desc axis = {.name = input.name,
+                             .negative_keys = input.negative_keys,
+                             .positive_keys = input.keys,
+                             .range = input.range};
     return (kind == INPUT_BUTTON ? input_names_add_button(names, &button, &why)
                                  : input_names_add_axis(names, &axis, &why)) ||
            json_fail(reader, name->offset, "cannot define %s: %s",

@@ -96,9 +96,11 @@ instar_object prefab_instantiate_as(instar_engine *engine, const char *name,
                                     const instar_instance_desc *desc, spawn_desc spawn) {
     static const instar_instance_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const prefab *found = engine_check_open(engine, "instantiate a prefab")
-                              ? prefab_require(engine, name, "instantiate")
-                              : NULL;
+    static const char action[] = "instantiate a prefab";
+    const prefab *found =
+        engine_check_open(engine, action) && ENGINE_CHECK_DESC(engine, desc, action)
+            ? prefab_require(engine, name, "instantiate")
+            : NULL;
     instar_object root = {0};
     if (!found) {
         return root;

@@ -57,10 +57,11 @@ bool prefabs_attach(instar_engine *engine) {
 }
 
 bool instar_prefab_set_store(instar_engine *engine, instar_prefab_store store) {
-    if (engine) {
-        prefabs_of(engine)->store = store;
+    if (!ENGINE_CHECK_DESC(engine, &store, "set the store of prefabs")) {
+        return false;
     }
-    return engine != NULL;
+    prefabs_of(engine)->store = store;
+    return true;
 }
 
 static prefab *add_record(instar_engine *engine, const char *name) {

@@ -253,7 +253,7 @@ static bool begin(instar_engine *engine, recorder *current, const instar_recordi
 
 bool instar_recording_start(instar_engine *engine, const instar_recording_desc *desc) {
     static const char action[] = "start a recording";
-    if (!engine_check_idle(engine, action) || !engine_check_pointer(engine, desc, action, "desc") ||
+    if (!engine_check_idle(engine, action) || !ENGINE_CHECK_DESC(engine, desc, action) ||
         !engine_check_pointer(engine, desc->path, action, "path")) {
         return false;
     }

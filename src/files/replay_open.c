@@ -132,7 +132,7 @@ instar_replay *instar_replay_open(const instar_replay_desc *desc) {
     desc = desc ? desc : &nothing;
     const char *name = desc->path ? desc->path : "the recording";
     reason why;
-    instar_replay *replay = create(desc, name, &why);
+    instar_replay *replay = CHECK_RESERVED(desc, &why) ? create(desc, name, &why) : NULL;
     if (!replay) {
         char line[PLATFORM_PATH_SIZE + REASON_SIZE];
         (void)snprintf(line, sizeof line, "cannot replay %s: %s", name, why.text);

@@ -24,10 +24,11 @@ const instar_scene_file_options *scene_options_of(const instar_engine *engine) {
 }
 
 bool instar_scene_set_file_options(instar_engine *engine, instar_scene_file_options options) {
-    if (engine) {
-        *(instar_scene_file_options *)engine->modules[MODULE_SCENE_OPTIONS].state = options;
+    if (!ENGINE_CHECK_DESC(engine, &options, "set the options of scene files")) {
+        return false;
     }
-    return engine != NULL;
+    *(instar_scene_file_options *)engine->modules[MODULE_SCENE_OPTIONS].state = options;
+    return true;
 }
 
 static void report(const scene_progress *progress, double fraction) {

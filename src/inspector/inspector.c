@@ -79,7 +79,8 @@ static bool start_server(instar_inspector *inspector, const instar_inspector_des
 instar_inspector *instar_inspector_start(instar_engine *engine, const instar_inspector_desc *desc) {
     static const instar_inspector_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    if (!engine_check_idle(engine, start_action)) {
+    if (!engine_check_idle(engine, start_action) ||
+        !ENGINE_CHECK_DESC(engine, desc, start_action)) {
         return NULL;
     }
     instar_inspector *inspector = memory_allocate_zeroed(&engine->allocator, 1, sizeof *inspector);

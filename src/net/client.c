@@ -282,7 +282,7 @@ instar_client *instar_client_create(instar_engine *engine, const instar_client_d
         return NULL;
     }
     bool is_valid =
-        side_check(engine, &desc->transport, action) &&
+        side_check(engine, &desc->transport, action) && ENGINE_CHECK_DESC(engine, desc, action) &&
         side_check_number(engine, desc->timeout, "timeout", action) &&
         side_check_number(engine, desc->interpolation_delay, "interpolation_delay", action);
     instar_client *client = is_valid ? side_allocate(engine, sizeof *client, action) : NULL;

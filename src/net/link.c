@@ -1,6 +1,7 @@
 /* The in-process network. Each end has a heap of what is on its way to it. */
 #include "base/array.h"
 #include "base/hash.h"
+#include "core/errors.h"
 
 #include <instar/transport.h>
 
@@ -100,7 +101,11 @@ static void send(void *user, uint32_t peer, const void *bytes, size_t size) {
     for (int copies = draw(link) < link->conditions.duplication ? 2 : 1; copies > 0; copies--) {
         void *copy = memory_duplicate(&link->allocator, bytes, size);
         double seconds = link->conditions.delay + link->conditions.jitter * draw(link);
-        instar_arrival arrival = {INSTAR_ARRIVAL_PACKET, peer, copy, size, NULL};
+        instar_arrival arrival = {.kind = INSTAR_ARRIVAL_PACKET,
+                                  .peer = peer,
+                                  .bytes = copy,
+                                  .size = size,
+                                  .reason = NULL};
         if (copy && !post(other, seconds, arrival)) {
             memory_free(&link->allocator, copy);
         }
@@ -145,6 +150,10 @@ static instar_transport open_end(link_end *end) {
 instar_link *instar_link_create(const instar_link_desc *desc) {
     static const instar_link_desc defaults = {0};
     desc = desc ? desc : &defaults;
+    reason why;
+    if (!CHECK_RESERVED(desc, &why) || !CHECK_RESERVED(&desc->conditions, &why)) {
+        return NULL;
+    }
     instar_link *link = memory_allocate_zeroed(&desc->allocator, 1, sizeof *link);
     if (link) {
         link->allocator = desc->allocator;

@@ -103,7 +103,8 @@ static bool is_announced(const secure_transport *secure, const secure_peer *peer
 /* Only a client hears of a peer that never connected. */
 static bool give_up(secure_transport *secure, instar_arrival *arrival, const char *cause) {
     disconnect(secure, arrival->peer);
-    *arrival = (instar_arrival){INSTAR_ARRIVAL_DISCONNECTED, arrival->peer, .reason = cause};
+    *arrival = (instar_arrival){
+        .kind = INSTAR_ARRIVAL_DISCONNECTED, .peer = arrival->peer, .reason = cause};
     return secure->side == INSTAR_SIDE_CLIENT;
 }
 
@@ -284,5 +285,11 @@ instar_transport instar_transport_with_key(instar_engine *engine, instar_transpo
         transport_destroy(&inner);
         return (instar_transport){0};
     }
-    return (instar_transport){begin, receive, send_packet, disconnect, flush, destroy, secure};
+    return (instar_transport){.begin = begin,
+                              .receive = receive,
+                              .send = send_packet,
+                              .disconnect = disconnect,
+                              .flush = flush,
+                              .destroy = destroy,
+                              .user = secure};
 }

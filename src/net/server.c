@@ -156,10 +156,11 @@ instar_server *instar_server_create(instar_engine *engine, const instar_server_d
         engine_check_pointer(engine, desc, action, "desc");
         return NULL;
     }
-    instar_server *server =
-        side_check(engine, &desc->transport, action) && check_desc(engine, desc, action)
-            ? side_allocate(engine, sizeof *server, action)
-            : NULL;
+    instar_server *server = side_check(engine, &desc->transport, action) &&
+                                    ENGINE_CHECK_DESC(engine, desc, action) &&
+                                    check_desc(engine, desc, action)
+                                ? side_allocate(engine, sizeof *server, action)
+                                : NULL;
     if (!server) {
         transport_destroy(&desc->transport);
         return NULL;

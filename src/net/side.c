@@ -7,7 +7,7 @@
 #include <math.h>
 
 bool side_check(instar_engine *engine, const instar_transport *transport, const char *action) {
-    if (!engine_check_idle(engine, action)) {
+    if (!engine_check_idle(engine, action) || !ENGINE_CHECK_DESC(engine, transport, action)) {
         return false;
     }
     if (!transport_is_complete(transport)) {

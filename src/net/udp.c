@@ -126,14 +126,18 @@ static bool take(udp_transport *udp, const ENetEvent *event, instar_arrival *arr
     if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         udp->lent = event->packet;
         if (event->channelID == DATA_CHANNEL) {
-            *arrival = (instar_arrival){INSTAR_ARRIVAL_PACKET, number, udp->lent->data,
-                                        udp->lent->dataLength, NULL};
+            *arrival = (instar_arrival){.kind = INSTAR_ARRIVAL_PACKET,
+                                        .peer = number,
+                                        .bytes = udp->lent->data,
+                                        .size = udp->lent->dataLength,
+                                        .reason = NULL};
             return peer->is_open;
         }
         enet_peer_disconnect_now(event->peer, 0);
     }
     bool is_news = peer->is_open || (udp->side == INSTAR_SIDE_CLIENT && peer->hang_up_at == 0);
-    *arrival = (instar_arrival){INSTAR_ARRIVAL_DISCONNECTED, number,
+    *arrival = (instar_arrival){.kind = INSTAR_ARRIVAL_DISCONNECTED,
+                                .peer = number,
                                 .reason = cause_of(event, peer->is_open)};
     *peer = (udp_peer){0};
     return is_news;
@@ -235,7 +239,8 @@ static instar_transport create(instar_engine *engine, instar_udp_desc desc, inst
                                .keying = desc.key ? WITH_KEY : WITHOUT_KEY};
     }
     reason why;
-    if (udp ? !start(udp, &desc, &why) : !refuse_out_of_memory(&why)) {
+    if (udp ? !(CHECK_RESERVED(&desc, &why) && start(udp, &desc, &why))
+            : !refuse_out_of_memory(&why)) {
         memory_free(&engine->allocator, udp);
         engine_fail(engine, why.code, "cannot %s %s:%u: %s",
                     side == INSTAR_SIDE_SERVER ? "listen on" : "connect to", desc.host, desc.port,
@@ -245,7 +250,13 @@ static instar_transport create(instar_engine *engine, instar_udp_desc desc, inst
     if (port) {
         *port = udp->host->address.port;
     }
-    instar_transport plain = {begin, receive, send_packet, disconnect, flush, destroy, udp};
+    instar_transport plain = {.begin = begin,
+                              .receive = receive,
+                              .send = send_packet,
+                              .disconnect = disconnect,
+                              .flush = flush,
+                              .destroy = destroy,
+                              .user = udp};
     return desc.key ? instar_transport_with_key(engine, plain, side, desc.key) : plain;
 }
 

@@ -366,7 +366,7 @@ bool instar_script_unload(instar_engine *engine, const char *name) {
 }
 
 bool instar_script_configure(instar_engine *engine, const instar_script_desc *desc) {
-    if (!engine_check_pointer(engine, desc, "configure scripts", "desc")) {
+    if (!ENGINE_CHECK_DESC(engine, desc, "configure scripts")) {
         return false;
     }
     if (scripts_of(engine)) {

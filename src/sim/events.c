@@ -201,7 +201,7 @@ void events_commit(instar_engine *engine, const event_change *changes, size_t co
 
 instar_event instar_event_register(instar_engine *engine, const instar_event_desc *desc) {
     static const char action[] = "define an event";
-    if (!engine_check_idle(engine, action) || !engine_check_pointer(engine, desc, action, "desc")) {
+    if (!engine_check_idle(engine, action) || !ENGINE_CHECK_DESC(engine, desc, action)) {
         return (instar_event){0};
     }
     instar_schema_desc fields = {.name = desc->name,

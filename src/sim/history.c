@@ -216,7 +216,7 @@ bool history_fail(instar_engine *engine, const char *action, const reason *why) 
 
 bool instar_history_start(instar_engine *engine, const instar_history_desc *desc) {
     static const char action[] = "start the history";
-    if (!engine_check_idle(engine, action)) {
+    if (!engine_check_idle(engine, action) || (desc && !ENGINE_CHECK_DESC(engine, desc, action))) {
         return false;
     }
     instar_history_desc limits = desc ? *desc : (instar_history_desc){0};
@@ -296,11 +296,16 @@ instar_history_range instar_history_get_range(instar_engine *engine) {
     }
     const history_ring *ring = &past->ring;
     uint64_t now = instar_engine_time(engine).tick;
-    return ring_is_empty(ring) ? (instar_history_range){true, now, now, now, now, 0}
-                               : (instar_history_range){true,
-                                                        ring->first,
-                                                        ring->current,
-                                                        ring_last(ring),
-                                                        ring->last_simulated,
-                                                        ring_bytes(ring)};
+    return ring_is_empty(ring) ? (instar_history_range){.is_on = true,
+                                                        .first_tick = now,
+                                                        .current_tick = now,
+                                                        .last_tick = now,
+                                                        .last_simulated_tick = now,
+                                                        .bytes = 0}
+                               : (instar_history_range){.is_on = true,
+                                                        .first_tick = ring->first,
+                                                        .current_tick = ring->current,
+                                                        .last_tick = ring_last(ring),
+                                                        .last_simulated_tick = ring->last_simulated,
+                                                        .bytes = ring_bytes(ring)};
 }

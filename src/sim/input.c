@@ -12,8 +12,7 @@ static input_table *input_of(const instar_engine *engine) {
 bool instar_input_register_button(instar_engine *engine, const instar_button_desc *desc) {
     static const char action[] = "define a button";
     reason why;
-    return engine_check_no_callback(engine, action) &&
-           engine_check_pointer(engine, desc, action, "desc") &&
+    return engine_check_no_callback(engine, action) && ENGINE_CHECK_DESC(engine, desc, action) &&
            (input_names_add_button(&input_of(engine)->names, desc, &why) ||
             engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
 }
@@ -21,8 +20,7 @@ bool instar_input_register_button(instar_engine *engine, const instar_button_des
 bool instar_input_register_axis(instar_engine *engine, const instar_axis_desc *desc) {
     static const char action[] = "define an axis";
     reason why;
-    return engine_check_no_callback(engine, action) &&
-           engine_check_pointer(engine, desc, action, "desc") &&
+    return engine_check_no_callback(engine, action) && ENGINE_CHECK_DESC(engine, desc, action) &&
            (input_names_add_axis(&input_of(engine)->names, desc, &why) ||
             engine_fail(engine, why.code, "cannot %s: %s", action, why.text));
 }

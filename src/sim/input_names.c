@@ -141,7 +141,8 @@ instar_button_desc input_names_button(const input_names *names, size_t index) {
     if (index >= names->button_count) {
         return (instar_button_desc){0};
     }
-    return (instar_button_desc){names->buttons[index].name, names->buttons[index].keys};
+    return (instar_button_desc){.name = names->buttons[index].name,
+                                .keys = names->buttons[index].keys};
 }
 
 instar_axis_desc input_names_axis(const input_names *names, size_t index) {
@@ -149,7 +150,10 @@ instar_axis_desc input_names_axis(const input_names *names, size_t index) {
         return (instar_axis_desc){0};
     }
     const named_input *axis = &names->axes[index];
-    return (instar_axis_desc){axis->name, axis->negative_keys, axis->keys, axis->range};
+    return (instar_axis_desc){.name = axis->name,
+                              .negative_keys = axis->negative_keys,
+                              .positive_keys = axis->keys,
+                              .range = axis->range};
 }
 
 /* The form in which two names of a key compare. It points into `buffer`. */

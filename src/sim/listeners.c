@@ -22,10 +22,10 @@ static bool check_desc(const event_type *type, const instar_listener_desc *desc,
 
 instar_listener instar_listener_add(instar_engine *engine, const instar_listener_desc *desc) {
     static const char action[] = "add a listener";
-    event_type *type = engine_check_no_callback(engine, action) &&
-                               engine_check_pointer(engine, desc, action, "desc")
-                           ? event_resolve(engine, desc->event, action)
-                           : NULL;
+    event_type *type =
+        engine_check_no_callback(engine, action) && ENGINE_CHECK_DESC(engine, desc, action)
+            ? event_resolve(engine, desc->event, action)
+            : NULL;
     if (!type) {
         return (instar_listener){0};
     }

@@ -35,7 +35,7 @@ static bool add_native(instar_engine *engine, const component_type *type,
 bool instar_method_register(instar_engine *engine, const instar_method_desc *desc) {
     static const char action[] = "add a method";
     const component_type *type =
-        engine_check_unsealed(engine, action) && engine_check_pointer(engine, desc, action, "desc")
+        engine_check_unsealed(engine, action) && ENGINE_CHECK_DESC(engine, desc, action)
             ? type_resolve(engine, desc->type, action)
             : NULL;
     reason why;

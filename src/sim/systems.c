@@ -46,8 +46,7 @@ static void insert_in_order(sim *simulation, system_record record) {
 
 instar_system instar_system_add(instar_engine *engine, const instar_system_desc *desc) {
     static const char action[] = "add a system";
-    if (!engine_check_no_callback(engine, action) ||
-        !engine_check_pointer(engine, desc, action, "desc")) {
+    if (!engine_check_no_callback(engine, action) || !ENGINE_CHECK_DESC(engine, desc, action)) {
         return (instar_system){0};
     }
     sim *simulation = sim_of(engine);

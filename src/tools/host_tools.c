@@ -142,7 +142,7 @@ static bool add(instar_tools *tools, const instar_tool_desc *desc, reason *why) 
 }
 
 bool instar_tools_register(instar_tools *tools, const instar_tool_desc *desc) {
-    if (!tools || !engine_check_pointer(tools->engine, desc, "add a tool", "desc")) {
+    if (!tools || !ENGINE_CHECK_DESC(tools->engine, desc, "add a tool")) {
         return false;
     }
     reason why;

@@ -28,9 +28,12 @@ static instar_type define_level(engine_fixture *fixture) {
 }
 
 static instar_observer observe(engine_fixture *fixture, instar_type type, tally *seen) {
-    return instar_observer_add(
-        fixture->engine,
-        &(instar_observer_desc){"tally", type, note_added, note_removed, note_changed, seen});
+    return instar_observer_add(fixture->engine, &(instar_observer_desc){.name = "tally",
+                                                                        .type = type,
+                                                                        .added = note_added,
+                                                                        .removed = note_removed,
+                                                                        .changed = note_changed,
+                                                                        .user = seen});
 }
 
 static void write_raw(engine_fixture *fixture, instar_component component, float value) {

@@ -212,9 +212,14 @@ busy_game *busy_game_create(uint64_t seed, bool is_shuffled) {
     define_inputs(engine, "jump", "steer");
     assert_true(instar_engine_group_types(engine, (instar_type[]){game->unit, game->tag}, 2));
     assert_true(instar_method_register(
-        engine, &(instar_method_desc){game->unit, "Alarm", count_alarms, game}));
-    instar_observer_desc observer = {"tally",       game->unit,    count_added,
-                                     count_removed, count_changed, game};
+        engine, &(instar_method_desc){
+                    .type = game->unit, .name = "Alarm", .run = count_alarms, .user = game}));
+    instar_observer_desc observer = {.name = "tally",
+                                     .type = game->unit,
+                                     .added = count_added,
+                                     .removed = count_removed,
+                                     .changed = count_changed,
+                                     .user = game};
     assert_true(instar_observer_add(engine, &observer).id);
     instar_system_desc systems[] = {
         {"busy", .run = run, .user = game, .save = save_tally, .restore = restore_tally,

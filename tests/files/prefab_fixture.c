@@ -71,8 +71,8 @@ void prefab_restart(prefab_fixture *fixture) {
     fixture->engine = fixture->world->engine;
     fixture->scene = fixture->world->scene;
     assert_true(instar_engine_set_mode(fixture->engine, INSTAR_MODE_EDIT));
-    assert_true(
-        instar_prefab_set_store(fixture->engine, (instar_prefab_store){find, save, fixture}));
+    assert_true(instar_prefab_set_store(
+        fixture->engine, (instar_prefab_store){.find = find, .save = save, .user = fixture}));
     define_types(fixture);
 }
 

@@ -455,7 +455,7 @@ static bool take_step(prefab_fixture *fixture, int step) {
     default:
         return instar_prefab_revert(
             engine, named(fixture, "boss"),
-            &(instar_override){INSTAR_OVERRIDE_NAME, .object = named(fixture, "boss")});
+            &(instar_override){.kind = INSTAR_OVERRIDE_NAME, .object = named(fixture, "boss")});
     }
 }
 

@@ -100,7 +100,7 @@ static void replay_reports_the_first_tick_that_differs(void **state) {
             assert_true(instar_engine_advance(game->engine, 3.0 / 60));
         }
         assert_true(instar_recording_stop(game->engine));
-        instar_system_desc spoiler = {"spoiler", .run = spoil_tick_25, .user = game};
+        instar_system_desc spoiler = {.name = "spoiler", .run = spoil_tick_25, .user = game};
         assert_true(instar_system_add(game->engine, &spoiler).id);
         instar_replay *replay = open_recording();
         assert_true(instar_replay_begin(game->engine, replay));
@@ -179,7 +179,7 @@ static void recording_replays_up_to_the_tick_that_crashed(void **state) {
     (void)state;
     busy_game *game = busy_game_create(4, false);
     text_buffer file = {0};
-    instar_system_desc crash = {"crash", .run = copy_file_in_tick_12, .user = &file};
+    instar_system_desc crash = {.name = "crash", .run = copy_file_in_tick_12, .user = &file};
     instar_system crashing = instar_system_add(game->engine, &crash);
     start(game, (instar_recording_desc){0});
     uint64_t first_size = file_size();

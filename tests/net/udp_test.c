@@ -201,8 +201,11 @@ static void open_end(instar_engine *engine, wire_end *end, const instar_join_key
 static void deliver(const wire_end *from, size_t index) {
     assert_true(index < from->sent_count);
     hand_over(from == &server_end ? &client_end : &server_end,
-              (instar_arrival){INSTAR_ARRIVAL_PACKET, 0, from->sent[index].bytes,
-                               from->sent[index].size, NULL});
+              (instar_arrival){.kind = INSTAR_ARRIVAL_PACKET,
+                               .peer = 0,
+                               .bytes = from->sent[index].bytes,
+                               .size = from->sent[index].size,
+                               .reason = NULL});
 }
 
 static void deliver_latest(const wire_end *from) {
@@ -232,8 +235,11 @@ static void packet_is_hidden_and_accepted_once_and_only_unchanged(void **state) 
         deliver(&client_end, 2);
         bytes[i] ^= 1;
     }
-    hand_over(&client_end, (instar_arrival){INSTAR_ARRIVAL_PACKET, 0, bytes,
-                                            client_end.sent[2].size, NULL}); /* reflected */
+    hand_over(&client_end, (instar_arrival){.kind = INSTAR_ARRIVAL_PACKET,
+                                            .peer = 0,
+                                            .bytes = bytes,
+                                            .size = client_end.sent[2].size,
+                                            .reason = NULL}); /* reflected */
     static const size_t order[] = {3, 2, 2, 3, 0, 1};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         deliver(&client_end, order[i]);

@@ -36,8 +36,8 @@ static void the_host_resolves_and_names_ids(void **state) {
     instar_uuid boom = {{0x0b}};
     assert_null(instar_asset_resolve(engine, boom));
     assert_null(instar_asset_name(engine, boom));
-    assert_true(
-        instar_asset_set_resolver(engine, (instar_asset_resolver){resolve, name_of, &sounds}));
+    assert_true(instar_asset_set_resolver(
+        engine, (instar_asset_resolver){.resolve = resolve, .name = name_of, .user = &sounds}));
     assert_ptr_equal(instar_asset_resolve(engine, boom), &sounds.times_played);
     assert_string_equal(instar_asset_name(engine, boom), "boom.wav");
     assert_null(instar_asset_name(engine, (instar_uuid){{1}}));

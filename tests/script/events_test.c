@@ -30,8 +30,11 @@ static void listeners_and_classes_go_by_order_and_name(void **state) {
     instar_event ping = instar_event_register(engine, &(instar_event_desc){.name = "ping"});
     speaker speakers[] = {{fixture, "b"}, {fixture, "a"}, {fixture, "early"}};
     for (size_t i = 0; i < 3; i++) {
-        instar_listener_add(engine, &(instar_listener_desc){speakers[i].word, ping, i == 2 ? -1 : 0,
-                                                            speak_on_event, &speakers[i]});
+        instar_listener_add(engine, &(instar_listener_desc){.name = speakers[i].word,
+                                                            .event = ping,
+                                                            .order = i == 2 ? -1 : 0,
+                                                            .run = speak_on_event,
+                                                            .user = &speakers[i]});
     }
     fixture_load_script(fixture, "ear.luau",
                         "Component.define('ear', {}).OnPing = function() print('ear') end\n"
@@ -66,7 +69,9 @@ static void listener_outlives_the_reload_of_its_event(void **state) {
     fixture_load_script(fixture, "a.luau", "Event.define('pong')");
     instar_event pong = instar_event_find(engine, "pong");
     speaker ear = {fixture, "heard"};
-    instar_listener_add(engine, &(instar_listener_desc){"ear", pong, 0, speak_on_event, &ear});
+    instar_listener_add(
+        engine, &(instar_listener_desc){
+                    .name = "ear", .event = pong, .order = 0, .run = speak_on_event, .user = &ear});
     assert_true(instar_script_unload(engine, "a.luau"));
     assert_refused(fixture, instar_event_broadcast(engine, pong, NULL, 0), INSTAR_ERROR_HANDLE,
                    "no script defines \"pong\" any more");
@@ -81,9 +86,10 @@ static void observers_of_scripts_come_before_those_of_c(void **state) {
     instar_type shape = fixture_type(fixture, "Shape");
     speaker speakers[] = {{fixture, "b"}, {fixture, "a"}};
     for (size_t i = 0; i < 2; i++) {
-        instar_observer_add(fixture->engine,
-                            &(instar_observer_desc){speakers[i].word, shape, speak_on_component,
-                                                    .user = &speakers[i]});
+        instar_observer_add(fixture->engine, &(instar_observer_desc){.name = speakers[i].word,
+                                                                     .type = shape,
+                                                                     .added = speak_on_component,
+                                                                     .user = &speakers[i]});
     }
     fixture_load_script(fixture, "z.luau",
                         "Event.observe(Shape, { added = function() print('z') end })");
@@ -100,8 +106,10 @@ static void timers_cross_between_c_and_scripts(void **state) {
                         "end");
     instar_type bell = fixture_type(fixture, "bell");
     speaker echo = {fixture, "echo"};
-    instar_method_register(fixture->engine,
-                           &(instar_method_desc){bell, "Echo", speak_on_component, &echo});
+    instar_method_register(fixture->engine, &(instar_method_desc){.type = bell,
+                                                                  .name = "Echo",
+                                                                  .run = speak_on_component,
+                                                                  .user = &echo});
     instar_timer_after(fixture->engine, fixture_spawn(fixture, NULL, bell), 0, "Ring");
     fixture_clear_log(fixture);
     fixture_step(fixture, 3);

@@ -29,8 +29,8 @@ static int set_up(void **state) {
                {.name = "story", .kind = INSTAR_STRING}, {.name = "prey", .kind = INSTAR_OBJECT},
                {.name = "bag", .kind = INSTAR_ANY}));
     test.likes = DEFINE(test.fixture, .name = "likes", .flags = INSTAR_SCHEMA_RELATIONSHIP);
-    instar_method_register(test.engine,
-                           &(instar_method_desc){test.unit, "Howl", .run = do_nothing});
+    instar_method_register(
+        test.engine, &(instar_method_desc){.type = test.unit, .name = "Howl", .run = do_nothing});
     test.body = fixture_spawn(test.fixture, "wolf", test.unit);
     test.wolf = instar_component_object(test.engine, test.body);
     test.sheep = fixture_object(test.fixture, "sheep");

@@ -44,8 +44,9 @@ static void listener_gets_the_target_and_the_values(void **state) {
     instar_event hit = define_hit(fixture);
     instar_object target = fixture_object(fixture, "target");
     heard last = {0};
-    instar_listener listener =
-        add_listener(fixture, (instar_listener_desc){"ear", hit, 0, hear, &last});
+    instar_listener listener = add_listener(
+        fixture, (instar_listener_desc){
+                     .name = "ear", .event = hit, .order = 0, .run = hear, .user = &last});
     instar_event_value damage = {.field = "damage", .value = instar_value_integer(7)};
     assert_true(instar_event_send(fixture->engine, hit, target, &damage, 1));
     assert_int_equal(last.damage, 7);
@@ -65,10 +66,11 @@ static void bad_sending_reaches_no_listener(void **state) {
     instar_engine *engine = fixture->engine;
     instar_event hit = define_hit(fixture);
     heard last = {0};
-    add_listener(fixture, (instar_listener_desc){"ear", hit, 0, hear, &last});
+    add_listener(fixture, (instar_listener_desc){
+                              .name = "ear", .event = hit, .order = 0, .run = hear, .user = &last});
     const instar_event_value values[] = {{"damage", 0, instar_value_integer(101)},
                                          {"damge", 0, instar_value_integer(1)},
-                                         {"trail", instar_value_integer(1), 100}};
+                                         {"trail", 100, instar_value_integer(1)}};
     assert_refused(fixture, instar_event_broadcast(engine, hit, &values[0], 1), INSTAR_ERROR_VALUE,
                    "\"game.hit\": damage: 101 is above the maximum");
     assert_refused(fixture, instar_event_broadcast(engine, hit, &values[1], 1),
@@ -89,12 +91,12 @@ static void malformed_events_and_listeners_are_refused(void **state) {
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
     instar_event hit = define_hit(fixture);
-    instar_listener_desc ear = {"ear", hit, 0, hear, NULL};
+    instar_listener_desc ear = {.name = "ear", .event = hit, .order = 0, .run = hear, .user = NULL};
     add_listener(fixture, ear);
     assert_refused(fixture, instar_listener_add(engine, &ear).id, INSTAR_ERROR_REFUSED, "already");
-    assert_refused(fixture,
-                   instar_listener_add(engine, &(instar_listener_desc){"x", .event = hit}).id,
-                   INSTAR_ERROR_ARGUMENT, "needs a `run`");
+    assert_refused(
+        fixture, instar_listener_add(engine, &(instar_listener_desc){.name = "x", .event = hit}).id,
+        INSTAR_ERROR_ARGUMENT, "needs a `run`");
     assert_refused(fixture, instar_event_register(engine, &(instar_event_desc){0}).id,
                    INSTAR_ERROR_ARGUMENT, "the name is missing");
     assert_refused(fixture, instar_event_register(engine, &(instar_event_desc){.name = "hit"}).id,
@@ -132,7 +134,9 @@ static void branching_chain_ends_at_the_limit(void **state) {
     engine_fixture *fixture = *state;
     instar_event hit = define_hit(fixture);
     echo counts = {0};
-    add_listener(fixture, (instar_listener_desc){"echo", hit, 0, send_twice, &counts});
+    add_listener(fixture,
+                 (instar_listener_desc){
+                     .name = "echo", .event = hit, .order = 0, .run = send_twice, .user = &counts});
     for (size_t round = 1; round <= 2; round++) {
         assert_true(instar_event_broadcast(fixture->engine, hit, NULL, 0));
         assert_int_equal(counts.calls, round * INSTAR_MAX_EVENT_DEPTH);
@@ -145,7 +149,8 @@ static void default_text_survives_a_collection(void **state) {
     engine_fixture *fixture = *state;
     instar_event hit = define_hit(fixture);
     heard last = {0};
-    add_listener(fixture, (instar_listener_desc){"ear", hit, 0, hear, &last});
+    add_listener(fixture, (instar_listener_desc){
+                              .name = "ear", .event = hit, .order = 0, .run = hear, .user = &last});
     for (int i = 0; i < 100000; i++) {
         char text[32];
         instar_string string;
@@ -166,10 +171,12 @@ static void running_out_of_memory_does_each_step_whole_or_not_at_all(void **stat
         instar_event_value note = {.field = "note", .value = instar_value_string("new")};
         counting_allocator_fail_nth(&fixture->memory, nth);
         instar_event hit = instar_event_register(
-            engine, &(instar_event_desc){"hit", FIELDS({.name = "damage", .kind = INSTAR_I32},
-                                                       {.name = "note", .kind = INSTAR_STRING})});
-        instar_listener ear =
-            instar_listener_add(engine, &(instar_listener_desc){"ear", hit, 0, hear, &last});
+            engine, &(instar_event_desc){.name = "hit",
+                                         FIELDS({.name = "damage", .kind = INSTAR_I32},
+                                                {.name = "note", .kind = INSTAR_STRING})});
+        instar_listener ear = instar_listener_add(
+            engine, &(instar_listener_desc){
+                        .name = "ear", .event = hit, .order = 0, .run = hear, .user = &last});
         bool is_sent = instar_event_broadcast(engine, hit, &note, 1);
         has_failed = counting_allocator_recover(&fixture->memory);
         assert_same(instar_event_find(engine, "hit"), hit);

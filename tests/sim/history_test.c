@@ -52,8 +52,10 @@ static int set_up(void **state) {
     test.pilot = fixture_spawn(test.fixture, "ship", test.type);
     instar_input_register_axis(test.engine, &(instar_axis_desc){.name = "move", .range = 100});
     instar_system_add(test.engine, &(instar_system_desc){.name = "fly", .run = fly, .user = &test});
-    instar_system_add(test.engine, &(instar_system_desc){"update", INSTAR_PHASE_UPDATE,
-                                                         .run = update, .user = &test});
+    instar_system_add(test.engine, &(instar_system_desc){.name = "update",
+                                                         .phase = INSTAR_PHASE_UPDATE,
+                                                         .run = update,
+                                                         .user = &test});
     assert_true(instar_history_start(test.engine, NULL));
     *state = &test;
     return 0;

@@ -30,9 +30,12 @@ static void note_command(instar_engine *engine, double seconds, void *user) {
 static instar_engine *prepare(void **state) {
     instar_engine *engine = ((engine_fixture *)*state)->engine;
     in_ticks.count = in_updates.count = 0;
-    assert_true(instar_input_register_button(engine, &(instar_button_desc){"fire", "Space, X"}));
+    assert_true(instar_input_register_button(
+        engine, &(instar_button_desc){.name = "fire", .keys = "Space, X"}));
     assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = "jump"}));
-    assert_true(instar_input_register_axis(engine, &(instar_axis_desc){"move", "A,Left", "D", 0}));
+    assert_true(instar_input_register_axis(
+        engine, &(instar_axis_desc){
+                    .name = "move", .negative_keys = "A,Left", .positive_keys = "D", .range = 0}));
     instar_system_add(engine,
                       &(instar_system_desc){.name = "a", .run = note_command, .user = &in_ticks});
     instar_system_add(engine, &(instar_system_desc){.name = "b",
@@ -129,10 +132,10 @@ static void mistakes_are_named(void **state) {
     assert_refused(fixture, instar_input_leave(engine, 0), INSTAR_ERROR_ARGUMENT, "no player 0");
     assert_refused(fixture, instar_input_set_axis(engine, 257, "move", 0), INSTAR_ERROR_ARGUMENT,
                    "no player 257");
-    assert_refused(
-        fixture,
-        instar_input_register_button(engine, &(instar_button_desc){"x", "1,2,3,4,5,6,7,8,9"}),
-        INSTAR_ERROR_LIMIT, "at most 8 keys");
+    assert_refused(fixture,
+                   instar_input_register_button(
+                       engine, &(instar_button_desc){.name = "x", .keys = "1,2,3,4,5,6,7,8,9"}),
+                   INSTAR_ERROR_LIMIT, "at most 8 keys");
     char name[8];
     for (int i = 2; i < INSTAR_MAX_BUTTONS; i++) {
         (void)snprintf(name, sizeof name, "b%d", i);
@@ -141,7 +144,8 @@ static void mistakes_are_named(void **state) {
     assert_refused(fixture,
                    instar_input_register_button(engine, &(instar_button_desc){.name = "x"}),
                    INSTAR_ERROR_LIMIT, "at most 64 buttons");
-    assert_true(instar_input_register_button(engine, &(instar_button_desc){"fire", "Z"}));
+    assert_true(
+        instar_input_register_button(engine, &(instar_button_desc){.name = "fire", .keys = "Z"}));
     assert_string_equal(instar_input_button_at(engine, 0).keys, "Z");
     assert_null(instar_input_axis_at(engine, 1).name);
     assert_false(instar_input_set_key(NULL, 1, "Z", true) || instar_input_held(NULL, 1, "fire"));

@@ -137,8 +137,9 @@ static void set_up(run *test, uint64_t seed) {
     test->pairs = instar_query_create(
         engine,
         &(instar_query_desc){.terms = {{.type = test->body}, {test->large, .read_only = true}}});
-    assert_true(
-        instar_method_register(engine, &(instar_method_desc){test->body, "Heal", heal, test}));
+    assert_true(instar_method_register(
+        engine,
+        &(instar_method_desc){.type = test->body, .name = "Heal", .run = heal, .user = test}));
     assert_true(
         instar_system_add(engine, &(instar_system_desc){.name = "age", .run = age, .user = test})
             .id);

@@ -22,10 +22,12 @@ static void ring(instar_engine *engine, instar_component component, void *user) 
 
 static instar_type define_alarm(engine_fixture *fixture, alarm_calls *calls) {
     instar_type type = DEFINE(fixture, .name = "alarm");
-    assert_true(
-        instar_method_register(fixture->engine, &(instar_method_desc){type, "Ring", ring, calls}));
-    assert_true(
-        instar_method_register(fixture->engine, &(instar_method_desc){type, "Buzz", ring, calls}));
+    assert_true(instar_method_register(
+        fixture->engine,
+        &(instar_method_desc){.type = type, .name = "Ring", .run = ring, .user = calls}));
+    assert_true(instar_method_register(
+        fixture->engine,
+        &(instar_method_desc){.type = type, .name = "Buzz", .run = ring, .user = calls}));
     return type;
 }
 
@@ -68,12 +70,16 @@ static void mistakes_are_refused(void **state) {
                    INSTAR_ERROR_ARGUMENT, "the seconds");
     assert_refused(fixture, instar_timer_after(engine, (instar_component){0}, 1, "Ring").id,
                    INSTAR_ERROR_HANDLE, "is none");
-    assert_refused(fixture,
-                   instar_method_register(engine, &(instar_method_desc){type, "Ring", ring, NULL}),
-                   INSTAR_ERROR_REFUSED, "\"Ring\" already");
-    assert_refused(fixture,
-                   instar_method_register(engine, &(instar_method_desc){type, "Hum", NULL, NULL}),
-                   INSTAR_ERROR_ARGUMENT, "needs a `run`");
+    assert_refused(
+        fixture,
+        instar_method_register(
+            engine, &(instar_method_desc){.type = type, .name = "Ring", .run = ring, .user = NULL}),
+        INSTAR_ERROR_REFUSED, "\"Ring\" already");
+    assert_refused(
+        fixture,
+        instar_method_register(
+            engine, &(instar_method_desc){.type = type, .name = "Hum", .run = NULL, .user = NULL}),
+        INSTAR_ERROR_ARGUMENT, "needs a `run`");
     assert_false(instar_timer_after(NULL, alarm, 1, "Ring").id);
     assert_false(instar_timer_cancel(NULL, (instar_timer){1}));
 }
