@@ -93,7 +93,7 @@ static component_type *find_or_register(instar_engine *engine, const char *actio
             .align = _Alignof(previous_transform),
         };
         instar_type registered = instar_engine_register_component_struct(engine, &desc);
-        type = registry_type(&engine->types, registered.id);
+        type = registry_lookup(&engine->types, registered);
     }
     if (type) {
         type->is_cosmetic = true;

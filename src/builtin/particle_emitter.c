@@ -93,7 +93,7 @@ bool particle_emitter_register(instar_engine *engine) {
     if (!system) {
         return engine_out_of_memory(engine, "create an engine");
     }
-    system->emitters = registry_type(&engine->types, type.id);
+    system->emitters = registry_lookup(&engine->types, type);
     system->transforms =
         registry_find(&engine->types, instar_value_string(INSTAR_TRANSFORM).as.text);
     engine->modules[MODULE_PARTICLES] = (engine_module){system, destroy_system};

@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct swarm_header {
-    swarm_state state; /* its stamp has no tag, since another engine may give the type another */
+    swarm_state state; /* with the age for a stamp, since tag and salt are the engine's own */
     uint32_t slot;
     uint32_t count;
 } swarm_header;
@@ -28,9 +28,9 @@ static void reorder_swarm(char *bytes, size_t count) {
     bytes_reorder(bytes + WIDE_BYTES, saved_size(count) - WIDE_BYTES, sizeof(uint32_t));
 }
 
-static void write_swarm(char *bytes, const swarm *group, uint32_t slot) {
+static void write_swarm(char *bytes, const swarm *group, uint32_t slot, uint32_t salt) {
     swarm_header header = {group->state, slot, (uint32_t)group->particles.count};
-    header.state.stamp = stamp_generation(header.state.stamp);
+    header.state.stamp = stamp_age(header.state.stamp, salt);
     memcpy(bytes, &header, sizeof header);
     if (header.count > 0) {
         memcpy(bytes + sizeof header, group->particles.items, header.count * sizeof(particle));
@@ -48,7 +48,8 @@ size_t particles_save(instar_engine *engine, void *bytes, size_t capacity, void 
         size_t start = size;
         size += group ? saved_size(group->particles.count) : 0;
         if (group && size <= capacity) {
-            write_swarm((char *)bytes + start, group, emitters->links.items[row].slot);
+            write_swarm((char *)bytes + start, group, emitters->links.items[row].slot,
+                        emitters->salt);
         }
     }
     return size;
@@ -98,7 +99,6 @@ instar_error particles_prepare_restore(instar_engine *engine, const void *bytes,
 }
 
 void particles_restore(instar_engine *engine, const void *bytes, size_t size, void *user) {
-    (void)engine;
     particle_system *system = user;
     for (size_t slot = 0; slot < system->swarms.count; slot++) {
         system->swarms.items[slot].state = (swarm_state){0};
@@ -109,7 +109,8 @@ void particles_restore(instar_engine *engine, const void *bytes, size_t size, vo
          offset += saved_size(header.count)) {
         swarm *group = &system->swarms.items[header.slot];
         group->state = header.state;
-        group->state.stamp = stamp_retag(header.state.stamp, system->emitters->tag);
+        group->state.stamp =
+            stamp_of_age(system->emitters->tag, header.state.stamp, engine_salt(engine));
         group->particles.count = header.count;
         if (header.count > 0) {
             memcpy(group->particles.items, (const char *)bytes + offset + sizeof header,

@@ -66,15 +66,41 @@ bool engine_check_idle(instar_engine *engine, const char *action) {
                         action));
 }
 
+/* The stamp that the handle's slot has now; NULL if there is no such slot. */
+static const uint32_t *present_stamp(const instar_engine *engine, uint64_t handle) {
+    const object_table *objects = &engine->objects;
+    uint32_t index = handle_index(handle);
+    if (handle_tag(handle) == TAG_OBJECT) {
+        return index < objects->records.count ? &object_at(objects, index)->stamp : NULL;
+    }
+    if (handle_tag(handle) == TAG_SCENE) {
+        return index < objects->scenes.count ? &objects->scenes.items[index].stamp : NULL;
+    }
+    const component_type *type = registry_type(&engine->types, handle_tag(handle));
+    return type && index < type->pool.slots.count ? &type->pool.slots.items[index].stamp : NULL;
+}
+
+bool handle_has_ended(const instar_engine *engine, uint64_t handle) {
+    const uint32_t *stamp = present_stamp(engine, handle);
+    uint32_t salt = engine_salt(engine);
+    return handle_index(handle) == RETIRED_INDEX ||
+           (stamp && stamp_age(handle_stamp(handle), salt) <= stamp_age(*stamp, salt));
+}
+
 static void fail_handle(instar_engine *engine, const char *action, const char *what,
                         uint64_t handle, bool has_right_tag) {
-    const char *state = has_right_tag ? "has been destroyed" : "is not one of this engine's";
+    const char *state = "is not one of this engine's";
+    if (engine && has_right_tag && handle_has_ended(engine, handle)) {
+        state = "has been destroyed";
+    } else if (engine && has_right_tag && engine->restore_count > 0) {
+        state = "is not one of this engine's, or a restore has undone its creation";
+    }
     engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: the %s %s", action, what,
                 handle == 0 ? "is none" : state);
 }
 
 component_type *type_resolve(instar_engine *engine, instar_type type, const char *action) {
-    component_type *found = engine ? registry_type(&engine->types, type.id) : NULL;
+    component_type *found = engine ? registry_lookup(&engine->types, type) : NULL;
     if (!found) {
         fail_handle(engine, action, "component type", type.id, false);
     }
@@ -107,11 +133,11 @@ component_place component_resolve(instar_engine *engine, instar_component compon
         return place;
     }
     const component_type *type = registry_type(&engine->types, handle_tag(component.id));
-    if (type) {
+    if (type && handle_has_ended(engine, component.id)) {
         engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: the %s component has been destroyed",
                     action, type_name(type));
     } else {
-        fail_handle(engine, action, "component", component.id, false);
+        fail_handle(engine, action, "component", component.id, type != NULL);
     }
     return place;
 }

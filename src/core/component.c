@@ -240,7 +240,7 @@ bool components_backfill(instar_engine *engine, component_type *const *types, si
 
 static bool type_requires(const component_type *type, const component_type *required) {
     for (size_t i = 0; i < type_requirement_count(type); i++) {
-        if (type->schema->requirements[i].id == required->tag) {
+        if (type->schema->requirements[i].id == required->handle.id) {
             return true;
         }
     }

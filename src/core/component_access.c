@@ -137,7 +137,7 @@ bool instar_component_is_alive(const instar_engine *engine, instar_component com
 
 instar_type instar_component_type(instar_engine *engine, instar_component component) {
     component_place place = component_resolve(engine, component, "read a component's type");
-    return (instar_type){place.type ? place.type->tag : 0};
+    return place.type ? place.type->handle : (instar_type){0};
 }
 
 instar_object instar_component_object(instar_engine *engine, instar_component component) {

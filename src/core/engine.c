@@ -13,7 +13,8 @@ instar_engine *engine_create_core(const instar_engine_desc *desc) {
     }
     engine->allocator = desc->allocator;
     engine->logger = desc->logger;
-    engine->objects = object_table_empty(desc->seed);
+    engine->objects = object_table_empty(desc->seed, handle_salt_next());
+    engine->types.id_base = numbered_id_base(engine_salt(engine));
     return engine;
 }
 

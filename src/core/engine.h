@@ -98,6 +98,14 @@ object_record *object_resolve(instar_engine *engine, instar_object object, const
 component_place component_resolve(instar_engine *engine, instar_component component,
                                   const char *action);
 
+/* Whether a handle that is not alive once was. If not it is garbage, another engine's, or from a
+ * future that a restore has abandoned. */
+bool handle_has_ended(const instar_engine *engine, uint64_t handle);
+
+static inline uint32_t engine_salt(const instar_engine *engine) {
+    return engine->objects.salt;
+}
+
 static inline component_place component_lookup(const instar_engine *engine,
                                                instar_component component) {
     component_type *type = registry_type(&engine->types, handle_tag(component.id));

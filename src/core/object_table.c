@@ -6,8 +6,9 @@
 
 #include <limits.h>
 
-object_table object_table_empty(uint64_t seed) {
+object_table object_table_empty(uint64_t seed, uint32_t salt) {
     return (object_table){
+        .salt = salt,
         .first_free = NO_INDEX,
         .first_free_scene = NO_INDEX,
         .id_source = {.key = hash_combine(TAG_OBJECT, seed)},
@@ -65,7 +66,7 @@ uint32_t object_table_claim(const instar_allocator *allocator, object_table *tab
                             instar_uuid id) {
     uint32_t index = object_table_next_index(table);
     object_record *record = object_write(table, index);
-    uint32_t generation = 0;
+    uint32_t generation = table->salt;
     if (index == table->first_free) {
         table->first_free = record->next_sibling;
         generation = stamp_generation(record->stamp);
@@ -89,7 +90,7 @@ static void free_record(object_table *table, uint32_t index, uint32_t stamp) {
     table->version++;
     *object_write(table, index) =
         (object_record){.stamp = stamp, .next_sibling = table->first_free};
-    if (stamp_is_reusable(stamp)) {
+    if (stamp_is_reusable(stamp, table->salt)) {
         table->first_free = index;
     }
 }

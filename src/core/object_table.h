@@ -49,6 +49,7 @@ typedef struct object_table {
     ARRAY(object_record) records;
     ARRAY(instar_uuid) ids;
     ARRAY(scene_record) scenes;
+    uint32_t salt; /* the engine's; see handle.h */
     uint32_t first_free, first_free_scene;
     uint32_t live_count, inactive_count, absent_count;
     instar_scene active_scene;
@@ -59,7 +60,7 @@ typedef struct object_table {
     uint64_t version;    /* goes up whenever a record is taken or freed */
 } object_table;
 
-object_table object_table_empty(uint64_t seed);
+object_table object_table_empty(uint64_t seed, uint32_t salt);
 void object_table_free(const instar_allocator *allocator, object_table *table);
 
 instar_uuid id_source_next(id_source *source);

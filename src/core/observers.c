@@ -78,7 +78,7 @@ instar_observer instar_observer_add(instar_engine *engine, const instar_observer
         engine_out_of_memory(engine, action);
         return (instar_observer){0};
     }
-    record.handle.id = handle_make(type->tag, ++engine->types.observers_added);
+    record.handle.id = handle_make(type->handle.id, ++engine->types.observers_added);
     observer_record *records = observers->natives.items;
     size_t place = observers->natives.count++;
     for (; place > 0 && strcmp(record.name, records[place - 1].name) < 0; place--) {
@@ -93,7 +93,8 @@ bool instar_observer_remove(instar_engine *engine, instar_observer observer) {
     if (!engine_check_idle(engine, "remove an observer")) {
         return false;
     }
-    component_type *type = registry_type(&engine->types, handle_index(observer.id));
+    component_type *type =
+        registry_lookup(&engine->types, (instar_type){handle_index(observer.id)});
     for (size_t i = 0; type && i < type->observers.natives.count; i++) {
         observer_record *record = &type->observers.natives.items[i];
         if (record->handle.id == observer.id) {
@@ -103,6 +104,7 @@ bool instar_observer_remove(instar_engine *engine, instar_observer observer) {
             return true;
         }
     }
-    return engine_fail(engine, INSTAR_ERROR_HANDLE,
-                       "cannot remove an observer: it is none, or has been removed");
+    return engine_fail(
+        engine, INSTAR_ERROR_HANDLE,
+        "cannot remove an observer: it is none, removed, or not one of this engine's");
 }

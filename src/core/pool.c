@@ -9,9 +9,11 @@ enum {
     OWNER_PAGE_BYTES = sizeof(uint32_t) << OWNER_PAGE_SHIFT,
 };
 
-pool pool_empty(size_t size, size_t align) {
-    return (pool){
-        .rows = rows_empty(size, align), .first_free = NO_INDEX, .first_killed = NO_INDEX};
+pool pool_empty(size_t size, size_t align, uint32_t salt) {
+    return (pool){.rows = rows_empty(size, align),
+                  .salt = salt,
+                  .first_free = NO_INDEX,
+                  .first_killed = NO_INDEX};
 }
 
 void pool_free(const instar_allocator *allocator, pool *components) {
@@ -80,7 +82,7 @@ static void link_row(pool *components, uint32_t row, row_link link) {
 
 instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes) {
     uint32_t slot = components->first_free;
-    uint32_t stamp = stamp_make(tag, 0);
+    uint32_t stamp = stamp_make(tag, components->salt);
     if (slot == NO_INDEX) {
         slot = (uint32_t)components->slots.count++;
     } else {
@@ -178,7 +180,7 @@ void pool_compact(pool *components) {
                    components->rows.stride);
             link_row(components, killed->row, components->links.items[last]);
         }
-        if (stamp_is_reusable(killed->stamp)) {
+        if (stamp_is_reusable(killed->stamp, components->salt)) {
             killed->row = components->first_free;
             components->first_free = slot;
         }

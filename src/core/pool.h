@@ -67,13 +67,14 @@ typedef struct pool {
     bool has_edges; /* its type is a relationship */
     edge_table edges;
 
+    uint32_t salt; /* see handle.h */
     uint32_t first_free, first_killed;
     uint32_t live_count;
     uint32_t promised; /* reserved rows that other reservations may not count on */
     uint64_t version;  /* goes up whenever a row comes, goes or moves */
 } pool;
 
-pool pool_empty(size_t size, size_t align);
+pool pool_empty(size_t size, size_t align, uint32_t salt);
 void pool_free(const instar_allocator *allocator, pool *components);
 
 /* Makes room for one more row, for this owner. */

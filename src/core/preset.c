@@ -45,7 +45,7 @@ static const component_type *find_required(const instar_engine *engine, const sc
                                            const char *name) {
     const component_type *type = registry_find(&engine->types, instar_value_string(name).as.text);
     for (size_t i = 0; type && i < owner->info.requirement_count; i++) {
-        if (owner->requirements[i].id == type->tag) {
+        if (owner->requirements[i].id == type->handle.id) {
             return type;
         }
     }

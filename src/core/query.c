@@ -15,14 +15,19 @@
 static query_record *query_resolve(instar_engine *engine, instar_query query, const char *action) {
     query_record *record = engine ? query_lookup(engine, query) : NULL;
     if (!record) {
-        engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: the query is none or destroyed",
-                    action);
+        engine_fail(engine, INSTAR_ERROR_HANDLE,
+                    "cannot %s: the query is none, destroyed, or not one of this engine's", action);
     }
     return record;
 }
 
+/* A target that has been destroyed is allowed, and matches nothing. */
 static bool check_target(instar_engine *engine, const component_type *type, instar_object target,
                          const char *action) {
+    bool has_ended = handle_tag(target.id) == TAG_OBJECT && handle_has_ended(engine, target.id);
+    if (target.id != 0 && !has_ended && !object_resolve(engine, target, action)) {
+        return false;
+    }
     return target.id == 0 || type_is_relationship(type) ||
            engine_fail(engine, INSTAR_ERROR_ARGUMENT,
                        "cannot %s: %s is no relationship, and takes no target", action,
@@ -74,11 +79,13 @@ instar_query instar_query_create(instar_engine *engine, const instar_query_desc 
     }
     query_table *queries = &engine->queries;
     uint32_t index = 0;
-    while (index < queries->count && (stamp_tag(queries->items[index].stamp) != TAG_FREE ||
-                                      !stamp_is_reusable(queries->items[index].stamp))) {
+    while (index < queries->count &&
+           (stamp_tag(queries->items[index].stamp) != TAG_FREE ||
+            !stamp_is_reusable(queries->items[index].stamp, engine_salt(engine)))) {
         index++;
     }
-    if (!ARRAY_EXTEND(&engine->allocator, queries, (size_t)index + 1)) {
+    if (index == queries->count &&
+        !ARRAY_PUSH(&engine->allocator, queries, (query_record){.stamp = engine_salt(engine)})) {
         engine_out_of_memory(engine, "create a query");
         return (instar_query){0};
     }

@@ -86,7 +86,7 @@ static bool create_type(transaction *work, schema_change *change) {
         return refuse_out_of_memory(work->why);
     }
     const instar_schema_info *info = &change->other_schema->info;
-    type->pool = pool_empty(info->size, info->align);
+    type->pool = pool_empty(info->size, info->align, engine_salt(work->engine));
     type->id_salt = id_salt_for(&work->engine->types, info->name);
     change->other_rows = type->pool.rows;
     change->type = type;
@@ -164,6 +164,7 @@ static void swap_all(transaction *work, bool is_undoing) {
         } else if (change->is_new) {
             by_tag->items[by_tag->count++] = type;
             type->tag = (uint32_t)by_tag->count;
+            type->handle = type_with_tag(&work->engine->types, type->tag);
         }
     }
     registry_reindex(&work->engine->types);
@@ -183,7 +184,7 @@ static bool resolve_requirements(transaction *work, schema_change *change) {
                                   work->why);
             return refuse(work->why, work->why->code, "in what it requires: %s", work->why->text);
         }
-        layout->requirements[layout->info.requirement_count++] = (instar_type){required->tag};
+        layout->requirements[layout->info.requirement_count++] = required->handle;
     }
     return true;
 }
@@ -326,7 +327,7 @@ static instar_type register_one(instar_engine *engine, const instar_schema_desc 
         engine_log(engine, INSTAR_LOG_INFO, "replaced %s", change.type->last_migration->summary);
     }
     lifecycle_catch_up(engine);
-    return (instar_type){change.type->tag};
+    return change.type->handle;
 }
 
 instar_type instar_engine_register_component_schema(instar_engine *engine,

@@ -159,7 +159,7 @@ void registry_free(const instar_allocator *allocator, registry *types) {
 instar_type instar_engine_component_type(const instar_engine *engine, const char *name) {
     const component_type *type =
         engine ? registry_find(&engine->types, instar_value_string(name).as.text) : NULL;
-    return (instar_type){type ? type->tag : 0};
+    return type ? type->handle : (instar_type){0};
 }
 
 size_t instar_type_count(const instar_engine *engine) {
@@ -168,7 +168,7 @@ size_t instar_type_count(const instar_engine *engine) {
 
 instar_type instar_type_at(const instar_engine *engine, size_t index) {
     bool exists = index < instar_type_count(engine);
-    return (instar_type){exists ? engine->types.by_name.items[index]->tag : 0};
+    return exists ? engine->types.by_name.items[index]->handle : (instar_type){0};
 }
 
 const instar_schema_info *instar_schema(instar_engine *engine, instar_type type) {

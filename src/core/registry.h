@@ -13,7 +13,8 @@ typedef struct type_group type_group;
 typedef struct component_type {
     pool pool;
     schema *schema;
-    uint32_t tag;        /* the id of its instar_type */
+    uint32_t tag;
+    instar_type handle;
     instar_uuid id_salt; /* see ids.h */
     uint32_t revision;   /* goes up with each replacement */
     behaviour behaviour;
@@ -48,6 +49,7 @@ typedef struct registry {
     type_list with_callbacks; /* with hooks, a behaviour or observers; by order, then name */
     type_list required;       /* those that every object has */
     type_list relationships;  /* by name */
+    uint32_t id_base;         /* a type's handle is this plus its tag */
     uint64_t version;         /* goes up with each registration */
     uint64_t visit;
     bool has_change_observers;
@@ -78,6 +80,20 @@ static inline component_type *registry_type(const registry *types, uint32_t tag)
     return tag - 1 < types->by_tag.count ? types->by_tag.items[tag - 1] : NULL;
 }
 
+/* NULL unless the handle is one of this registry's. */
+static inline component_type *registry_lookup(const registry *types, instar_type type) {
+    return registry_type(types, type.id - types->id_base);
+}
+
+/* Of a handle that is known to be the engine's own. */
+static inline uint32_t type_tag(instar_type type) {
+    return numbered_id_number(type.id);
+}
+
+static inline instar_type type_with_tag(const registry *types, uint32_t tag) {
+    return (instar_type){tag != TAG_FREE ? types->id_base + tag : 0};
+}
+
 static inline const char *type_name(const component_type *type) {
     return type->schema->info.name;
 }
@@ -100,7 +116,7 @@ static inline size_t type_requirement_count(const component_type *type) {
 
 static inline component_type *type_requirement(const registry *types, const component_type *type,
                                                size_t position) {
-    return types->by_tag.items[type->schema->requirements[position].id - 1];
+    return types->by_tag.items[type_tag(type->schema->requirements[position]) - 1];
 }
 
 /* Marks the type for the current walk, which `types->visit++` begins. False if it was marked. */

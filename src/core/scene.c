@@ -21,7 +21,8 @@ static uint32_t take_record(instar_engine *engine) {
     if (objects->scenes.count == INSTAR_MAX_SCENES) {
         engine_fail(engine, INSTAR_ERROR_LIMIT, "cannot create a scene: the limit is %d",
                     INSTAR_MAX_SCENES);
-    } else if (ARRAY_PUSH(&engine->allocator, &objects->scenes, (scene_record){0})) {
+    } else if (ARRAY_PUSH(&engine->allocator, &objects->scenes,
+                          (scene_record){.stamp = objects->salt})) {
         index = (uint32_t)objects->scenes.count - 1;
     } else {
         engine_out_of_memory(engine, "create a scene");
@@ -98,7 +99,7 @@ void scene_release(instar_engine *engine, uint32_t scene) {
     scene_record *record = &objects->scenes.items[scene];
     *record = (scene_record){.stamp = stamp_vacate(record->stamp),
                              .first_root = objects->first_free_scene};
-    if (stamp_is_reusable(record->stamp)) {
+    if (stamp_is_reusable(record->stamp, objects->salt)) {
         objects->first_free_scene = scene;
     }
     if (!scene_lookup(objects, objects->active_scene)) {

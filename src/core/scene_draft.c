@@ -49,12 +49,13 @@ void scene_draft_destroy(scene_draft *draft) {
 
 /* `requirer` is NULL for a type that every object has. */
 static bool add_if_missing(scene_draft *draft, instar_type type, const schema *requirer) {
-    if (draft->rows.items[type.id].latest_object == draft->objects.count) {
+    if (draft->rows.items[type_tag(type)].latest_object == draft->objects.count) {
         return true;
     }
     void *row = scene_draft_add_component(draft, type);
     if (row && requirer) {
-        preset_apply(draft->engine, requirer, draft->engine->types.by_tag.items[type.id - 1], row);
+        preset_apply(draft->engine, requirer, draft->engine->types.by_tag.items[type_tag(type) - 1],
+                     row);
     }
     return row != NULL;
 }
@@ -62,7 +63,7 @@ static bool add_if_missing(scene_draft *draft, instar_type type, const schema *r
 bool scene_draft_finish_object(scene_draft *draft) {
     const registry *types = &draft->engine->types;
     for (size_t i = 0; draft->objects.count > 0 && i < types->required.count; i++) {
-        if (!add_if_missing(draft, (instar_type){types->required.items[i]->tag}, NULL)) {
+        if (!add_if_missing(draft, types->required.items[i]->handle, NULL)) {
             return false;
         }
     }
@@ -99,12 +100,14 @@ void *scene_draft_add_component(scene_draft *draft, instar_type type) {
     if (!cover_types(draft)) {
         return NULL;
     }
-    const instar_schema_info *info = &draft->engine->types.by_tag.items[type.id - 1]->schema->info;
-    draft_rows *rows = &draft->rows.items[type.id];
+    const instar_schema_info *info =
+        &draft->engine->types.by_tag.items[type_tag(type) - 1]->schema->info;
+    draft_rows *rows = &draft->rows.items[type_tag(type)];
     if (!rows->rows.pages.items) {
         rows->rows = rows_empty(info->size, info->align);
     }
-    draft_component part = {type.id, (uint32_t)draft->objects.count - 1, rows->count, NO_INDEX};
+    draft_component part = {type_tag(type), (uint32_t)draft->objects.count - 1, rows->count,
+                            NO_INDEX};
     bool is_edge = type_is_relationship(draft_type(draft, &part));
     bool is_repeated = rows->latest_object == draft->objects.count && !is_edge;
     draft_edge edge = {.component = (uint32_t)draft->components.count, .slot = NO_INDEX};

@@ -19,7 +19,7 @@ typedef struct draft_check {
 /* Whether the check goes on after the problem, whose reason has been given. */
 static bool blame(const draft_check *check, size_t object, uint32_t tag) {
     check->problem->object = object;
-    check->problem->type = (instar_type){tag};
+    check->problem->type = type_with_tag(&check->draft->engine->types, tag);
     return check->handle && check->handle(check->user, check->problem);
 }
 

@@ -102,7 +102,7 @@ static bool promise_rows(placement *work, draft_problem *problem) {
         component_type *type = draft_type(draft, part);
         if (!schema_validate(engine, type->schema, draft_bytes(draft, part), &problem->why)) {
             problem->object = part->object;
-            problem->type = (instar_type){part->tag};
+            problem->type = draft_type(work->draft, part)->handle;
             return false;
         }
         if (!pool_reserve(&engine->allocator, &type->pool, work->records[part->object])) {

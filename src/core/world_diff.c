@@ -235,8 +235,9 @@ static void compare_numbers(world_diff *diff, const diff_subject *subject, const
 static void compare_handles(world_diff *diff, const diff_subject *subject, uint64_t first,
                             uint64_t second) {
     compare_numbers(diff, subject, "slot", handle_index(first), handle_index(second));
-    compare_numbers(diff, subject, "generation", stamp_generation(handle_stamp(first)),
-                    stamp_generation(handle_stamp(second)));
+    uint32_t salt = engine_salt(diff->engine);
+    compare_numbers(diff, subject, "generation", stamp_age(handle_stamp(first), salt),
+                    stamp_age(handle_stamp(second), salt));
 }
 
 static void compare_object_places(world_diff *diff) {

@@ -57,7 +57,7 @@ void world_images_announce(instar_engine *engine, world_image *image);
 
 /* For `after_restore`, while `storage.is_announcing`. The fork is where the world that was left and
  * the one that was restored parted ways: a handle minted since may come to name something else.
- * This gives the stamp that the handle's slot had then, or zero if there was no such slot. */
+ * This gives the stamp that the handle's slot had then, or NO_STAMP if there was none. */
 uint32_t world_images_stamp_at_fork(const instar_engine *engine, uint64_t handle);
 
 /* True if it is known that no handle with the tag has been minted since the fork. */

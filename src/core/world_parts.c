@@ -6,13 +6,13 @@
 
 bool world_parts_create(const instar_engine *engine, world_parts *parts) {
     const type_list *types = &engine->types.by_tag;
-    *parts = (world_parts){.objects = object_table_empty(0)};
+    *parts = (world_parts){.objects = object_table_empty(0, engine_salt(engine))};
     if (!ARRAY_EXTEND(&engine->allocator, &parts->pools, types->count)) {
         return false;
     }
     for (size_t i = 0; i < types->count; i++) {
         const instar_schema_info *info = &types->items[i]->schema->info;
-        parts->pools.items[i] = pool_empty(info->size, info->align);
+        parts->pools.items[i] = pool_empty(info->size, info->align, engine_salt(engine));
         parts->pools.items[i].has_edges = type_is_relationship(types->items[i]);
     }
     return true;

@@ -55,12 +55,12 @@ static void restore_in_place(instar_engine *engine, const world_image *image) {
     }
 }
 
-static bool thaw_pool(const instar_allocator *allocator, const type_image *saved,
-                      pool *components) {
-    *components = pool_empty(saved->schema->info.size, saved->schema->info.align);
+static bool thaw_pool(const instar_engine *engine, const type_image *saved, pool *components) {
+    *components =
+        pool_empty(saved->schema->info.size, saved->schema->info.align, engine_salt(engine));
     components->has_edges = saved->has_edges;
     components->is_observed = saved->observed != 0;
-    if (!pool_image_prepare(allocator, &saved->pool, &(pool_image){0}, components)) {
+    if (!pool_image_prepare(&engine->allocator, &saved->pool, &(pool_image){0}, components)) {
         return false;
     }
     pool_image_restore(&saved->pool, components);
@@ -75,7 +75,7 @@ static bool thaw_tables(const instar_engine *engine, const world_image *image, w
     }
     object_image_restore(allocator, &image->objects, &parts->objects);
     for (size_t i = 0; i < image->type_count; i++) {
-        if (!thaw_pool(allocator, &image->types[i], &parts->pools.items[i])) {
+        if (!thaw_pool(engine, &image->types[i], &parts->pools.items[i])) {
             return false;
         }
     }
@@ -253,11 +253,11 @@ uint32_t world_images_stamp_at_fork(const instar_engine *engine, uint64_t handle
     if (handle_tag(handle) == TAG_OBJECT) {
         const object_record *record =
             frozen_item(&image_objects(fork)->records, handle_index(handle));
-        return record ? record->stamp : 0;
+        return record ? record->stamp : NO_STAMP;
     }
     const pool_image *saved = &image_type(fork, handle_tag(handle))->pool;
     const pool_slot *slot = frozen_item(&saved->tables[POOL_SLOTS], handle_index(handle));
-    return slot ? slot->stamp : 0;
+    return slot ? slot->stamp : NO_STAMP;
 }
 
 bool world_images_share_tag(const instar_engine *engine, uint32_t tag) {

@@ -90,7 +90,7 @@ static bool find_override(transaction *work, instar_override *wanted) {
     return found < count ||
            refuse(&work->why, INSTAR_ERROR_REFUSED, "\"%s\" %s%s%s is as the prefab has it",
                   object_label(engine, handle_index(wanted->object.id)),
-                  type_name(registry_type(&engine->types, wanted->type.id)),
+                  type_name(registry_lookup(&engine->types, wanted->type)),
                   wanted->field ? "." : "", wanted->field ? wanted->field : "");
 }
 
@@ -128,7 +128,7 @@ bool edit_choose_override(edit_context *context, const instar_edit *edit) {
         .root = instar_prefab_root(engine, object),
         .is_whole_instance = !type,
         .override = {.object = object,
-                     .type = {key.tag},
+                     .type = type_with_tag(&engine->types, key.tag),
                      .field = field ? field->name : NULL,
                      .id = key.target},
     };

@@ -142,7 +142,7 @@ static void list_migrated(instar_editor *editor) {
     for (size_t i = 0; i < editor->migrated.count; i++) {
         const component_type *type = editor->engine->types.by_tag.items[i];
         if (type->revision != editor->migrated.items[i].id && type->last_migration) {
-            editor->migrated.items[count++].id = type->tag;
+            editor->migrated.items[count++] = type->handle;
         }
     }
     editor->migrated.count = count;

@@ -40,7 +40,7 @@ static bool read_instance(scene_reader *reader, const json_token *first, file_ty
     if (first->kind != JSON_OBJECT) {
         return json_fail_expected(reader->json, first, "its fields in { }");
     }
-    char *row = scene_draft_add_component(reader->draft, (instar_type){entry->type->tag});
+    char *row = scene_draft_add_component(reader->draft, entry->type->handle);
     if (!row) {
         return json_fail_out_of_memory(reader->json);
     }

@@ -53,7 +53,7 @@ static bool add_references(const content *flat, scene_draft *draft, const instar
 static bool add_component(const content *flat, scene_draft *draft,
                           const content_component *component) {
     const instar_schema_info *info = &component->type->schema->info;
-    char *row = scene_draft_add_component(draft, (instar_type){component->type->tag});
+    char *row = scene_draft_add_component(draft, component->type->handle);
     if (!row) {
         return false;
     }

@@ -32,7 +32,7 @@ static void add(listing *work, listed_override item) {
 
 static void list_component(listing *work, listed_override item) {
     const content_component *component = &work->source->components.items[item.component];
-    item.what.type = (instar_type){component->type->tag};
+    item.what.type = component->type->handle;
     item.what.id = component->target;
     if (component->role != ROLE_OVERRIDE) {
         item.what.kind = component->role == ROLE_WHOLE ? INSTAR_OVERRIDE_ADDED_COMPONENT

@@ -72,7 +72,7 @@ static bool make_requests(given_rows *rows, const prefab_version *version,
         take_room(rows, desc->value_count * sizeof *requests, _Alignof(component_request));
     spawn->requests = requests;
     for (size_t i = 0; i < desc->value_count; i++) {
-        component_type *type = registry_type(&engine->types, desc->values[i].type.id);
+        component_type *type = registry_lookup(&engine->types, desc->values[i].type);
         if (!type || type_has_flag(type, INSTAR_SCHEMA_INTERNAL)) {
             return refuse(why, INSTAR_ERROR_HANDLE, "value %zu has no component type", i);
         }

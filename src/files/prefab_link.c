@@ -17,7 +17,7 @@ component_type *prefab_link_register(instar_engine *engine) {
         .size = sizeof(prefab_link),
         .align = _Alignof(prefab_link),
     };
-    return registry_type(&engine->types, instar_engine_register_component_struct(engine, &desc).id);
+    return registry_lookup(&engine->types, instar_engine_register_component_struct(engine, &desc));
 }
 
 const prefab_link *prefab_link_of(const instar_engine *engine, uint32_t object) {

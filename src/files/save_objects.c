@@ -13,7 +13,7 @@ enum {
 /* As `next_sibling` or `first_root`, until a list takes the record. */
 #define UNLINKED (NO_INDEX - 1)
 
-/* A record's stamp is written as its generation times USE_COUNT, plus its use. */
+/* A record's stamp is written as its age times USE_COUNT, plus its use. */
 enum {
     USE_FREE,
     USE_OBJECT,
@@ -42,7 +42,7 @@ static void write_records(save_writer *writer, const object_table *objects) {
         uint32_t end = item_end(first, objects->records.count);
         for (uint32_t index = first; index < end; index++) {
             uint32_t stamp = object_at(objects, index)->stamp;
-            write_varint(bytes, stamp_generation(stamp) * USE_COUNT + use_of(stamp));
+            write_varint(bytes, stamp_age(stamp, objects->salt) * USE_COUNT + use_of(stamp));
         }
         for (uint32_t index = first; index < end; index++) {
             bool is_free = stamp_tag(object_at(objects, index)->stamp) == TAG_FREE;
@@ -68,11 +68,11 @@ static bool read_records(save_reader *reader, object_table *objects, size_t *unl
         for (uint32_t index = first; index < end; index++) {
             uint32_t number = read_at_most(bytes, (LAST_GENERATION + 1) * USE_COUNT - 1);
             uint32_t use = number % USE_COUNT;
-            uint32_t stamp = stamp_make(tags_by_use[use], number / USE_COUNT);
-            if (use != USE_FREE && !stamp_is_reusable(stamp)) {
+            uint32_t stamp = stamp_of_age(tags_by_use[use], number / USE_COUNT, objects->salt);
+            if (use != USE_FREE && !stamp_is_reusable(stamp, objects->salt)) {
                 return save_is_malformed(reader);
             }
-            bool is_listed = use != USE_PLACEHOLDER && stamp_is_reusable(stamp);
+            bool is_listed = use != USE_PLACEHOLDER && stamp_is_reusable(stamp, objects->salt);
             *object_at(objects, index) =
                 (object_record){.stamp = stamp, .next_sibling = is_listed ? UNLINKED : 0};
             reader->latest_types.items[index] = use == USE_OBJECT ? 0 : NOT_AN_OWNER;
@@ -131,7 +131,7 @@ static bool read_object(save_reader *reader, object_table *objects, uint16_t sce
 static void write_scene(save_writer *writer, const object_table *objects,
                         const scene_record *scene) {
     bool is_live = stamp_tag(scene->stamp) == TAG_SCENE;
-    write_varint(begin_item(writer->blocks), stamp_generation(scene->stamp) * 2 + is_live);
+    write_varint(begin_item(writer->blocks), stamp_age(scene->stamp, objects->salt) * 2 + is_live);
     if (!is_live) {
         return;
     }
@@ -147,11 +147,12 @@ static void write_scene(save_writer *writer, const object_table *objects,
 static bool read_scene(save_reader *reader, object_table *objects, uint16_t index) {
     uint32_t number = read_at_most(next_item(&reader->blocks), LAST_GENERATION * 2);
     scene_record *scene = &objects->scenes.items[index];
+    uint32_t stamp = stamp_of_age(TAG_FREE, number / 2, objects->salt);
     if (number % 2 == 0) {
-        *scene = (scene_record){.stamp = stamp_make(TAG_FREE, number / 2), .first_root = UNLINKED};
+        *scene = (scene_record){.stamp = stamp, .first_root = UNLINKED};
         return true;
     }
-    *scene = (scene_record){.stamp = stamp_make(TAG_SCENE, number / 2), .first_root = NO_INDEX};
+    *scene = (scene_record){.stamp = stamp_retag(stamp, TAG_SCENE), .first_root = NO_INDEX};
     if (!save_read_string(reader, &scene->name)) {
         return false;
     }
@@ -196,7 +197,7 @@ static bool read_free_lists(save_reader *reader, object_table *objects, size_t u
     for (uint32_t *link = &objects->first_free_scene;
          read_free_entry(reader, objects->scenes.count, link);) {
         scene_record *scene = &objects->scenes.items[*link];
-        if (scene->first_root != UNLINKED || !stamp_is_reusable(scene->stamp)) {
+        if (scene->first_root != UNLINKED || !stamp_is_reusable(scene->stamp, objects->salt)) {
             return save_is_malformed(reader);
         }
         link = &scene->first_root;

@@ -1,5 +1,5 @@
-/* The shape of each pool in a save game. Rows and slots keep their numbers and their generations,
- * so a loaded world hands out the same handles, in the same order, as the saved one would have. */
+/* The shape of each pool in a save game. Rows and slots keep their numbers and their ages, so a
+ * loaded world hands out the same slots, in the same order, as the saved one would have. */
 #include "files/save_parts.h"
 
 #include "core/ids.h"
@@ -38,7 +38,7 @@ enum {
 /* Rows whose owners and slots go up by one, and that are otherwise alike. */
 typedef struct row_run {
     uint32_t owner, slot;
-    uint32_t generation, state;
+    uint32_t age, state;
     uint32_t length;
 } row_run;
 
@@ -51,12 +51,13 @@ static row_run run_of_one(const instar_engine *engine, component_type *type, uin
         state |= SAVED_REPORTED | (is_owed ? SAVED_CHANGED : 0);
     }
     return (row_run){link.owner, link.slot,
-                     stamp_generation(components->slots.items[link.slot].stamp), state, 1};
+                     stamp_age(components->slots.items[link.slot].stamp, components->salt), state,
+                     1};
 }
 
 static bool continues(const row_run *run, row_run next) {
     return next.owner == run->owner + run->length && next.slot == run->slot + run->length &&
-           next.generation == run->generation && next.state == run->state;
+           next.age == run->age && next.state == run->state;
 }
 
 static void write_runs(save_writer *writer, component_type *type) {
@@ -70,7 +71,7 @@ static void write_runs(save_writer *writer, component_type *type) {
         byte_writer *bytes = begin_item(writer->blocks);
         write_step(bytes, &previous.owner, run.owner);
         write_step(bytes, &previous.slot, run.slot);
-        write_varint(bytes, run.generation);
+        write_varint(bytes, run.age);
         write_varint(bytes, run.state);
         write_varint(bytes, run.length - 1);
     }
@@ -84,7 +85,7 @@ static bool read_run(save_reader *reader, const saved_type *saved, row_run *run)
         !read_step(bytes, &run->slot, components->slots.count)) {
         return false;
     }
-    run->generation = read_at_most(bytes, LAST_GENERATION - 1);
+    run->age = read_at_most(bytes, LAST_GENERATION - 1);
     run->state = read_at_most(bytes, SAVED_STATE_END - 1);
     run->length = read_at_most(bytes, saved->row_count - (uint32_t)components->links.count - 1) + 1;
     return (save_is_sound(reader) && run->length <= owner_count - run->owner &&
@@ -103,7 +104,7 @@ static bool place_run(save_reader *reader, saved_type *saved, row_run run) {
     pool *components = &saved->components;
     uint16_t number = (uint16_t)(saved - reader->types.items + 1);
     uint16_t first_taken = components->has_edges ? NOT_AN_OWNER : number;
-    uint32_t stamp = stamp_make(saved->type->tag, run.generation);
+    uint32_t stamp = stamp_of_age(saved->type->tag, run.age, components->salt);
     uint32_t hint = 1U << saved->type->tag % TYPE_HINT_BITS;
     uint32_t state = row_state(saved, run.state);
     uint32_t row = (uint32_t)components->links.count;
@@ -133,7 +134,7 @@ static void write_vacancy(save_writer *writer, const pool *components, uint32_t 
                           uint32_t slot) {
     byte_writer *bytes = begin_item(writer->blocks);
     write_step(bytes, previous, slot);
-    write_varint(bytes, stamp_generation(components->slots.items[slot].stamp));
+    write_varint(bytes, stamp_age(components->slots.items[slot].stamp, components->salt));
 }
 
 /* The free list in its order, and then the slots that have run out of generations. */
@@ -144,7 +145,7 @@ static void write_vacancies(save_writer *writer, const pool *components) {
         write_vacancy(writer, components, &previous, slot);
     }
     for (uint32_t slot = 0; slot < components->slots.count; slot++) {
-        if (!stamp_is_reusable(components->slots.items[slot].stamp)) {
+        if (!stamp_is_reusable(components->slots.items[slot].stamp, components->salt)) {
             write_vacancy(writer, components, &previous, slot);
         }
     }
@@ -160,8 +161,9 @@ static bool read_vacancies(save_reader *reader, pool *components) {
             return save_is_malformed(reader);
         }
         pool_slot *vacant = &components->slots.items[slot];
-        *vacant = (pool_slot){stamp_make(TAG_FREE, read_at_most(bytes, LAST_GENERATION)), NO_INDEX};
-        if (stamp_is_reusable(vacant->stamp)) {
+        uint32_t age = read_at_most(bytes, LAST_GENERATION);
+        *vacant = (pool_slot){stamp_of_age(TAG_FREE, age, components->salt), NO_INDEX};
+        if (stamp_is_reusable(vacant->stamp, components->salt)) {
             *link = slot;
             link = &vacant->row;
         }
@@ -253,7 +255,7 @@ static bool reserve_tables(save_reader *reader, saved_type *saved) {
     const instar_schema_info *info =
         saved->type && !saved->replaces_dormant ? &saved->type->schema->info : recorded;
     pool *components = &saved->components;
-    *components = pool_empty(info->size, info->align);
+    *components = pool_empty(info->size, info->align, engine_salt(reader->engine));
     components->has_edges = (recorded->flags & INSTAR_SCHEMA_RELATIONSHIP) != 0;
     size_t slots = saved->row_count + save_read_count(reader, (1U << SLOT_BITS) - saved->row_count);
     components->is_observed = read_at_most(next_item(&reader->blocks), 1);

@@ -106,7 +106,7 @@ static void write_reference(save_writer *writer, instar_kind kind, uint64_t hand
     write_varint(bytes, target);
     if (target != TARGET_NONE) {
         write_varint(bytes, handle_index(handle));
-        write_varint(bytes, stamp_generation(handle_stamp(handle)));
+        write_varint(bytes, stamp_age(handle_stamp(handle), engine_salt(writer->engine)));
     }
 }
 
@@ -118,12 +118,13 @@ static uint64_t read_reference(save_reader *reader, instar_kind kind) {
         return 0;
     }
     uint32_t index = read_at_most(bytes, UINT32_MAX);
-    uint32_t generation = read_at_most(bytes, LAST_GENERATION);
+    uint32_t age = read_at_most(bytes, LAST_GENERATION);
+    uint32_t salt = engine_salt(reader->engine);
     if (target == TARGET_RECORD) {
-        return handle_make(index, stamp_make(record_tag(kind), generation));
+        return handle_make(index, stamp_of_age(record_tag(kind), age, salt));
     }
     const component_type *type = reader->types.items[target - TARGET_FIRST_TYPE].type;
-    return type ? handle_make(index, stamp_make(type->tag, generation)) : 0;
+    return type ? handle_make(index, stamp_of_age(type->tag, age, salt)) : 0;
 }
 
 void save_write_value(save_writer *writer, const instar_field_info *field, const void *bytes) {

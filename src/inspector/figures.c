@@ -21,7 +21,7 @@ typedef struct search {
 } search;
 
 const pool *pool_named(const instar_engine *engine, const char *name) {
-    return &engine->types.by_tag.items[instar_engine_component_type(engine, name).id - 1]->pool;
+    return &registry_lookup(&engine->types, instar_engine_component_type(engine, name))->pool;
 }
 
 static stage stage_of(const instar_engine *engine) {

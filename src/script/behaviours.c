@@ -180,12 +180,12 @@ static void call_all_task(scripts *host, lua_State *lua, void *context) {
 static void call_all(void *user, instar_type type, callback which, double seconds) {
     scripts *host = user;
     invocation due = {
-        .type = registry_type(&host->engine->types, type.id), .which = which, .seconds = seconds};
+        .type = registry_lookup(&host->engine->types, type), .which = which, .seconds = seconds};
     if (scripts_run(host, call_all_task, &due)) {
         return;
     }
     host->failure_count++;
-    if (tally_failure(host, type.id, scripts_problem(host)) == 1) {
+    if (tally_failure(host, type_tag(type), scripts_problem(host)) == 1) {
         engine_log(host->engine, INSTAR_LOG_ERROR, "%s of %s could not run for every instance: %s",
                    callback_names[which], type_name(due.type), scripts_problem(host));
     }

@@ -31,18 +31,18 @@ static int read_absent(lua_State *lua) {
 
 static void push_payload_metatable(scripts *host, lua_State *lua, instar_event event) {
     luaL_getmetatable(lua, PAYLOAD_METATABLES);
-    lua_rawgeti(lua, -1, (int)event.id);
+    lua_rawgeti(lua, -1, (int)numbered_id_number(event.id));
     if (lua_isnil(lua, -1)) {
         lua_pop(lua, 1);
         lua_newtable(lua);
         lua_pushlightuserdata(lua, host);
-        lua_pushinteger(lua, event.id);
+        lua_pushinteger(lua, numbered_id_number(event.id));
         lua_pushcclosure(lua, read_absent, 2);
         lua_setfield(lua, -2, "__index");
         lua_pushliteral(lua, "The metatable is locked");
         lua_setfield(lua, -2, "__metatable");
         lua_pushvalue(lua, -1);
-        lua_rawseti(lua, -3, (int)event.id);
+        lua_rawseti(lua, -3, (int)numbered_id_number(event.id));
     }
     lua_remove(lua, -2);
 }

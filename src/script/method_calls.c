@@ -37,7 +37,7 @@ static void find_task(scripts *host, lua_State *lua, void *context) {
 
 /* If there is no memory to look, it counts as there: calling it will tell. */
 bool class_has_method(void *user, instar_type type, const char *name, suggestion *search) {
-    method_use use = {.tag = type.id, .name = name, .search = search};
+    method_use use = {.tag = type_tag(type), .name = name, .search = search};
     scripts_run(user, find_task, &use);
     return !use.is_missing;
 }

@@ -10,7 +10,6 @@ enum {
     SPARE_BATCH = 64,
     PIN_BATCH = 512,
     FRAMES_BETWEEN_AGING = 16,
-    RETIRED_INDEX = INT32_MAX,
 };
 
 void binding_push(scripts *host, lua_State *lua, uint32_t tag) {
@@ -43,13 +42,14 @@ component_type *class_test(scripts *host, lua_State *lua, int index) {
     return type;
 }
 
-/* The stamp that the slot has now, or zero if there is no such slot. */
+/* The stamp that the slot has now, or NO_STAMP if there is no such slot. */
 static uint32_t current_stamp(const instar_engine *engine, uint32_t tag, uint32_t slot) {
     if (tag == TAG_OBJECT) {
-        return slot < engine->objects.records.count ? object_at(&engine->objects, slot)->stamp : 0;
+        return slot < engine->objects.records.count ? object_at(&engine->objects, slot)->stamp
+                                                    : NO_STAMP;
     }
     const component_type *type = registry_type(&engine->types, tag);
-    return type && slot < type->pool.slots.count ? type->pool.slots.items[slot].stamp : 0;
+    return type && slot < type->pool.slots.count ? type->pool.slots.items[slot].stamp : NO_STAMP;
 }
 
 static bool is_alive(const instar_engine *engine, uint64_t handle) {
@@ -202,16 +202,19 @@ static bool has_been_minted(const instar_engine *engine, uint64_t handle) {
     uint32_t stamp = engine->storage.is_announcing
                          ? world_images_stamp_at_fork(engine, handle)
                          : current_stamp(engine, handle_tag(handle), handle_index(handle));
+    uint32_t salt = engine_salt(engine);
     return stamp == handle_stamp(handle) ||
-           stamp_generation(handle_stamp(handle)) < stamp_generation(stamp);
+           (stamp != NO_STAMP && stamp_age(handle_stamp(handle), salt) < stamp_age(stamp, salt));
 }
 
 static void retire_in_cache(const instar_engine *engine, lua_State *lua, int cache) {
     for (lua_pushnil(lua); lua_next(lua, cache); lua_pop(lua, 1)) {
         uint64_t *handle = lua_touserdata(lua, -1);
         if (!has_been_minted(engine, *handle)) {
-            /* The tag stays for messages. No slot has this index, and no stamp this generation. */
-            *handle = handle_make(RETIRED_INDEX, stamp_make(handle_tag(*handle), LAST_GENERATION));
+            /* The tag stays for messages. No slot has this index, and no live stamp this age. */
+            uint32_t stamp =
+                stamp_of_age(handle_tag(*handle), LAST_GENERATION, engine_salt(engine));
+            *handle = handle_make(RETIRED_INDEX, stamp);
             lua_pushvalue(lua, -2);
             lua_pushnil(lua);
             lua_rawset(lua, cache);

@@ -43,12 +43,13 @@ static int32_t count(const instar_engine *engine, uint32_t tag) {
     return (int32_t)registry_type(&engine->types, tag)->pool.live_count;
 }
 
-static instar_query_term read_term(lua_State *lua, int term) {
+static instar_query_term read_term(const instar_engine *engine, lua_State *lua, int term) {
     lua_getfield(lua, term, "optional");
     lua_getfield(lua, term, "excluded");
     lua_getfield(lua, term, "binding");
     lua_getfield(lua, -1, "tag");
-    return (instar_query_term){.type = {(uint32_t)lua_tointeger(lua, -1)},
+    return (instar_query_term){.type =
+                                   type_with_tag(&engine->types, (uint32_t)lua_tointeger(lua, -1)),
                                .optional = lua_toboolean(lua, term + 1),
                                .excluded = lua_toboolean(lua, term + 2)};
 }
@@ -60,7 +61,7 @@ static int create(lua_State *lua) {
     for (size_t i = 0; i < INSTAR_MAX_QUERY_TERMS && i < lua_objlen(lua, 1); i++) {
         lua_settop(lua, 1);
         lua_rawgeti(lua, 1, (int)i + 1);
-        desc.terms[i] = read_term(lua, 2);
+        desc.terms[i] = read_term(host->engine, lua, 2);
     }
     instar_query query = instar_query_create(host->engine, &desc);
     if (query.id == 0) {

@@ -54,6 +54,8 @@ void provide_storage(scripts *host, lua_State *lua) {
         lua_pushnumber(lua, (double)constants[i].value);
         lua_setfield(lua, -2, constants[i].name);
     }
+    lua_pushnumber(lua, engine_salt(host->engine));
+    lua_setfield(lua, -2, "salt");
     set_pointer(lua, "engine", host->engine);
     set_pointer(lua, "objects", &host->engine->objects);
     set_pointer(lua, "inactiveCount", &host->engine->objects.inactive_count);

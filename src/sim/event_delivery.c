@@ -112,7 +112,7 @@ bool event_receive(instar_engine *engine, const instar_message *message, uint32_
     event_table *events = &sim_of(engine)->events;
     delivery sending = {
         .message = *message,
-        .type = &events->types.items[message->event.id - 1],
+        .type = &events->types.items[numbered_id_number(message->event.id) - 1],
         .cause = events->current,
         .depth = events->current ? events->current->depth + 1 : 1,
     };

@@ -9,6 +9,11 @@ static event_table *events_of(const instar_engine *engine) {
     return &sim_of(engine)->events;
 }
 
+/* Half way round from that of the types, so that neither passes for the other. */
+static uint32_t id_base(const instar_engine *engine) {
+    return numbered_id_base(engine_salt(engine) + LAST_GENERATION / 2);
+}
+
 static const char *name_of(const event_table *events, uint32_t id) {
     return events->types.items[id - 1].layout->info.name;
 }
@@ -231,7 +236,8 @@ instar_event instar_event_find(const instar_engine *engine, const char *name) {
         return (instar_event){0};
     }
     instar_event event = instar_event_at(engine, place_by_name(events_of(engine), name));
-    bool matches = event.id != 0 && strcmp(name_of(events_of(engine), event.id), name) == 0;
+    bool matches = event.id != 0 &&
+                   strcmp(name_of(events_of(engine), numbered_id_number(event.id)), name) == 0;
     return matches ? event : (instar_event){0};
 }
 
@@ -241,16 +247,22 @@ size_t instar_event_count(const instar_engine *engine) {
 
 instar_event instar_event_at(const instar_engine *engine, size_t index) {
     bool exists = index < instar_event_count(engine);
-    return (instar_event){exists ? events_of(engine)->by_name.items[index] : 0};
+    return (instar_event){exists ? id_base(engine) + events_of(engine)->by_name.items[index] : 0};
+}
+
+event_type *event_lookup(const instar_engine *engine, instar_event event) {
+    uint32_t position = event.id - id_base(engine) - 1;
+    const event_table *events = events_of(engine);
+    return position < events->types.count ? &events->types.items[position] : NULL;
 }
 
 event_type *event_resolve(instar_engine *engine, instar_event event, const char *action) {
-    if (!engine || event.id - 1 >= events_of(engine)->types.count) {
+    event_type *type = engine ? event_lookup(engine, event) : NULL;
+    if (!type) {
         engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: the event is %s", action,
                     event.id == 0 ? "none" : "not one of this engine's");
         return NULL;
     }
-    event_type *type = &events_of(engine)->types.items[event.id - 1];
     if (!type->is_defined) {
         engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: no script defines \"%s\" any more",
                     action, type->layout->info.name);

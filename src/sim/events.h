@@ -32,8 +32,8 @@ typedef struct event_type {
 
 /* A zeroed one is empty. */
 typedef struct event_table {
-    ARRAY(event_type) types; /* the one with id 1 comes first */
-    ARRAY(uint32_t) by_name; /* the ids of those that are defined */
+    ARRAY(event_type) types; /* the one with number 1 comes first */
+    ARRAY(uint32_t) by_name; /* the numbers of those that are defined */
     uint32_t listeners_added;
 
     /* event_delivery.c */
@@ -54,6 +54,9 @@ typedef struct event_change {
 bool events_prepare(instar_engine *engine, const event_change *changes, size_t count,
                     size_t *failed, reason *why);
 void events_commit(instar_engine *engine, const event_change *changes, size_t count);
+
+/* NULL unless the event is this engine's. It need not be defined any more. */
+event_type *event_lookup(const instar_engine *engine, instar_event event);
 
 /* Fails, as "cannot <action>", unless the event is defined. */
 event_type *event_resolve(instar_engine *engine, instar_event event, const char *action);

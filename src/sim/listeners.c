@@ -55,9 +55,7 @@ bool instar_listener_remove(instar_engine *engine, instar_listener listener) {
     if (!engine_check_no_callback(engine, "remove a listener")) {
         return false;
     }
-    const event_table *events = &sim_of(engine)->events;
-    uint32_t position = handle_index(listener.id) - 1;
-    event_type *type = position < events->types.count ? &events->types.items[position] : NULL;
+    event_type *type = event_lookup(engine, (instar_event){handle_index(listener.id)});
     for (size_t i = 0; type && i < type->listeners.count; i++) {
         listener_record *record = &type->listeners.items[i];
         if (record->handle.id == listener.id) {
@@ -66,6 +64,7 @@ bool instar_listener_remove(instar_engine *engine, instar_listener listener) {
             return true;
         }
     }
-    return engine_fail(engine, INSTAR_ERROR_HANDLE,
-                       "cannot remove a listener: it is none, or has been removed");
+    return engine_fail(
+        engine, INSTAR_ERROR_HANDLE,
+        "cannot remove a listener: it is none, removed, or not one of this engine's");
 }

@@ -7,7 +7,7 @@ static const instar_method_desc *find_native(const method_table *methods, uint32
                                              instar_string name) {
     for (size_t i = 0; i < methods->natives.count; i++) {
         const native_method *method = &methods->natives.items[i];
-        if (method->name.id == name.id && method->desc.type.id == tag) {
+        if (method->name.id == name.id && type_tag(method->desc.type) == tag) {
             return &method->desc;
         }
     }
@@ -49,13 +49,12 @@ static bool refuse_missing(const instar_engine *engine, const component_type *ty
     const method_table *methods = &sim_of(engine)->methods;
     suggestion search = {.typed = typed};
     for (size_t i = 0; i < methods->natives.count; i++) {
-        if (methods->natives.items[i].desc.type.id == type->tag) {
+        if (methods->natives.items[i].desc.type.id == type->handle.id) {
             suggestion_offer(&search, method_name(engine, methods->natives.items[i].name));
         }
     }
     if (type->behaviour.call) {
-        type->behaviour.has_method(type->behaviour.user, (instar_type){type->tag}, typed.data,
-                                   &search);
+        type->behaviour.has_method(type->behaviour.user, type->handle, typed.data, &search);
     }
     refuse(why, INSTAR_ERROR_ARGUMENT, "%s has no method \"%s\"", type_name(type), typed.data);
     refuse_with_suggestion(why, search.best);
@@ -73,7 +72,7 @@ bool method_find(instar_engine *engine, const component_type *type, const char *
     if (strings_find(&methods->names, typed, name) && find_native(methods, type->tag, *name)) {
         return true;
     }
-    return code->call && code->has_method(code->user, (instar_type){type->tag}, text, NULL)
+    return code->call && code->has_method(code->user, type->handle, text, NULL)
                ? strings_intern(&engine->allocator, &methods->names, typed, name, why)
                : refuse_missing(engine, type, typed, why);
 }

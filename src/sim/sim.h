@@ -33,7 +33,7 @@ typedef struct sim {
     sim_state state;
     uint32_t max_ticks_per_frame;
     ARRAY(system_record) systems; /* in the order that they run */
-    uint64_t systems_added;
+    uint32_t systems_added;
     ARRAY(instar_snapshot *) snapshots;
     snapshot_scratch *snapshot_scratch;
     tick_watcher watcher;                         /* zeroed if there is none */

@@ -62,7 +62,8 @@ instar_system instar_system_add(instar_engine *engine, const instar_system_desc 
         engine_out_of_memory(engine, action);
         return (instar_system){0};
     }
-    record.handle.id = ++simulation->systems_added;
+    record.handle.id =
+        handle_make(++simulation->systems_added, stamp_make(TAG_SYSTEM, engine_salt(engine)));
     insert_in_order(simulation, record);
     return record.handle;
 }
@@ -108,7 +109,7 @@ bool instar_system_remove(instar_engine *engine, instar_system system) {
         }
     }
     return engine_fail(engine, INSTAR_ERROR_HANDLE,
-                       "cannot remove a system: it is none, or has been removed");
+                       "cannot remove a system: it is none, removed, or not one of this engine's");
 }
 
 static double start_timing(const sim *simulation) {
@@ -130,7 +131,7 @@ static void run_class(instar_engine *engine, const component_type *type, instar_
     double start = start_timing(sim_of(engine));
     storage_hold(engine);
     engine->callback_depth++;
-    code->call_all(code->user, (instar_type){type->tag}, (callback)phase, seconds);
+    code->call_all(code->user, type->handle, (callback)phase, seconds);
     engine->callback_depth--;
     storage_release(engine);
     end_timing(sim_of(engine), type_name(type), true, start);

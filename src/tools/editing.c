@@ -186,7 +186,7 @@ bool editing_ensure_component(tool_call *call, instar_object object, const compo
     if (!editing_apply(call, &edit, NULL)) {
         return false;
     }
-    *component = target ? instar_edge_find(engine, object, (instar_type){type->tag}, pointed_at)
+    *component = target ? instar_edge_find(engine, object, type->handle, pointed_at)
                         : lookup_existing(engine, object, type);
     return component->id != 0 || tool_fail(call, "the new %s cannot be found", edit.type);
 }

@@ -226,7 +226,7 @@ static instar_component first_staying_edge(instar_engine *engine, instar_compone
 
 instar_component lookup_existing(instar_engine *engine, instar_object object,
                                  const component_type *type) {
-    instar_component found = instar_object_component(engine, object, (instar_type){type->tag});
+    instar_component found = instar_object_component(engine, object, type->handle);
     if (type_is_relationship(type)) {
         return first_staying_edge(engine, found);
     }

@@ -22,7 +22,7 @@ static void write_override(tool_call *call, const instar_override *override) {
         [INSTAR_OVERRIDE_ADDED_OBJECT] = "added_object",
         [INSTAR_OVERRIDE_REMOVED_OBJECT] = "removed_object",
     };
-    const component_type *type = registry_type(&call->engine->types, override->type.id);
+    const component_type *type = registry_lookup(&call->engine->types, override->type);
     json_begin_object(call->result);
     json_put_string(call->result, "kind", kinds[override->kind]);
     json_put_text(call->result, "type", type ? type_name(type) : NULL);

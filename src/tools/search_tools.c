@@ -186,7 +186,7 @@ static bool find_objects(tool_call *call) {
     }
     walk.visit = write_match;
     walk.name = tool_text(call, "name");
-    walk.type.id = type ? type->tag : 0;
+    walk.type = type ? type->handle : (instar_type){0};
     return end_listing(&walk, point ? walk_near(&walk, point) : walk_scenes(&walk));
 }
 

@@ -64,15 +64,14 @@ static void write_type(tool_call *call, const component_type *type) {
     json_writer *json = call->result;
     instar_schema_info info = type->schema->info;
     if (type_has_flag(type, INSTAR_SCHEMA_UNPARSED)) {
-        info.fields = instar_schema_field(call->engine, (instar_type){type->tag}, "text");
+        info.fields = instar_schema_field(call->engine, type->handle, "text");
         info.field_count = 1;
     }
     json_begin_object(json);
     json_put_string(json, "name", info.name);
     json_put_text(json, "description", info.description);
     put_traits(call, type);
-    json_put_unsigned(json, "instances",
-                      instar_component_count(call->engine, (instar_type){type->tag}));
+    json_put_unsigned(json, "instances", instar_component_count(call->engine, type->handle));
     if (!tool_flag(call, "brief")) {
         json_put_array(json, "fields");
         for (size_t i = 0; i < info.field_count; i++) {

@@ -122,9 +122,9 @@ static void worn_out_slots_are_never_used_again(void **state) {
     instar_type type = DEFINE(fixture, .name = "tag");
     assert_true(instar_object_destroy(
         engine, instar_component_object(engine, fixture_spawn(fixture, NULL, type))));
-    uint32_t nearly_worn = stamp_make(TAG_FREE, LAST_GENERATION - 1);
+    uint32_t nearly_worn = stamp_of_age(TAG_FREE, LAST_GENERATION - 1, engine_salt(engine));
     engine->objects.records.items[0].stamp = nearly_worn;
-    registry_type(&engine->types, type.id)->pool.slots.items[0].stamp = nearly_worn;
+    registry_lookup(&engine->types, type)->pool.slots.items[0].stamp = nearly_worn;
     for (uint32_t slot = 0; slot < 2; slot++) {
         instar_component component = fixture_spawn(fixture, NULL, type);
         instar_object object = instar_component_object(engine, component);

@@ -21,7 +21,7 @@ static size_t pick(const busy_game *game, size_t count) {
 static instar_component pick_unit(const busy_game *game) {
     size_t count = instar_component_count(game->engine, game->unit);
     size_t wanted = count > 0 ? pick(game, count) : 0;
-    const component_type *type = registry_type(&game->engine->types, game->unit.id);
+    const component_type *type = registry_lookup(&game->engine->types, game->unit);
     for (uint32_t row = 0; row < type->pool.links.count; row++) {
         if (!link_is_dead(type->pool.links.items[row]) && wanted-- == 0) {
             return pool_handle_at(&type->pool, row);

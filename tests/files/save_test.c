@@ -14,7 +14,7 @@ static void meddle(const busy_game *game, size_t round) {
     instar_scene side = instar_scene_find(engine, "side");
     assert_true(side.id ? instar_scene_destroy(engine, side)
                         : instar_scene_create(engine, "side").id != 0);
-    const pool *units = &registry_type(&engine->types, game->unit.id)->pool;
+    const pool *units = &registry_lookup(&engine->types, game->unit)->pool;
     if (units->live_count > 0) {
         fixture_set(game->fixture, pool_handle_at(units, 0), "points",
                     instar_value_integer((int64_t)round + 200));
@@ -70,9 +70,10 @@ static void slots_that_ran_out_of_generations_stay_retired(void **state) {
     instar_engine *engine = fixture->engine;
     instar_type tag = DEFINE(fixture, .name = "tag");
     fixture_spawn(fixture, "old", tag);
-    object_at(&engine->objects, 0)->stamp = stamp_make(TAG_OBJECT, LAST_GENERATION - 1);
-    registry_type(&engine->types, tag.id)->pool.slots.items[0].stamp =
-        stamp_make(tag.id, LAST_GENERATION - 1);
+    object_at(&engine->objects, 0)->stamp =
+        stamp_of_age(TAG_OBJECT, LAST_GENERATION - 1, engine_salt(engine));
+    registry_lookup(&engine->types, tag)->pool.slots.items[0].stamp =
+        stamp_of_age(type_tag(tag), LAST_GENERATION - 1, engine_salt(engine));
     assert_true(instar_object_destroy(engine, instar_object_find(engine, "old")));
     saved_game saved = save_of(engine);
     assert_true(load_into(engine, saved));

@@ -28,11 +28,12 @@ local proxies = {}
 local byTag = newTable(TAG_OBJECT, 0)
 proxies.byTag = byTag
 
+---Its slot and its age, which unlike its stamp are the same in every engine.
 ---@param proxy userdata
 ---@return integer, integer
 local function placeAmongKeys(proxy)
     local handle = cast(Handle, proxy)
-    return handle[0], handle[1]
+    return handle[0], band(handle[1] - storage.constants.salt, LAST_GENERATION)
 end
 
 ---@param typeName string
