@@ -44,7 +44,7 @@ static void keep_outside_objects(transaction *work, uint32_t root) {
     }
     work->step.objects.count = 0;
     for (instar_scene scene = {0};
-         has_any && (scene = instar_engine_next_scene(work->engine, scene)).id != 0;) {
+         has_any && (scene = instar_scene_next(work->engine, scene)).id != 0;) {
         note_marked(work, scene_lookup(objects, scene)->first_root);
     }
 }
