@@ -1,11 +1,17 @@
 #include "edit/subtree_ties.h"
 
 #include "edit/transaction.h"
+#include "files/prefab_link.h"
 
 #include <instar/object.h>
 
-static bool lies_within(const transaction *work, instar_uuid id, uint32_t root) {
-    return tree_is_within(&work->engine->objects, transaction_find_object(work, id), root);
+/* A part that has been moved out of its instance keeps its link, to be a part again if the move is
+ * undone. No text has that link. */
+static bool is_in_text(const transaction *work, const component_key *key, uint32_t root) {
+    uint32_t owner = transaction_find_object(work, key->object);
+    return tree_is_within(&work->engine->objects, owner, root) &&
+           (key->tag != prefab_link_type(work->engine)->tag ||
+            prefab_root_of(work->engine, owner) != NO_INDEX);
 }
 
 static uint32_t first_leaf(const object_table *objects, uint32_t index) {
@@ -60,7 +66,7 @@ bool subtree_find_ties(instar_engine *engine, uint32_t root, undo_step *ties) {
     keep_outside_objects(&work, root);
     for (size_t i = 0; i < work.step.components.count; i++) {
         component_change *change = &work.step.components.items[i];
-        change->is_order_only = lies_within(&work, change->key.object, root);
+        change->is_order_only = is_in_text(&work, &change->key, root);
         change->key.tag = change->is_order_only && change->position == 0 ? 0 : change->key.tag;
     }
     undo_step_tidy(engine, &work.step);

@@ -192,15 +192,28 @@ static void what_cascades_from_a_revert_comes_back_in_its_place(void **state) {
 static void a_revert_cascades_whole_or_not_at_all_without_memory(void **state) {
     editor_fixture *fixture = *state;
     instar_edit revert = EDIT_OF(REVERT, .object = open_with_riders(fixture).first);
-    size_t count = instar_engine_object_count(fixture->engine);
+    size_t count = instar_object_count(fixture->engine);
     bool is_done = false;
     for (size_t nth = 1; !is_done; nth++) {
         counting_allocator_fail_nth(&fixture->world->memory, nth);
         fixture->world->memory.keep_failing = true;
         is_done = editor_tries(fixture, revert);
         assert_true(counting_allocator_recover(&fixture->world->memory) || is_done);
-        assert_int_equal(instar_engine_object_count(fixture->engine), is_done ? count - 2 : count);
+        assert_int_equal(instar_object_count(fixture->engine), is_done ? count - 2 : count);
     }
+}
+
+static void a_moved_part_finds_home_after_its_new_parent_was_reverted(void **state) {
+    editor_fixture *fixture = *state;
+    tanks made = open_with_tanks(fixture);
+    char *before = editor_scene_text(fixture);
+    editor_does(fixture, EDIT_OF(SET_PARENT, .object = turret_of(fixture, made.second),
+                                 .parent = made.first));
+    editor_does(fixture, EDIT_OF(REVERT, .object = made.first));
+    assert_done(fixture, instar_editor_undo(fixture->editor));
+    assert_done(fixture, instar_editor_undo(fixture->editor));
+    assert_scene_is(fixture, before);
+    free(before);
 }
 
 int main(void) {
@@ -210,6 +223,7 @@ int main(void) {
         EDITOR_TEST(a_field_a_component_or_an_instance_is_reverted),
         EDITOR_TEST(what_cascades_from_a_revert_comes_back_in_its_place),
         EDITOR_TEST(a_revert_cascades_whole_or_not_at_all_without_memory),
+        EDITOR_TEST(a_moved_part_finds_home_after_its_new_parent_was_reverted),
         EDITOR_TEST(applying_writes_the_prefab_and_undo_puts_it_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
