@@ -2,10 +2,8 @@
 #ifndef INSTAR_CLI_PROFILE_H
 #define INSTAR_CLI_PROFILE_H
 
-#include "base/array.h"
 #include "cli/game.h"
-
-#include <instar/schema.h>
+#include "edit/timings.h"
 
 #define PROFILE_FLAG                                                                               \
     {                                                                                              \
@@ -14,18 +12,11 @@
             FLAG_SWITCH, offsetof(arguments, profile)                                              \
     }
 
-typedef struct profile_entry {
-    char name[INSTAR_MAX_NAME_BYTES + 1];
-    bool is_class;
-    double seconds, slowest_seconds;
-} profile_entry;
-
 /* Stays zeroed without the flag. It may not move once it has started. */
 typedef struct profile {
     const game *opened;
-    ARRAY(profile_entry) entries;
-    size_t latest;
-    uint64_t first_frame;
+    timings *times; /* the editor's if there is one, and otherwise `own` */
+    timings own;
 } profile;
 
 void profile_start(profile *measured, const game *opened, const arguments *given);

@@ -178,11 +178,6 @@ static bool play(run *current) {
 }
 
 static bool check_usage(const arguments *given, console *output) {
-    if (given->profile && given->inspect.is_given) {
-        console_log(output, INSTAR_LOG_ERROR,
-                    "give --profile or --inspect: the inspector's page shows the same timings");
-        return false;
-    }
     if (given->resume && (given->scene || given->seed.is_given)) {
         console_log(output, INSTAR_LOG_WARNING,
                     "a resumed game has its own scenes and random numbers, whatever %s says",

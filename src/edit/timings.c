@@ -2,6 +2,7 @@
 
 #include "sim/sim.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* They run in the same order each time, so the search starts where the last one ended. */
@@ -28,6 +29,8 @@ static void note_time(void *user, const char *name, bool is_class, double second
     timing_series *series = find_series(all, name, is_class);
     if (series) {
         series->running_seconds += seconds;
+        series->total_seconds += seconds;
+        series->slowest_call_seconds = fmax(series->slowest_call_seconds, seconds);
         series->last_run = all->frames;
     }
 }
@@ -42,7 +45,7 @@ static void end_frame(instar_engine *engine, const frame_record *frame, void *us
         series->seconds[place] = (float)series->running_seconds;
         series->seconds[place + INSTAR_TIMING_FRAMES] = series->seconds[place];
         series->running_seconds = 0;
-        if (all->frames - series->last_run >= INSTAR_TIMING_FRAMES) {
+        if (!all->keeps_idle && all->frames - series->last_run >= INSTAR_TIMING_FRAMES) {
             memmove(series, series + 1, (--all->series.count - i) * sizeof *series);
         }
     }

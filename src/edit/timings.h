@@ -10,7 +10,8 @@ typedef struct timing_series {
     char name[INSTAR_MAX_NAME_BYTES + 1];
     bool is_class;
     double running_seconds; /* of the frame in hand */
-    uint64_t last_run;      /* the frame */
+    double total_seconds, slowest_call_seconds;
+    uint64_t last_run; /* the frame */
     /* Each time is written twice, so that the latest always lie in a row. */
     float seconds[2 * INSTAR_TIMING_FRAMES];
 } timing_series;
@@ -21,9 +22,11 @@ typedef struct timings {
     ARRAY(timing_series) series; /* in the order that they first ran */
     size_t latest;
     uint64_t frames;
+    bool keeps_idle; /* for the totals: a series stays although it no longer runs */
 } timings;
 
-/* While they are on, they may not move. Turning them off frees them. */
+/* An engine has one set that is on. While they are on, they may not move. Turning them off frees
+ * them. */
 void timings_set(timings *all, bool is_on);
 
 bool timings_at(const timings *all, size_t index, instar_timing *timing);

@@ -131,5 +131,23 @@ test("a request past a limit is refused under its own id, and the next one works
   ]) {
     await assert.rejects(agent.call("script_write", { path: "a", source }), { message });
   }
-  assert.deepEqual((await agent.call("script_list")).scripts, []);
+  assert.deepEqual((await agent.call("file_list")).scripts, []);
+});
+
+test("--profile still counts while a client reads the timings", async (context) => {
+  const project = makeProject(context);
+  const words = ["run", project.folder, "--inspect", "0", "--profile"];
+  const child = launch(project, words, ["ignore", "pipe", "ignore"]);
+  const lines = createInterface({ input: child.stdout });
+  const [link] = await once(lines, "line");
+  let report = "";
+  lines.on("line", (line) => (report += `${line}\n`));
+  const agent = await connect(project, () => httpTransport(endpointOf(link.split(" ")[1])));
+  await agent.call("profile_read");
+  const source = 'System.define({ name = "late", run = function() end })';
+  await agent.call("script_write", { path: "late", source });
+  await agent.call("play_step");
+  child.kill("SIGTERM");
+  await once(lines, "close");
+  assert.match(report, /system late/);
 });
