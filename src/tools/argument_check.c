@@ -63,10 +63,13 @@ static void describe(text_buffer *text, const json_node *rules) {
     }
 }
 
-static bool fail_to_fit(tool_call *call, const char *name, const json_node *rules) {
+static bool fail_to_fit(tool_call *call, const json_node *given, const json_node *rules) {
     const char *description = json_string_or(json_member(rules, "description"), "");
-    tool_fail(call, "the argument \"%s\" must be ", name);
+    tool_fail(call, "the argument \"%s\" must be ", given->key);
     describe(&call->failure->message, rules);
+    if (given->kind == JSON_STRING && (given->text[0] == '{' || given->text[0] == '[')) {
+        tool_advise(call, ", and not JSON inside a string");
+    }
     tool_advise(call, description[0] != '\0' ? ". " : "");
     return tool_advise(call, description);
 }
@@ -147,7 +150,7 @@ bool tool_check_arguments(tool_call *call, const tool *chosen) {
             return fail_unknown(call, chosen, given->key);
         }
         if (given->kind != JSON_NULL && !fits(given, rules)) {
-            return fail_to_fit(call, given->key, rules);
+            return fail_to_fit(call, given, rules);
         }
     }
     for (const json_node *name = json_first(json_member(chosen->definition, "required")); name;

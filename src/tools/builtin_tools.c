@@ -6,13 +6,22 @@ static const struct {
     const char *file;
     const builtin_tool *tools;
 } groups[] = {
-    {"scene_tools.json", scene_tools},   {"type_tools.json", type_tools},
-    {"search_tools.json", search_tools}, {"reading_tools.json", reading_tools},
-    {"object_tools.json", object_tools}, {"component_tools.json", component_tools},
-    {"prefab_tools.json", prefab_tools}, {"undo_tools.json", undo_tools},
-    {"play_tools.json", play_tools},     {"history_tools.json", history_tools},
-    {"script_tools.json", script_tools}, {"settings_tools.json", settings_tools},
-    {"log_tools.json", log_tools},       {"viewport_tools.json", viewport_tools},
+    {"scene_tools.json", scene_tools},
+    {"file_tools.json", file_tools},
+    {"type_tools.json", type_tools},
+    {"search_tools.json", search_tools},
+    {"reading_tools.json", reading_tools},
+    {"object_tools.json", object_tools},
+    {"component_tools.json", component_tools},
+    {"prefab_tools.json", prefab_tools},
+    {"undo_tools.json", undo_tools},
+    {"play_tools.json", play_tools},
+    {"input_tools.json", input_tools},
+    {"history_tools.json", history_tools},
+    {"script_tools.json", script_tools},
+    {"settings_tools.json", settings_tools},
+    {"log_tools.json", log_tools},
+    {"viewport_tools.json", viewport_tools},
 };
 
 static bool add_tool(instar_tools *tools, const builtin_tool *added, const json_node *definition,

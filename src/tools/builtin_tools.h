@@ -12,6 +12,7 @@ typedef struct builtin_tool {
 /* Each ends with a NULL name. */
 extern const builtin_tool type_tools[];
 extern const builtin_tool scene_tools[];
+extern const builtin_tool file_tools[];
 extern const builtin_tool search_tools[];
 extern const builtin_tool reading_tools[];
 extern const builtin_tool object_tools[];
@@ -19,6 +20,7 @@ extern const builtin_tool component_tools[];
 extern const builtin_tool prefab_tools[];
 extern const builtin_tool undo_tools[];
 extern const builtin_tool play_tools[];
+extern const builtin_tool input_tools[];
 extern const builtin_tool history_tools[];
 extern const builtin_tool script_tools[];
 extern const builtin_tool settings_tools[];
@@ -29,6 +31,9 @@ extern const builtin_tool viewport_tools[];
 
 /* "mode", "paused", "tick" and "history". Returns true. */
 bool tool_put_play_state(tool_call *call);
+
+/* Pauses and steps, for no longer than the argument "max_seconds". It writes nothing. */
+bool tool_run_ticks(tool_call *call, uint32_t ticks);
 
 /* "input": the names of the buttons and axes. */
 void tool_put_input_names(tool_call *call);

@@ -16,6 +16,7 @@
 #include <stdio.h>
 
 #define WHOLE_FIELD SIZE_MAX
+#define ONE_PART_ADVICE "; one part of a vector is set like \"position\": {\"x\": 1}"
 
 bool editing_apply(tool_call *call, const instar_edit *edit, instar_uuid *id) {
     instar_uuid changed = edit_batch_apply(call->editor, edit);
@@ -87,6 +88,9 @@ static bool set_element(tool_call *call, instar_component component, instar_edit
 
 static bool set_field(tool_call *call, instar_component component, instar_edit *edit,
                       const instar_field_info *field, const json_node *node) {
+    if (edit->element != WHOLE_FIELD && field->count == 0) {
+        return tool_fail(call, "the field is no array" ONE_PART_ADVICE);
+    }
     bool is_array = edit->element == WHOLE_FIELD && field->count > 0;
     edit->element = edit->element == WHOLE_FIELD ? 0 : edit->element;
     if (!is_array) {
@@ -153,7 +157,7 @@ bool editing_set_fields(tool_call *call, instar_component component, const json_
         edit.element = split_element(&name);
         const instar_field_info *field = lookup_field(call, info, name);
         if (!field) {
-            return false;
+            return strchr(value->key, '.') && tool_advise(call, ONE_PART_ADVICE);
         }
         edit.field = field->name;
         if (!set_field(call, component, &edit, field, value)) {
@@ -201,4 +205,9 @@ bool editing_place(tool_call *call, instar_object object, instar_vec3 position) 
     edit.field = "position";
     edit.value = instar_value_vec3(position.x, position.y, position.z);
     return editing_apply(call, &edit, NULL);
+}
+
+bool editing_read_position(tool_call *call, instar_object object) {
+    const json_node *position = tool_argument(call, "position");
+    return !position || editing_place(call, object, field_value_point(position));
 }

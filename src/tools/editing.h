@@ -28,4 +28,7 @@ bool editing_ensure_component(tool_call *call, instar_object object, const compo
 /* Sets the position of the object's Transform, which is added if it has none. */
 bool editing_place(tool_call *call, instar_object object, instar_vec3 position);
 
+/* The same with the argument "position", if it is given. */
+bool editing_read_position(tool_call *call, instar_object object);
+
 #endif

@@ -16,6 +16,10 @@
 
 #define RADIANS_IN_A_DEGREE 0.017453292519943295
 
+enum {
+    LEAST_LIKELY_BYTE = 32,
+};
+
 static bool read_token(tool_call *call, json_reader *reader, const instar_field_info *field,
                        instar_value *value) {
     json_token first;
@@ -62,15 +66,28 @@ static bool read_as_in_a_file(tool_call *call, const instar_field_info *field,
 
 static bool read_hex_color(tool_call *call, const char *text, instar_value *value) {
     size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 6 && digits != 8) || text[digits + 1] != '\0') {
+    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1] != '\0') {
         return tool_fail(call, "expected [r, g, b] or [r, g, b, a] from 0 to 1, or \"#rrggbb\"");
     }
+    size_t width = digits == 3 ? 1 : 2;
     *value = instar_value_color(0, 0, 0, 1);
-    for (size_t i = 0; i < digits / 2; i++) {
-        char pair[] = {text[1 + 2 * i], text[2 + 2 * i], '\0'};
-        value->as.vector[i] = (float)strtoul(pair, NULL, 16) / 255;
+    for (size_t i = 0; i < digits / width; i++) {
+        char pair[] = {text[1 + width * i], text[width * (i + 1)], '\0'};
+        value->as.vector[i] = (float)strtoul(pair, NULL, 16) / UINT8_MAX;
     }
     return true;
+}
+
+/* Brighter than white is allowed, so this is no refusal. */
+static void warn_of_bytes(tool_call *call, const instar_field_info *field, const json_node *color) {
+    for (const json_node *part = json_first(color); part; part = json_following(part)) {
+        if (json_unsigned_or(part, 0) >= LEAST_LIKELY_BYTE) {
+            engine_log(call->engine, INSTAR_LOG_WARNING,
+                       "%s has a part of %s, but a colour's parts go from 0 to 1, not to 255",
+                       field->name, part->text);
+            return;
+        }
+    }
 }
 
 static bool read_turn(tool_call *call, const json_node *node, instar_value *value) {
@@ -161,7 +178,11 @@ bool field_value_read(tool_call *call, const instar_field_info *field, const jso
     if (node->kind == JSON_STRING && field->kind == INSTAR_COLOR) {
         return read_hex_color(call, node->text, value);
     }
-    if (field->kind == INSTAR_QUAT && node->kind != JSON_ARRAY && !json_member(node, "w")) {
+    if (field->kind == INSTAR_COLOR) {
+        warn_of_bytes(call, field, node);
+    }
+    if (field->kind == INSTAR_QUAT &&
+        (node->kind == JSON_ARRAY ? node->count != 4 : !json_member(node, "w"))) {
         return read_turn(call, node, value);
     }
     if ((family == FAMILY_VECTOR && node->kind == JSON_OBJECT) ||

@@ -122,7 +122,7 @@ static bool put_differences(tool_call *call, const instar_snapshot *from,
     list.seen = is_search ? list.seen : reachable;
     json_put_count(call->result, "changes_left_out", diff->total - reachable);
     instar_diff_destroy(call->engine, diff);
-    return page_end(&list);
+    return (list.seen > 0 || !filter.name || lookup_is_name(call, filter.name)) && page_end(&list);
 }
 
 static bool compare(tool_call *call) {

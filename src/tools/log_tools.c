@@ -1,6 +1,7 @@
 /* The log and the timings. */
 #include "tools/builtin_tools.h"
 #include "tools/paging.h"
+#include "tools/text_search.h"
 
 #include <math.h>
 

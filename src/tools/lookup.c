@@ -4,6 +4,7 @@
 #include "core/field.h"
 #include "tools/name_index.h"
 #include "tools/paging.h"
+#include "tools/text_search.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -141,6 +142,11 @@ bool lookup_object(tool_call *call, const char *address, instar_object *object) 
     }
     *object = object_handle(&call->engine->objects, found.first[0]);
     return true;
+}
+
+bool lookup_is_name(tool_call *call, const char *name) {
+    return find_named(call, (instar_text){"", 0}, name).count > 0 ||
+           fail_unknown_object(call, instar_value_string(name).as.text, name);
 }
 
 bool lookup_argument(tool_call *call, const char *name, instar_object *object) {

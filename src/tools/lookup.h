@@ -15,7 +15,11 @@ static inline const component_type *type_of_live(const instar_engine *engine,
  * fit exactly one object. */
 bool lookup_object(tool_call *call, const char *address, instar_object *object);
 
-/* The same for an argument, which gives none if it is missing or empty and `name` is not "object".
+/* Fails unless some object has the name. */
+bool lookup_is_name(tool_call *call, const char *name);
+
+/* As lookup_object for an argument, which gives none if it is missing or empty and `name` is not
+ * "object".
  */
 bool lookup_argument(tool_call *call, const char *name, instar_object *object);
 bool lookup_argument_id(tool_call *call, const char *name, instar_uuid *id);

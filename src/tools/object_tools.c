@@ -49,7 +49,9 @@ static bool object_create(tool_call *call) {
     }
     instar_object object = instar_object_from_id(call->engine, id);
     tool_put_identity(call, object);
-    return set_active(call, id) && add_components(call, object, tool_argument(call, "components"));
+    return set_active(call, id) &&
+           add_components(call, object, tool_argument(call, "components")) &&
+           editing_read_position(call, object);
 }
 
 static bool object_duplicate(tool_call *call) {
@@ -58,8 +60,9 @@ static bool object_duplicate(tool_call *call) {
     if (!lookup_argument_id(call, "object", &edit.object) || !editing_apply(call, &edit, &id)) {
         return false;
     }
-    tool_put_identity(call, instar_object_from_id(call->engine, id));
-    return true;
+    instar_object copy = instar_object_from_id(call->engine, id);
+    tool_put_identity(call, copy);
+    return editing_read_position(call, copy);
 }
 
 static bool begin_change(tool_call *call, instar_edit_action action, instar_edit *edit) {

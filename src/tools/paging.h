@@ -33,7 +33,4 @@ bool page_text(tool_call *call, const char *key, instar_text text);
 /* The length of the longest start of `text` that has whole characters and at most `limit` bytes. */
 size_t text_cut_length(instar_text text, size_t limit);
 
-/* Ignores the case of ASCII letters. */
-bool text_contains(instar_text text, const char *part);
-
 #endif

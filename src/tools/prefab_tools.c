@@ -2,14 +2,10 @@
 #include "edit/paths.h"
 #include "tools/builtin_tools.h"
 #include "tools/editing.h"
-#include "tools/field_values.h"
-#include "tools/paging.h"
-#include "tools/project_files.h"
+#include "tools/file_names.h"
 
 #include <instar/object.h>
 #include <instar/prefab.h>
-
-static const file_family prefab_family = {"prefabs", ".prefab.json"};
 
 static void write_override(tool_call *call, const instar_override *override) {
     static const char *const kinds[] = {
@@ -65,22 +61,18 @@ bool tool_put_prefab(tool_call *call, instar_object object) {
     return true;
 }
 
-static bool list_prefabs(tool_call *call) {
-    return project_files_put_names(call, prefab_family);
-}
-
 /* Takes the file's path too. */
 static const char *read_name(tool_call *call, char path[PLATFORM_PATH_SIZE]) {
-    if (!project_file_path(call, prefab_family, tool_text(call, "prefab"), path)) {
+    if (!project_file_path(call, PREFAB_FILES, tool_text(call, "prefab"), path)) {
         return NULL;
     }
-    const char *name = path_within(prefab_family.folder, path);
-    if (!name || !path_ends_with(path, prefab_family.ending)) {
+    const char *name = path_within(PREFAB_FILES.folder, path);
+    if (!name || !path_ends_with(path, PREFAB_FILES.ending)) {
         tool_fail(call,
                   "a prefab's name is like \"enemy\", for the file prefabs/enemy.prefab.json");
         return NULL;
     }
-    path[strlen(path) - strlen(prefab_family.ending)] = '\0';
+    path[strlen(path) - strlen(PREFAB_FILES.ending)] = '\0';
     return name;
 }
 
@@ -107,12 +99,11 @@ static bool instantiate(tool_call *call) {
     }
     instar_uuid id;
     if (!editing_apply(call, &edit, &id)) {
-        return tool_advise(call, " (prefab_list lists the prefabs)");
+        return tool_advise(call, " (file_list lists the prefabs)");
     }
     instar_object root = instar_object_from_id(call->engine, id);
-    const json_node *position = tool_argument(call, "position");
     tool_put_identity(call, root);
-    return !position || editing_place(call, root, field_value_point(position));
+    return editing_read_position(call, root);
 }
 
 static bool read_override(tool_call *call, instar_edit_action action, instar_edit *edit) {
@@ -146,6 +137,9 @@ static bool apply(tool_call *call) {
 }
 
 const builtin_tool prefab_tools[] = {
-    {"prefab_list", list_prefabs}, {"prefab_create", create}, {"prefab_instantiate", instantiate},
-    {"prefab_revert", revert},     {"prefab_apply", apply},   {NULL, NULL},
+    {"prefab_create", create},
+    {"prefab_instantiate", instantiate},
+    {"prefab_revert", revert},
+    {"prefab_apply", apply},
+    {NULL, NULL},
 };

@@ -1,5 +1,4 @@
 /* Reading one object. */
-#include "files/value_write.h"
 #include "tools/builtin_tools.h"
 #include "tools/component_json.h"
 #include "tools/lookup.h"
@@ -46,7 +45,7 @@ static void put_place(tool_call *call, instar_object object) {
 
 static bool keep_wanted(tool_call *call, component_list *components) {
     type_choice wanted;
-    if (!lookup_types(call, "components", &wanted)) {
+    if (!lookup_types(call, "types", &wanted)) {
         return false;
     }
     size_t count = 0;
@@ -108,31 +107,7 @@ static bool object_get(tool_call *call) {
     return is_done;
 }
 
-static bool field_read(tool_call *call) {
-    instar_component component;
-    if (!lookup_component(call, &component)) {
-        return false;
-    }
-    const instar_field_info *field =
-        lookup_field(call, &type_of_live(call->engine, component)->schema->info,
-                     instar_value_string(tool_text(call, "field")).as.text);
-    if (!field) {
-        return false;
-    }
-    text_buffer text = {.allocator = engine_allocator(call->engine)};
-    json_writer json = json_begin_fragment(&text);
-    reason why;
-    bool is_done = (value_write_field(call->engine, &json, field,
-                                      instar_component_read(call->engine, component), &why) ||
-                    tool_fail(call, "%s", why.text)) &&
-                   (text.failed ? tool_fail_out_of_memory(call)
-                                : page_text(call, "json", (instar_text){text.data, text.length}));
-    text_buffer_free(&text);
-    return is_done;
-}
-
 const builtin_tool reading_tools[] = {
     {"object_get", object_get},
-    {"field_read", field_read},
     {NULL, NULL},
 };

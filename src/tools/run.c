@@ -26,6 +26,16 @@ static bool reserve_ending(tool_call *call) {
            tool_fail_out_of_memory(call);
 }
 
+/* An agent that joins a running game would otherwise build a scene that it cannot save. */
+static void warn_of_first_edit_in_play(tool_call *call) {
+    instar_editor_status status = instar_editor_get_status(call->editor);
+    if (status.state != INSTAR_EDITOR_EDITING && status.undo_count == 0) {
+        json_put_string(call->result, "note",
+                        "the game is in play, so edits last only until play_stop; to build the "
+                        "scene, stop first");
+    }
+}
+
 static bool run_checked(tool_call *call, const tool *chosen) {
     if (call->is_read_only && chosen->effect > EFFECT_INPUT) {
         return tool_fail(call, "the game is read-only here: tools can look at it and send input");
@@ -39,6 +49,7 @@ static bool run_checked(tool_call *call, const tool *chosen) {
     if (!edit_batch_begin(call->editor)) {
         return tool_fail_as_engine(call);
     }
+    warn_of_first_edit_in_play(call);
     if (!chosen->run(call) || !reserve_ending(call)) {
         edit_batch_cancel(call->editor);
         return false;

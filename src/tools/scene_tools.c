@@ -1,13 +1,11 @@
 /* Where the editor stands, and its scene file. */
 #include "tools/builtin_tools.h"
+#include "tools/file_names.h"
 #include "tools/paging.h"
-#include "tools/project_files.h"
 #include "tools/table.h"
 
 #include <instar/object.h>
 #include <instar/script.h>
-
-static const file_family scene_family = {"scenes", ".scene.json"};
 
 static void put_scenes(tool_call *call, const instar_editor_status *status) {
     instar_engine *engine = call->engine;
@@ -54,8 +52,15 @@ static bool editor_status(tool_call *call) {
     return true;
 }
 
-static bool scene_list(tool_call *call) {
-    return project_files_put_names(call, scene_family);
+static bool check_editing(tool_call *call) {
+    instar_editor_status status = instar_editor_get_status(call->editor);
+    if (status.state == INSTAR_EDITOR_EDITING) {
+        return true;
+    }
+    tool_fail(call, "scenes are opened and saved in edit mode; call play_stop first");
+    return status.undo_count > 0 &&
+           tool_advise(call, ". That drops the edits made in play: play_keep keeps values, and "
+                             "objects have to be made again");
 }
 
 /* `flag` and `advice` are for a refusal that the caller can override. */
@@ -63,11 +68,10 @@ static bool use_file(tool_call *call, const char *name,
                      bool (*act)(instar_editor *editor, const char *path, uint32_t flags),
                      uint32_t flags, const char *flag, const char *advice) {
     char path[PLATFORM_PATH_SIZE];
-    if (instar_editor_get_status(call->editor).state != INSTAR_EDITOR_EDITING) {
-        return tool_fail(call, "scenes are opened and saved in edit mode; call play_stop first, "
-                               "after play_keep for any value that should outlast it");
+    if (!check_editing(call)) {
+        return false;
     }
-    if (name && !project_file_path(call, scene_family, name, path)) {
+    if (name && !project_file_path(call, SCENE_FILES, name, path)) {
         return false;
     }
     if (!act(call->editor, name ? path : NULL, flags)) {
@@ -86,7 +90,7 @@ static bool scene_open(tool_call *call) {
     return use_file(call, tool_text(call, "scene"), instar_editor_open_scene, flags, "unsaved",
                     " (call scene_save first, or pass \"discard\": true)") ||
            (strstr(text_buffer_text(&call->failure->message), "no such file") &&
-            tool_advise(call, " (scene_list lists the scenes, and \"create\": true makes one)"));
+            tool_advise(call, " (file_list lists the scenes, and \"create\": true makes one)"));
 }
 
 static bool scene_save(tool_call *call) {
@@ -97,7 +101,6 @@ static bool scene_save(tool_call *call) {
 
 const builtin_tool scene_tools[] = {
     {"editor_status", editor_status},
-    {"scene_list", scene_list},
     {"scene_open", scene_open},
     {"scene_save", scene_save},
     {NULL, NULL},

@@ -1,9 +1,10 @@
 /* Reading and writing scripts, and learning how to. */
 #include "edit/paths.h"
 #include "tools/builtin_tools.h"
+#include "tools/file_names.h"
 #include "tools/paging.h"
-#include "tools/project_files.h"
 #include "tools/text_change.h"
+#include "tools/text_search.h"
 #include "tools/tools.h"
 
 #include <instar/definitions.h>
@@ -38,28 +39,12 @@ static bool read_path(tool_call *call, char path[PLATFORM_PATH_SIZE]) {
     return true;
 }
 
-static bool script_list(tool_call *call) {
-    page list;
-    if (!page_begin(&list, call)) {
-        return false;
-    }
-    json_put_array(call->result, "scripts");
-    const char *path = NULL;
-    for (size_t i = 0; (path = instar_editor_script_at(call->editor, i)) != NULL; i++) {
-        if (page_takes(&list)) {
-            json_write_string(call->result, path);
-        }
-    }
-    json_end_array(call->result);
-    return page_end(&list);
-}
-
 /* Free it with instar_free. */
 static char *read_text(tool_call *call, const char *path) {
     size_t length = 0;
     char *source = instar_editor_read_script(call->editor, path, &length);
     if (!source) {
-        tool_fail(call, "%s (script_list lists the scripts)", instar_last_error(call->engine));
+        tool_fail(call, "%s (file_list lists the scripts)", instar_last_error(call->engine));
     } else if (strlen(source) < length) {
         tool_fail(call, "%s holds a zero byte, as UTF-16 does; save it as UTF-8", path);
         instar_free(call->engine, source);
@@ -172,7 +157,6 @@ static bool script_api(tool_call *call) {
 
 const builtin_tool script_tools[] = {
     {"script_api", script_api},
-    {"script_list", script_list},
     {"script_read", script_read},
     {"script_write", script_write},
     {NULL, NULL},

@@ -4,6 +4,7 @@
 #include "tools/field_values.h"
 #include "tools/lookup.h"
 #include "tools/paging.h"
+#include "tools/text_search.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -174,7 +175,7 @@ static bool walk_near(listing *walk, const json_node *point) {
 }
 
 static bool find_objects(tool_call *call) {
-    const char *wanted = tool_text(call, "component");
+    const char *wanted = tool_text(call, "type");
     const component_type *type = wanted ? lookup_type(call, wanted) : NULL;
     const json_node *point = tool_argument(call, "near");
     listing walk;

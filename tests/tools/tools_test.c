@@ -133,7 +133,7 @@ static void what_c_code_did_to_the_world_cannot_spoil_a_result(void **state) {
     assert_call(fixture, "viewport_capture", "{'object': 'box'}", false, "not finite");
     assert_call(fixture, "viewport_capture", "{}", true, "'png': 'iVBORw0KGgo");
     assert_call(fixture, "log_read", "{}", true, "half ?? of it");
-    assert_call(fixture, "scene_list", "{}", false, "no project folder");
+    assert_call(fixture, "file_list", "{}", false, "no project folder");
 }
 
 static void a_call_that_runs_out_of_memory_changes_nothing(void **state) {

@@ -42,7 +42,7 @@ test("a script is written only if it loads, and its migration is reported", asyn
 
   const long = "-- é line\n".repeat(6000);
   await agent.call("script_write", { path: "lib/long", source: long });
-  assert.deepEqual((await agent.call("script_list")).scripts, [path, "scripts/lib/long.luau"]);
+  assert.deepEqual((await agent.call("file_list")).scripts, [path, "scripts/lib/long.luau"]);
   const pages = await agent.pages("script_read", { path: "scripts/lib/long.luau" });
   assert.ok(pages.length === 3 && pages.every((page) => page.source.endsWith("\n")));
   assert.equal(pages.map((page) => page.source).join(""), long);
@@ -74,7 +74,7 @@ test("the guide's example plays, and the declarations know this game's types", a
 test("neither unsaved edits nor another file are lost unasked", async (context) => {
   const project = makeProject(context, { "scenes/levels/cave.scene.json": scene({ name: "bat" }) });
   const agent = await connect(project);
-  assert.deepEqual((await agent.call("scene_list")).scenes, ["levels/cave", "main"]);
+  assert.deepEqual((await agent.call("file_list")).scenes, ["levels/cave", "main"]);
   await agent.call("object_create", { name: "hero" });
   assert.ok((await agent.refused("scene_open", { scene: "levels/cave" }, /"discard"/)).unsaved);
   assert.ok((await agent.refused("scene_save", { as: "levels/cave" }, /"overwrite"/)).conflict);
@@ -97,8 +97,13 @@ test("a prefab is made, instantiated, overridden, reverted and applied", async (
     (await agent.refused("prefab_create", { object: "model", prefab: "foes/imp" }, /"overwrite"/))
       .conflict,
   );
-  assert.deepEqual((await agent.call("prefab_list")).prefabs, ["foes/imp"]);
-  await agent.refused("prefab_instantiate", { prefab: "imp" }, /prefab_list/);
+  assert.deepEqual((await agent.call("file_list")).prefabs, ["foes/imp"]);
+  assert.deepEqual(await agent.pages("file_list", { limit: 2 }), [
+    { scripts: ["scripts/counter.luau"], scenes: ["main"], prefabs: [], total: 3, next_cursor: "2" },
+    { scripts: [], scenes: [], prefabs: ["foes/imp"], total: 3 },
+  ]);
+  assert.deepEqual(await agent.call("file_list", { kind: "scenes" }), { scenes: ["main"], total: 1 });
+  await agent.refused("prefab_instantiate", { prefab: "imp" }, /file_list/);
 
   const one = { object: "one", type: "counter" };
   const edits = [
@@ -139,7 +144,7 @@ test("a file that is saved meanwhile reloads, and a playing game goes on", async
   const project = makeProject(context);
   const agent = await connect(project);
   project.write("scripts/counter.luau", COUNTER);
-  await eventually(async () => (await agent.call("script_list")).scripts.length === 1);
+  await eventually(async () => (await agent.call("file_list")).scripts.length === 1);
   await agent.call("play_start");
   await eventually(async () => (await agent.call("editor_status")).tick > 5);
   assert.equal((await agent.call("play_pause")).paused, true);
@@ -192,8 +197,8 @@ test("no path and no link leads out of the project", async (context) => {
     await agent.refused("prefab_create", { object: "model", prefab, overwrite: true }, /prefab/);
   }
   await agent.refused("settings_write", { source: "{}" }, refusal);
-  assert.deepEqual((await agent.call("scene_list")).scenes, ["main"]);
-  assert.deepEqual((await agent.call("prefab_list")).prefabs, []);
+  assert.deepEqual((await agent.call("file_list")).scenes, ["main"]);
+  assert.deepEqual((await agent.call("file_list")).prefabs, []);
 
   assert.deepEqual(readdirSync(project.outside).sort(), ["game", ...Object.keys(beside)].sort());
   for (const [name, text] of Object.entries(beside)) {

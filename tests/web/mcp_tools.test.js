@@ -1,5 +1,7 @@
 // What each tool gives, and how it tells an agent to correct a call.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
@@ -51,6 +53,17 @@ test("every tool has a description, hints and a schema that compiles", async (co
     const validate = new AjvJsonSchemaValidator().getValidator(tool.inputSchema);
     assert.equal(validate({}).valid, required.length === 0, tool.name);
   }
+});
+
+test("the manual and the tools name only tools that exist, and the manual all", async (context) => {
+  const { client } = await start(context);
+  const { tools } = await client.listTools();
+  const names = tools.map((tool) => tool.name).sort();
+  const families = [...new Set(names.map((name) => name.split("_")[0]))].join("|");
+  const named = (text) => [...new Set(text.match(new RegExp(`\\b(${families})_\\w+`, "g")))].sort();
+  const manual = readFileSync(join(process.env.SOURCE_ROOT, "docs/mcp.md"), "utf8");
+  assert.deepEqual(named(manual), names);
+  assert.deepEqual(named(JSON.stringify(tools) + client.getInstructions()), names);
 });
 
 test("a type's JSON Schema takes its values, and no wrong ones", async (context) => {
@@ -122,6 +135,15 @@ test("an error says how to correct the call", async (context) => {
     /letters of xy$/,
   );
   assert.equal((await agent.call("input_send", { keys: { Q: true } })).unbound_key, "Q");
+  await agent.refused("input_send", { keys: { Q: true }, ticks: 1 }, /no button or axis has/);
+  await agent.refused("object_create", { components: '{"Shape": {}}' }, /JSON inside a string/);
+  for (const [values, advice] of [
+    [{ "position.x": 1 }, /"position": {"x": 1}/],
+    [{ "position[0]": 1 }, /"position": {"x": 1}/],
+    [{ rotation: [0, 0, 45] }, /"degrees"/],
+  ]) {
+    await agent.refused("component_set", { object: "hero", type: "Transform", values }, advice);
+  }
   await agent.refuseSet({ mood: "angy" }, /angry/);
   const { field, reason } = await agent.refuseSet({ label: "lost", hp: 140 }, /game\.health\.hp/);
   assert.deepEqual([field, reason], ["hp", "140 is above the maximum, 100"]);
@@ -129,7 +151,54 @@ test("an error says how to correct the call", async (context) => {
 
   await agent.call("play_step", { ticks: "5" });
   await agent.refused("history_seek", { tick: 6 }, /holds ticks 0 to 5/);
-  await agent.refused("scene_save", {}, /play_stop/);
+  await agent.refused("scene_save", {}, /play_stop first$/);
+  await agent.refused("history_diff", { from: 0, object: "heor" }, /did you mean "hero"/);
+  assert.equal((await agent.call("history_diff", { from: 1, object: "hero" })).total, 0);
+});
+
+test("an agent is told that edits made in play do not last", async (context) => {
+  const agent = await start(context);
+  assert.equal((await agent.set({ hp: 1 })).note, undefined);
+  await agent.call("play_start");
+  assert.match((await agent.call("object_create", { name: "wall" })).note, /until play_stop/);
+  assert.equal((await agent.set({ hp: 2 })).note, undefined);
+  await agent.refused("scene_save", {}, /drops the edits made in play/);
+  assert.equal((await agent.call("play_stop")).edits_dropped, 2);
+  assert.equal((await agent.call("play_stop")).edits_dropped, undefined);
+  assert.deepEqual(await agent.names(), ["hero"]);
+});
+
+test("a step that takes too long gives up, says how far it got, and lets go", async (context) => {
+  const agent = await connect(
+    makeProject(context, {
+      "instar.json": '{"input": {"buttons": ["fire"]}}',
+      "scripts/a.luau": `System.define({ name = "a", run = function() print(Input.held("fire")) end })`,
+    }),
+  );
+  const hurried = { ticks: 500, max_seconds: 0 };
+  assert.ok((await agent.refused("play_step", hurried, /after 1 of the 500 ticks/)).timed_out);
+  const held = await agent.refused("input_send", { ...hurried, buttons: { fire: true } }, /499/);
+  const { tick, log } = await agent.call("play_step");
+  assert.deepEqual([held.log, log, tick], [["true"], ["false"], 3]);
+});
+
+test("a new object and a copy take a position, and are found by type", async (context) => {
+  const agent = await start(context);
+  await agent.call("object_create", { name: "spot", position: [1, 2] });
+  await agent.call("object_duplicate", { object: "hero", name: "twin", position: [3, 4, 5] });
+  const places = async (type) =>
+    (await agent.call("object_find", { type })).objects.map((each) => `${each.world_position}`);
+  assert.deepEqual(await places("Transform"), ["0,0,0", "3,4,5", "1,2,0"]);
+  assert.deepEqual(await places("health"), ["0,0,0", "3,4,5"]);
+});
+
+test("a colour may be short hexadecimal, and one in bytes gets a warning", async (context) => {
+  const agent = await start(context);
+  const paint = (color) =>
+    agent.call("component_set", { object: "hero", type: "Shape", values: { color } });
+  assert.deepEqual(await paint("#f03"), { values: { color: [1, 0, 0.2, 1] } });
+  assert.deepEqual(await paint([2, 0, 0]), { values: { color: [2, 0, 0, 1] } });
+  assert.match((await paint([255, 128, 0])).log[0], /from 0 to 1/);
 });
 
 test("an object is named by id, name or path, and never guessed", async (context) => {
@@ -301,13 +370,13 @@ test("long results come in pages that hold everything once", async (context) => 
 
   const label = "€".repeat(30000);
   assert.deepEqual((await agent.set({ label })).values.label, { $omitted: 90002 });
-  const pieces = await agent.pages("field_read", {
+  const { components } = await agent.call("object_get", {
     object: "hero",
-    type: "health",
-    field: "label",
+    types: ["health"],
+    whole: true,
   });
-  assert.equal(pieces.length, 4);
-  assert.equal(JSON.parse(pieces.map((piece) => piece.json).join("")), label);
+  assert.deepEqual(Object.keys(components), ["game.health"]);
+  assert.equal(components["game.health"].label, label);
 });
 
 test("a step shows its first errors among many prints, and the log has the rest", async (context) => {

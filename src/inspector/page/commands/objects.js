@@ -31,7 +31,7 @@ export async function deleteSelected() {
 }
 
 export async function placePrefab() {
-  const names = (await askAll("prefab_list", "prefabs").catch(complain)) ?? [];
+  const names = (await askAll("file_list", "prefabs", { kind: "prefabs" }).catch(complain)) ?? [];
   const choices = names.map((prefab) => ({
     label: prefab,
     choose: () => makeAndSelect("prefab_instantiate", { prefab }),

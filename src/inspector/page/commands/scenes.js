@@ -64,7 +64,7 @@ async function open(given) {
 }
 
 export async function openScene() {
-  const names = (await askAll("scene_list", "scenes").catch(complain)) ?? [];
+  const names = (await askAll("file_list", "scenes", { kind: "scenes" }).catch(complain)) ?? [];
   const choices = names.map((scene) => ({
     label: scene,
     choose: async () => (await leavePlay("open")) && open({ scene }),

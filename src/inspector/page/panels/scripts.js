@@ -67,7 +67,7 @@ export class Scripts {
   }
 
   async choose() {
-    const paths = (await askAll("script_list", "scripts").catch(complain)) ?? [];
+    const paths = (await askAll("file_list", "scripts", { kind: "scripts" }).catch(complain)) ?? [];
     const choices = paths.map((path) => ({ label: path, choose: () => this.open(path) }));
     showPicker(this.chooser.getBoundingClientRect(), "Open a script", choices);
   }

@@ -1,6 +1,7 @@
-#include "tools/project_files.h"
-
+/* Listing a project's files. */
 #include "edit/paths.h"
+#include "tools/builtin_tools.h"
+#include "tools/file_names.h"
 #include "tools/paging.h"
 
 enum {
@@ -14,21 +15,6 @@ typedef struct name_search {
     char path[PLATFORM_PATH_SIZE]; /* within the project; it grows and shrinks with the walk */
     size_t folders;
 } name_search;
-
-bool path_is_unusual(const char *path) {
-    return path[0] == '/' || strstr(path, "../") != NULL;
-}
-
-bool project_file_path(tool_call *call, file_family family, const char *given,
-                       char path[PLATFORM_PATH_SIZE]) {
-    bool has_ending = path_ends_with(given, ".json");
-    bool has_folder = path_is_unusual(given) || (has_ending && strchr(given, '/')) ||
-                      (path_within(family.folder, given) && strchr(given, '/'));
-    int length = snprintf(path, PLATFORM_PATH_SIZE, "%s%s%s%s", has_folder ? "" : family.folder,
-                          has_folder ? "" : "/", given, has_ending ? "" : family.ending);
-    return (given[0] != '\0' && length < PLATFORM_PATH_SIZE) ||
-           tool_fail(call, "a name has from 1 to %d bytes", PLATFORM_PATH_SIZE - 1);
-}
 
 static bool search_folder(name_search *search, const char *real, size_t depth);
 
@@ -72,14 +58,48 @@ static bool search_folder(name_search *search, const char *real, size_t depth) {
     return is_good;
 }
 
-bool project_files_put_names(tool_call *call, file_family family) {
-    name_search search = {.family = family, .root = tool_project_root(call)};
+static bool is_wanted(const tool_call *call, const char *kind) {
+    return !tool_argument(call, "kind") || strcmp(tool_text(call, "kind"), kind) == 0;
+}
+
+static void put_scripts(page *list) {
+    tool_call *call = list->call;
+    json_put_array(call->result, "scripts");
+    const char *path = NULL;
+    for (size_t i = 0; (path = instar_editor_script_at(call->editor, i)) != NULL; i++) {
+        if (page_takes(list)) {
+            json_write_string(call->result, path);
+        }
+    }
+    json_end_array(call->result);
+}
+
+static bool put_family(name_search *search, file_family family) {
+    tool_call *call = search->list.call;
+    if (!is_wanted(call, family.folder)) {
+        return true;
+    }
+    search->family = family;
+    path_join(search->path, "", family.folder);
+    json_put_array(call->result, family.folder);
+    bool is_done = search_entry(search, 0);
+    json_end_array(call->result);
+    return is_done;
+}
+
+static bool file_list(tool_call *call) {
+    name_search search = {.root = tool_project_root(call)};
     if (!search.root || !page_begin(&search.list, call)) {
         return false;
     }
-    path_join(search.path, "", family.folder);
-    json_put_array(call->result, family.folder);
-    bool is_done = search_entry(&search, 0);
-    json_end_array(call->result);
-    return is_done && page_end(&search.list);
+    if (is_wanted(call, "scripts")) {
+        put_scripts(&search.list);
+    }
+    return put_family(&search, SCENE_FILES) && put_family(&search, PREFAB_FILES) &&
+           page_end(&search.list);
 }
+
+const builtin_tool file_tools[] = {
+    {"file_list", file_list},
+    {NULL, NULL},
+};
