@@ -74,9 +74,10 @@ endif()
 add_library(instar_internal STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(instar_internal PUBLIC instar_objects)
 
+# Every release runs the programs that were linked to an earlier one, so the soname stays.
 add_library(instar_shared SHARED $<TARGET_OBJECTS:instar_objects>)
 set_target_properties(instar_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+                      SOVERSION 0)
 
 # An archive knows no visibility. So the objects are linked into one, whose hidden names are then
 # made local, and cannot clash with a host's.
