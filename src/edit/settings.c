@@ -9,6 +9,7 @@
 #include "sim/sim.h"
 
 enum {
+    FORMAT_VERSION = 1,
     MIN_MEMORY_CAP = 1 << 20, /* a smaller number was surely meant as megabytes */
     MAX_TICKS_PER_SECOND = 10000,
 };
@@ -18,6 +19,18 @@ static bool read_whole_number(const json_token *value, uint64_t minimum, uint64_
     return value->kind == JSON_NUMBER &&
            number_parse_integer(value->text.data, value->text.length, &is_negative, number) &&
            !is_negative && *number >= minimum;
+}
+
+static bool read_version(json_reader *reader, const json_token *value, void *target) {
+    (void)target;
+    uint64_t version = 0;
+    if (!read_whole_number(value, 1, &version)) {
+        return json_fail_expected(reader, value, "a whole number from 1 up for \"version\"");
+    }
+    return version <= FORMAT_VERSION || json_fail(reader, value->offset,
+                                                  "these settings are newer than this Instar, "
+                                                  "which reads up to version %d; update Instar",
+                                                  FORMAT_VERSION);
 }
 
 static bool read_seed(json_reader *reader, const json_token *value, void *target) {
@@ -84,6 +97,7 @@ static const setting_key keys[] = {
     {"server", read_server},
     {"stepBudget", read_step_budget},
     {"memoryCap", read_memory_cap},
+    {"version", read_version},
 };
 
 static bool read_document(json_reader *reader, project_settings *settings) {

@@ -1,5 +1,6 @@
 /* Opening a project, and its settings. */
 #include "edit/project_fixture.h"
+#include "edit/settings.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -100,6 +101,29 @@ static void settings_change_only_what_they_name(void **state) {
     assert_true(engine.max_ticks_per_frame == 3 && script.no_jit);
 }
 
+/* The file stands for those that people have: it is never changed, and must always load. */
+static void settings_of_format_1_load(void **state) {
+    (void)state;
+    text_buffer text = {.allocator = &(instar_allocator){0}};
+    text_buffer problems = text;
+    project_settings settings = {0};
+    assert_true(platform_read_file(SOURCE_ROOT "/tests/files/formats/version_1.instar.json",
+                                   MAX_SETTINGS_BYTES, &text, NULL));
+    assert_true(settings_read_text(SETTINGS_FILE, &text, &settings, &problems));
+    text_buffer_free(&text);
+    assert_true(settings.engine.seed == 7 && settings.engine.ticks_per_second == 30);
+    assert_string_equal(settings.scene, "scenes/first.scene.json");
+    assert_true(settings.script.step_budget == 1000000 && settings.script.memory_cap == 8388608);
+    assert_string_equal(settings.input.buttons[0].keys, "Space");
+    assert_string_equal(settings.input.axes[0].negative_keys, "A");
+    assert_true(settings.input.axes[0].range == 2);
+    const instar_server_desc *server = &settings.server;
+    assert_true(server->max_clients == 3 && server->ticks_per_update == 2 && server->timeout == 4);
+    assert_true(server->bytes_per_second == 65536 && server->events_per_second == 10);
+    assert_true(server->position_precision == 0.5 && server->rotation_precision == 0.25);
+    assert_true(server->view_distance == 100);
+}
+
 static void keep_message(void *user, instar_log_level level, const char *message) {
     (void)level;
     (void)snprintf(user, FIXTURE_LOG_SIZE, "%s", message);
@@ -115,6 +139,7 @@ static void wrong_setting_is_refused_with_its_place(void **state) {
         {"{\"ticksPerSecond\": 0}", "from 1 to 10000"},
         {"{\"memoryCap\": 512}", "a number of bytes"},
         {"{\"scene\": 3}", "a path relative to the project"},
+        {"{\"version\": 2}", "newer than this Instar"},
         {"[]", "an object of settings"},
         {"{} {}", "game/instar.json:1:"},
     };
@@ -154,6 +179,7 @@ int main(void) {
         PROJECT_TEST(nothing_outside_the_project_is_loaded),
         PROJECT_TEST(what_is_no_project_is_refused),
         PROJECT_TEST(settings_change_only_what_they_name),
+        PROJECT_TEST(settings_of_format_1_load),
         PROJECT_TEST(wrong_setting_is_refused_with_its_place),
         PROJECT_TEST(opening_survives_each_failed_allocation),
     };
