@@ -7,6 +7,7 @@
 #include "files/content_ids.h"
 #include "files/content_read.h"
 #include "files/content_write.h"
+#include "files/prefab_library.h"
 #include "files/scene_file.h"
 #include "json/json_reader.h"
 
@@ -94,15 +95,33 @@ static bool prepare_file(migration_job *job, size_t position) {
     return is_prepared || engine_out_of_memory(engine, "migrate");
 }
 
+/* What `migrate` makes of an override depends on the prefab's other values. */
+static bool check_prefabs_are_there(const migration_job *job) {
+    const prefab_library *library = prefabs_of(job->engine);
+    bool are_there = true;
+    for (size_t i = 0; i < library->all.count; i++) {
+        const prefab *wanted = library->all.items[i];
+        if (!wanted->has_text) {
+            are_there = engine_fail(job->engine, INSTAR_ERROR_FILE,
+                                    "the overrides of the prefab \"%s\" cannot migrate while it is "
+                                    "missing; bring it back, or remove its instances",
+                                    wanted->name);
+        }
+    }
+    return are_there;
+}
+
 static bool prepare(migration_job *job) {
     if (job->output->logged[INSTAR_LOG_ERROR] > 0) {
         return false; /* without all its scripts, a project's schemas are not known */
     }
     bool is_prepared = true;
+    bool has_migrated = false;
     for (size_t i = 0; i < job->files.files.count; i++) {
         is_prepared = prepare_file(job, i) && is_prepared;
+        has_migrated |= job->files.has_migrated;
     }
-    return is_prepared;
+    return (!has_migrated || check_prefabs_are_there(job)) && is_prepared;
 }
 
 static bool write_file(const migration_job *job, const rewrite *fresh) {

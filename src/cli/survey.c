@@ -151,6 +151,9 @@ bool survey_load(survey *work, size_t position) {
         !platform_read_file(path, SCENE_MAX_BYTES, &work->text, &error)) {
         return engine_fail(engine, INSTAR_ERROR_FILE, "cannot load %s: %s", name, error.text);
     }
+    /* `migrate` writes the ids that the load makes, and no other file may ever get the same. */
+    id_source_stir(&engine->objects.id_source, name, strlen(name));
+    id_source_stir(&engine->objects.id_source, work->text.data, work->text.length);
     return instar_scene_load_text(engine, work->scene, name, work->text.data, work->text.length);
 }
 

@@ -41,6 +41,9 @@ bool migration_plan_make(const instar_allocator *allocator, migration_plan *plan
                          const schema *from, const schema *to);
 void migration_plan_free(const instar_allocator *allocator, migration_plan *plan);
 
+/* Whether the new schema has a `migrate` function, and a later version. */
+bool migration_calls_migrate(const migration_plan *plan);
+
 /* Fills `to` with `count` migrated rows; free it even if this fails. If one row is to blame,
  * `*failed_row` is set. */
 bool migration_run(instar_engine *engine, migration_plan *plan, const row_pages *from,

@@ -155,13 +155,13 @@ static void move_fields(migration_plan *plan, batch *rows) {
     plan->instances_with_loss += plan->always_loses ? rows->count : rows->losses;
 }
 
-static bool runs_migrate(const migration_plan *plan) {
+bool migration_calls_migrate(const migration_plan *plan) {
     return plan->to->migrate && plan->to->info.version > plan->from->info.version;
 }
 
 static bool finish_row(instar_migration *instance) {
     const schema *to = instance->plan->to;
-    if (runs_migrate(instance->plan)) {
+    if (migration_calls_migrate(instance->plan)) {
         instance->engine->seal_depth++;
         const char *objection = to->migrate(instance, to->user);
         instance->engine->seal_depth--;
@@ -224,7 +224,7 @@ bool migration_run(instar_engine *engine, migration_plan *plan, const row_pages 
     if (count > 0 && changes_form(plan)) {
         return change_form(engine, plan, from, count, to, failed_row, why);
     }
-    bool has_hooks = runs_migrate(plan) || plan->to->validate;
+    bool has_hooks = migration_calls_migrate(plan) || plan->to->validate;
     batch rows = {.from_stride = from->stride, .to_stride = to->stride};
     for (uint32_t first = 0; first < count; first += rows.count) {
         rows.from = rows_at(from, first);

@@ -30,7 +30,7 @@ static bool note_ids(scene_reader *reader, const file_type *entry, const row_mar
         }
     }
     const scene_extension *extension = reader->extension;
-    bool wants_old_row = entry->recorded && extension && extension->note_old_row;
+    bool wants_old_row = entry->recorded && extension->note_old_row;
     return scene_draft_set_component_id(reader->draft, marks->id) &&
            (!wants_old_row ||
             extension->note_old_row(extension->user, reader, entry->recorded, entry->old_row));

@@ -3,9 +3,9 @@
 #include "core/field.h"
 #include "core/kind.h"
 #include "files/content_copy.h"
+#include "files/content_unparsed.h"
 #include "files/prefab_link.h"
 #include "files/scene_format.h"
-#include "files/unparsed.h"
 #include "files/value_write.h"
 
 #include <stdlib.h>
@@ -32,34 +32,11 @@ static void write_references(const content_writer *writer, const instar_field_in
     }
 }
 
-static void follow_id(const content *source, const void *reference, char *place) {
-    instar_uuid written = {{0}};
-    instar_uuid_parse(place, INSTAR_UUID_TEXT_SIZE - 1, &written);
-    instar_uuid id = content_reference(source, reference);
-    if (!instar_uuid_is_none(id) && !instar_uuid_equal(id, written)) {
-        char text[INSTAR_UUID_TEXT_SIZE];
-        instar_uuid_format(id, text);
-        memcpy(place, text, sizeof text - 1);
-    }
-}
-
-/* The ids in the text become those that its references have here. */
 static bool write_unparsed(const content_writer *writer, const content_component *component) {
     instar_engine *engine = writer->source->engine;
     const unparsed_row *row = (void *)component->row.bytes;
-    instar_text kept = strings_text(&engine->strings, row->text);
     text_buffer text = {.allocator = &engine->allocator};
-    text_append_bytes(&text, kept.data, kept.length);
-    size_t offset = 0;
-    instar_uuid id;
-    for (size_t i = 0; !text.failed && i < UNPARSED_IDS && unparsed_next_id(kept, &offset, &id);
-         i++) {
-        bool is_object =
-            !instar_uuid_equal(content_reference(writer->source, &row->objects[i]), id) &&
-            row->objects[i].id != 0;
-        follow_id(writer->source, is_object ? &row->objects[i].id : &row->components[i].id,
-                  text.data + offset - INSTAR_UUID_TEXT_SIZE);
-    }
+    content_unparsed_text(writer->source, row, &text);
     unparsed_row plain = {.record = row->record};
     reason *why = writer->scene->why;
     bool is_written = (!text.failed || refuse_out_of_memory(why)) &&

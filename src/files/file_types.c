@@ -103,9 +103,10 @@ void file_type_release(const instar_allocator *allocator, file_type *entry) {
     migration_plan_free(allocator, &entry->plan);
     schema_release(allocator, entry->recorded);
     memory_free_aligned(allocator, entry->old_row);
+    memory_free_aligned(allocator, entry->moved_row);
     memory_free_aligned(allocator, entry->new_row);
     entry->recorded = NULL;
-    entry->old_row = entry->new_row = NULL;
+    entry->old_row = entry->moved_row = entry->new_row = NULL;
 }
 
 bool file_type_use_record(instar_engine *engine, file_type *entry, json_reader *json) {
@@ -123,7 +124,8 @@ bool file_type_use_record(instar_engine *engine, file_type *entry, json_reader *
     const instar_schema_info *then = &entry->recorded->info;
     entry->old_row = memory_allocate_aligned(allocator, then->size, then->align);
     entry->new_row = memory_allocate_aligned(allocator, today->size, today->align);
-    if (!entry->old_row || !entry->new_row ||
+    entry->moved_row = memory_allocate_aligned(allocator, today->size, today->align);
+    if (!entry->old_row || !entry->moved_row || !entry->new_row ||
         !migration_plan_make(allocator, &entry->plan, entry->recorded, entry->layout)) {
         file_type_release(allocator, entry);
         return json_fail_out_of_memory(json);

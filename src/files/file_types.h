@@ -19,7 +19,9 @@ typedef struct file_type {
 
     schema *recorded; /* NULL unless its instances migrate */
     migration_plan plan;
-    char *old_row, *new_row;
+    char *old_row, *moved_row, *new_row; /* the second is as the rules leave it, before `migrate` */
+    const char
+        *inherited_row; /* while an override is read: what the old row has where it is silent */
 } file_type;
 
 /* Notes where the records are in the value of "schemas". */

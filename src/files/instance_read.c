@@ -109,7 +109,7 @@ static bool read_parts(instance_reader *state, scene_reader *reader, const json_
         is_good = (read_part(state, reader, &seen, &key) || scene_recover(reader, depth)) &&
                   json_next(reader->json, &key);
     }
-    json_key_set_free(reader->json, &seen);
+    json_key_set_free(&seen);
     return is_good;
 }
 

@@ -92,8 +92,8 @@ static bool make_requests(given_rows *rows, const prefab_version *version,
     return true;
 }
 
-instar_object prefab_instantiate_as(instar_engine *engine, const char *name,
-                                    const instar_instance_desc *desc, spawn_desc spawn) {
+instar_object instar_prefab_instantiate(instar_engine *engine, const char *name,
+                                        const instar_instance_desc *desc) {
     static const instar_instance_desc defaults = {0};
     desc = desc ? desc : &defaults;
     static const char action[] = "instantiate a prefab";
@@ -105,9 +105,9 @@ instar_object prefab_instantiate_as(instar_engine *engine, const char *name,
     if (!found) {
         return root;
     }
-    spawn.name = (instar_text){desc->name, desc->name ? strlen(desc->name) : 0};
-    spawn.scene = desc->scene;
-    spawn.parent = desc->parent;
+    spawn_desc spawn = {.name = {desc->name, desc->name ? strlen(desc->name) : 0},
+                        .scene = desc->scene,
+                        .parent = desc->parent};
     given_rows rows;
     rows.rest = (content){.engine = engine};
     rows.used = 0;
@@ -121,11 +121,6 @@ instar_object prefab_instantiate_as(instar_engine *engine, const char *name,
         content_free(&rows.rest);
     }
     return root;
-}
-
-instar_object instar_prefab_instantiate(instar_engine *engine, const char *name,
-                                        const instar_instance_desc *desc) {
-    return prefab_instantiate_as(engine, name, desc, (spawn_desc){0});
 }
 
 static uint32_t find_root(instar_engine *engine, instar_object object) {

@@ -39,7 +39,8 @@ static bool expand_wanted(applying *work) {
     content source = {.engine = work->engine};
     bool is_good =
         content_collapse_subtree(&source, work->root) && drop_overrides(work, &source, false) &&
-        content_expand((expansion){.source = &source}, &work->wanted) &&
+        content_expand((expansion){.source = &source, .omits_unparsed_overrides = true},
+                       &work->wanted) &&
         (content_index_component_ids(&work->wanted) || engine_out_of_memory(work->engine, action));
     content_free(&source);
     return is_good;

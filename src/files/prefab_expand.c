@@ -1,6 +1,7 @@
 #include "files/prefab_instance.h"
 
 #include "core/ids.h"
+#include "files/content_unparsed.h"
 #include "files/scene_options.h"
 
 #include <instar/object.h>
@@ -39,6 +40,18 @@ static bool override_fields(adding *add, content_component *component,
     return is_good;
 }
 
+/* Such an override also stays among the unused ones, which is what a save writes. */
+static bool override_unparsed(const adding *add, uint32_t part, content_component *component) {
+    const expansion *run = add->work->run;
+    uint32_t found = content_find_component(run->source, add->work->parts[part].entry,
+                                            component->type, component->target);
+    const content_component *given =
+        found != NO_INDEX ? &run->source->components.items[found] : NULL;
+    return !given || given->role != ROLE_OVERRIDE || run->omits_unparsed_overrides ||
+           content_unparsed_override(add->flat, (void *)component->row.bytes, run->source,
+                                     (void *)given->row.bytes);
+}
+
 static bool add_prefab_components(adding *add, uint32_t part) {
     const expanding_instance *work = add->work;
     const content *base = &work->base->objects;
@@ -51,11 +64,15 @@ static bool add_prefab_components(adding *add, uint32_t part) {
         }
         content_component *copy =
             content_copy_component(add->flat, base, &base->components.items[i], &work->map);
-        is_good = copy && (work->matches[i] == NO_INDEX ||
-                           override_fields(add, copy,
-                                           &work->run->source->components.items[work->matches[i]]));
-        if (is_good) {
-            copy->id = work->map.components[i].id;
+        if (!copy) {
+            return false;
+        }
+        copy->id = work->map.components[i].id;
+        if (work->matches[i] != NO_INDEX) {
+            is_good =
+                override_fields(add, copy, &work->run->source->components.items[work->matches[i]]);
+        } else if (type_has_flag(copy->type, INSTAR_SCHEMA_UNPARSED)) {
+            is_good = override_unparsed(add, part, copy);
         }
     }
     return is_good;
@@ -167,7 +184,11 @@ static const prefab_version *find_version(expansion *run, const content_object *
         return prefab_version_for(engine, name, entry->version);
     }
     reason absence;
-    prefab *found = prefab_find(engine, name, &absence);
+    prefab *found = prefab_known(engine, name);
+    if (found && !found->has_text && found->missed_at == prefabs_of(engine)->expansions) {
+        return prefab_latest(engine, found); /* the store is not asked for each instance */
+    }
+    found = prefab_find(engine, name, &absence);
     if (!found) {
         return NULL;
     }
@@ -176,8 +197,8 @@ static const prefab_version *find_version(expansion *run, const content_object *
                     name, absence.text);
         return NULL;
     }
-    if (!found->has_text && run->file && found->warned_at != prefabs_of(engine)->expansions) {
-        found->warned_at = prefabs_of(engine)->expansions;
+    found->missed_at = found->has_text ? 0 : prefabs_of(engine)->expansions;
+    if (!found->has_text && run->file) {
         engine_log(engine, INSTAR_LOG_WARNING,
                    "%s: the prefab \"%s\" is missing (%s); its instances are empty, and keep their "
                    "overrides",

@@ -13,6 +13,7 @@ typedef struct expansion {
     /* It gives what was collapsed: each instance keeps its version, and what was unused stays so.
      */
     bool is_as_live;
+    bool omits_unparsed_overrides;
 
     const prefab_version **versions; /* for each of the source's objects that is an instance */
     hash_index children_by_parent;   /* built when first needed */

@@ -39,11 +39,12 @@ static inline const content_object *instance_entry(const expanding_instance *wor
     return entry != NO_INDEX ? &work->run->source->objects.items[entry] : NULL;
 }
 
-/* The fields of a dormant type are not known, so its override waits. */
+/* The fields of an unparsed type are not known, so its override counts as unused. */
 static inline bool instance_passes_over(const expanding_instance *work,
                                         const content_component *component) {
     return (component->is_unused && work->run->is_as_live) ||
-           (component->role == ROLE_OVERRIDE && type_is_dormant(component->type));
+           (component->role == ROLE_OVERRIDE &&
+            type_has_flag(component->type, INSTAR_SCHEMA_UNPARSED));
 }
 
 static inline bool instance_is_stand_in(const expanding_instance *work, uint32_t part) {

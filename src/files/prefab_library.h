@@ -26,7 +26,7 @@ typedef struct prefab {
     ARRAY(struct prefab *) contained; /* the prefabs that it has ever had instances of */
     size_t depth;                     /* 1 if it contains none */
     uint64_t read_at;                 /* the registry's version; zero if its text is due */
-    uint64_t warned_at;               /* the expansion that last said it is missing */
+    uint64_t missed_at;               /* the expansion that last found it missing */
     bool has_text, is_changing;
     prefab_version *replaced; /* while it is changing */
 } prefab;

@@ -1,5 +1,6 @@
 #include "files/prefab_link.h"
 
+#include "base/text_split.h"
 #include "core/field.h"
 #include "core/was.h"
 
@@ -64,14 +65,6 @@ void prefab_mark_append(text_buffer *marks, prefab_mark mark) {
     }
 }
 
-static instar_text take_until(instar_text *text, char end) {
-    const char *found = memchr(text->data, end, text->length);
-    instar_text taken = {text->data, found ? (size_t)(found - text->data) : text->length};
-    size_t passed = taken.length + (found != NULL);
-    *text = (instar_text){text->data + passed, text->length - passed};
-    return taken;
-}
-
 static const char *find_marked_field(const component_type *type, instar_text name) {
     const instar_schema_info *info = &type->schema->info;
     const instar_field_info *field = field_find(info, name, NULL);
@@ -94,9 +87,9 @@ static const char *find_marked_property(instar_text name) {
 bool prefab_mark_next(const instar_engine *engine, instar_text *marks, prefab_mark *mark) {
     *mark = (prefab_mark){0};
     while (!mark->field && marks->length > 0) {
-        instar_text line = take_until(marks, '\n');
-        instar_text type = take_until(&line, '\t');
-        instar_text field = take_until(&line, '\t');
+        instar_text line = text_take_until(marks, '\n');
+        instar_text type = text_take_until(&line, '\t');
+        instar_text field = text_take_until(&line, '\t');
         *mark = (prefab_mark){.type = registry_find_successor(&engine->types, type)};
         instar_uuid_parse(line.data, line.length, &mark->target);
         if (mark->type) {

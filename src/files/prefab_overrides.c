@@ -109,7 +109,7 @@ static bool compare_component(finding *work, const content_component *original) 
     }
     const content_component *live = &flat->components.items[position];
     finding_for(work, position)->is_inherited = true;
-    if (type_is_dormant(live->type)) {
+    if (type_has_flag(live->type, INSTAR_SCHEMA_UNPARSED)) {
         return true;
     }
     const content_component *expected =
@@ -151,6 +151,14 @@ static bool add_departures(finding *work, bool is_stand_in) {
     return true;
 }
 
+/* An override that was unparsed is in the live values once its type has woken. */
+static void take_over_marks(const content_component *live, const content_component *unused) {
+    for (size_t i = 0; live->causes && unused->causes && i < live->row.layout->info.field_count;
+         i++) {
+        live->causes[i] = unused->causes[i] != OVERRIDE_NONE ? OVERRIDE_MARKED : live->causes[i];
+    }
+}
+
 /* To the latest entry, where what is in use goes first. */
 static bool add_unused_components(finding *work, uint32_t kept) {
     content *source = work->source;
@@ -161,8 +169,11 @@ static bool add_unused_components(finding *work, uint32_t kept) {
         bool is_shadowed = false;
         for (uint32_t j = 0; j < in_use; j++) {
             const content_component *other = &source->components.items[entry->first_component + j];
-            is_shadowed |= other->type == component->type &&
-                           instar_uuid_equal(other->target, component->target);
+            if (other->type == component->type &&
+                instar_uuid_equal(other->target, component->target)) {
+                take_over_marks(other, component);
+                is_shadowed = true;
+            }
         }
         content_component *copy =
             is_shadowed ? NULL : content_copy_component(source, &work->unused, component, NULL);

@@ -25,10 +25,6 @@ const void *prefab_root_row(const prefab_version *version, const component_type 
 instar_object prefab_spawn(instar_engine *engine, const prefab_version *version,
                            const spawn_desc *desc);
 
-/* prefab_access.c: instar_prefab_instantiate, with the id and `defers_hooks` of `spawn`. */
-instar_object prefab_instantiate_as(instar_engine *engine, const char *name,
-                                    const instar_instance_desc *desc, spawn_desc spawn);
-
 void spawning_destroy(struct spawning *work);
 
 #endif

@@ -5,32 +5,16 @@
 #include "core/any.h"
 #include "core/field.h"
 #include "core/kind.h"
-#include "core/object.h"
 #include "core/references.h"
+#include "files/arrivals.h"
 
 typedef struct row_job {
     scene_reader *reader;
     instar_engine *engine;
     file_type *entry;
-    ARRAY(uint32_t) claimed;
-    reason *why;
+    arrivals stand_ins; /* never placed */
+    reason *why;        /* theirs */
 } row_job;
-
-/* The index of the id's placeholder, or NO_INDEX on failure. */
-static uint32_t stand_in(row_job *job, instar_uuid id) {
-    instar_engine *engine = job->engine;
-    uint32_t index = object_table_find(&engine->allocator, &engine->objects, id, TAG_ABSENT);
-    if (index != NO_INDEX || !objects_reserve(engine, 1, job->why)) {
-        return index;
-    }
-    if (!ARRAY_RESERVE(&engine->allocator, &job->claimed, job->claimed.count + 1)) {
-        refuse_out_of_memory(job->why);
-        return NO_INDEX;
-    }
-    index = object_table_claim(&engine->allocator, &engine->objects, id);
-    job->claimed.items[job->claimed.count++] = index;
-    return index;
-}
 
 static bool is_recorded(const file_type *entry, const instar_field_info *field) {
     const instar_schema_info *then = &entry->recorded->info;
@@ -40,7 +24,7 @@ static bool is_recorded(const file_type *entry, const instar_field_info *field) 
 static bool place_references(row_job *job, char *row) {
     for (size_t i = 0; i < job->reader->references.count; i++) {
         const row_reference *reference = &job->reader->references.items[i];
-        uint32_t index = stand_in(job, reference->target);
+        uint32_t index = arrivals_claim(&job->stand_ins, reference->target, false);
         if (index == NO_INDEX) {
             return false;
         }
@@ -61,7 +45,7 @@ static bool hold_table_references(row_job *job) {
             const char *bytes = job->entry->old_row + field_element_offset(field, j);
             const any_item *table = field_decode(job->engine, field, bytes).as.any;
             for (const any_item *item = NULL; (item = any_next_reference(table, item)) != NULL;) {
-                if (stand_in(job, any_id(item)) == NO_INDEX) {
+                if (arrivals_claim(&job->stand_ins, any_id(item), false) == NO_INDEX) {
                     return false;
                 }
             }
@@ -90,8 +74,9 @@ static bool lift_references(row_job *job, const instar_schema_info *info, char *
     return true;
 }
 
-static void copy_field(const instar_field_info *field, char *to, const char *from) {
-    memcpy(to + field->offset, from + field->offset, field->size * field_element_count(field));
+static bool differs(const instar_field_info *field, const char *first, const char *second) {
+    return memcmp(first + field->offset, second + field->offset,
+                  field->size * field_element_count(field)) != 0;
 }
 
 static bool is_moved(const migration_plan *plan, const field_move *move,
@@ -100,24 +85,32 @@ static bool is_moved(const migration_plan *plan, const field_move *move,
            field_set_has(old_given, (size_t)(move->from - plan->from->info.fields));
 }
 
+/* `migrate` may work on the new row in place, so it has to find old values there, and not ones that
+ * are in today's terms already. */
 static bool run_plan(row_job *job, const field_set *old_given, field_set *given, char *row) {
     file_type *entry = job->entry;
     migration_plan *plan = &entry->plan;
     const instar_schema_info *today = &entry->layout->info;
+    bool runs_migrate = migration_calls_migrate(plan);
     migration_move_row(plan, entry->old_row, entry->new_row);
     for (size_t i = 0; i < today->field_count; i++) {
-        if (!is_moved(plan, &plan->moves[i], old_given)) {
-            copy_field(&today->fields[i], entry->new_row, row);
+        const field_move *move = &plan->moves[i];
+        if (runs_migrate ? move->elements == 0 : !is_moved(plan, move, old_given)) {
+            row_copy_field(&today->fields[i], entry->new_row, row);
         }
     }
+    memcpy(entry->moved_row, entry->new_row, today->size);
     if (!migration_finish_row(job->engine, plan, entry->old_row, entry->new_row, job->why)) {
         return false;
     }
     for (size_t i = 0; i < today->field_count; i++) {
-        if (!field_set_has(given, i)) {
-            copy_field(&today->fields[i], row, entry->new_row);
+        const instar_field_info *field = &today->fields[i];
+        bool has_moved = is_moved(plan, &plan->moves[i], old_given);
+        if (!field_set_has(given, i) && (has_moved || entry->inherited_row ||
+                                         differs(field, entry->new_row, entry->moved_row))) {
+            row_copy_field(field, row, entry->new_row);
         }
-        if (is_moved(plan, &plan->moves[i], old_given)) {
+        if (has_moved) {
             field_set_add(given, i);
         }
     }
@@ -126,15 +119,20 @@ static bool run_plan(row_job *job, const field_set *old_given, field_set *given,
 
 bool row_migrate(scene_reader *reader, file_type *entry, const field_set *old_given,
                  field_set *given, char *row, reason *why) {
-    row_job job = {.reader = reader, .engine = reader->engine, .entry = entry, .why = why};
+    row_job job = {.reader = reader,
+                   .engine = reader->engine,
+                   .entry = entry,
+                   .stand_ins.engine = reader->engine};
+    job.why = &job.stand_ins.why;
     bool is_migrated = place_references(&job, row) && hold_table_references(&job) &&
                        run_plan(&job, old_given, given, row);
     reader->references.count = 0;
     lift_references(&job, &entry->recorded->info, entry->old_row, false);
     is_migrated = lift_references(&job, &entry->layout->info, row, is_migrated) && is_migrated;
-    while (job.claimed.count > 0) {
-        object_table_unclaim(&job.engine->objects, job.claimed.items[--job.claimed.count]);
+    arrivals_end(&job.stand_ins, false);
+    arrivals_free(&job.stand_ins);
+    if (!is_migrated) {
+        *why = *job.why;
     }
-    ARRAY_FREE(&job.engine->allocator, &job.claimed);
     return is_migrated;
 }

@@ -5,8 +5,9 @@
 #include "files/row_read.h"
 
 /* Migrates `entry->old_row`, of which the text gave `old_given`, into `row`. A field keeps what it
- * has there if it is in `given`, and also, unless `migrate` sets it, if nothing given moves to it.
- * Afterwards `given` and the reader's references are those of the migrated row. */
+ * has there if it is in `given`, and also, unless `migrate` changes it or the old row is
+ * inherited, if nothing given moves to it. Afterwards `given` and the reader's references are those
+ * of the migrated row. */
 bool row_migrate(scene_reader *reader, file_type *entry, const field_set *old_given,
                  field_set *given, char *row, reason *why);
 

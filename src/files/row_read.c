@@ -59,15 +59,16 @@ static bool read_array(scene_reader *reader, const json_token *first,
     return false;
 }
 
-bool row_read_field(scene_reader *reader, const json_token *first, const instar_field_info *field,
-                    void *row) {
+static bool read_whole_field(scene_reader *reader, const json_token *first,
+                             const instar_field_info *field, void *row) {
     reader->place.key = field->name;
     return field->count > 0 ? read_array(reader, first, field, row)
                             : read_element(reader, first, field, 0, row);
 }
 
-const instar_field_info *row_find_field(scene_reader *reader, const instar_schema_info *info,
-                                        const json_token *key) {
+/* The field with that name, or else the one whose `was` has it. Fails with a suggestion. */
+static const instar_field_info *find_field(scene_reader *reader, const instar_schema_info *info,
+                                           const json_token *key) {
     const instar_field_info *field = field_find(info, key->text, NULL);
     for (size_t i = 0; !field && i < info->field_count; i++) {
         field = was_includes(info->fields[i].was, key->text) ? &info->fields[i] : NULL;
@@ -106,7 +107,7 @@ static bool read_present_field(row_reader *reader, const json_token *key) {
     const instar_schema_info *info = &reader->entry->layout->info;
     const instar_field_info *field = expected_field(reader, info, key->text);
     if (!field) {
-        field = row_find_field(reader->scene, info, key);
+        field = find_field(reader->scene, info, key);
         if (!field) {
             return false;
         }
@@ -120,7 +121,7 @@ static bool read_present_field(row_reader *reader, const json_token *key) {
     reader->next_field = position + 1;
     json_token first;
     return json_next(reader->json, &first) &&
-           row_read_field(reader->scene, &first, field, reader->row);
+           read_whole_field(reader->scene, &first, field, reader->row);
 }
 
 /* The position of today's field that takes over the old one, or SCENE_NO_POSITION. */
@@ -144,7 +145,7 @@ static bool read_again_as(row_reader *reader, size_t offset, size_t position) {
     scene->place.element = SCENE_NO_POSITION;
     bool is_read =
         json_next(again, &first) &&
-        row_read_field(scene, &first, &reader->entry->layout->info.fields[position], reader->row);
+        read_whole_field(scene, &first, &reader->entry->layout->info.fields[position], reader->row);
     scene->json = reader->json;
     field_set_add(&reader->marks->given, position);
     return is_read || json_fail_like(reader->json, again);
@@ -168,7 +169,7 @@ static bool read_old_field(row_reader *reader, const json_token *key,
     if (!json_next(reader->json, &first)) {
         return false;
     }
-    if (row_read_field(reader->scene, &first, field, entry->old_row)) {
+    if (read_whole_field(reader->scene, &first, field, entry->old_row)) {
         field_set_add(reader->old_given, position);
         return true;
     }
@@ -245,7 +246,7 @@ static bool read_unparsed(row_reader *reader, const json_token *first) {
     reader->kept = &kept;
     bool is_read = read_members(reader) &&
                    unparsed_finish(&kept, reader->scene, first, reader->entry, reader->row);
-    unparsed_draft_free(&kept, reader->json);
+    unparsed_draft_free(&kept);
     reader->kept = NULL;
     return is_read;
 }
@@ -254,7 +255,9 @@ static bool read_and_migrate(row_reader *reader, const json_token *first) {
     file_type *entry = reader->entry;
     field_set old_given = {{0}};
     size_t problem_count = reader->scene->problem_count;
-    memcpy(entry->old_row, entry->recorded->info.defaults, entry->recorded->info.size);
+    const instar_schema_info *then = &entry->recorded->info;
+    memcpy(entry->old_row, entry->inherited_row ? entry->inherited_row : then->defaults,
+           then->size);
     reader->old_given = &old_given;
     bool is_read = read_members(reader);
     reader->old_given = NULL;

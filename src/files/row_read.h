@@ -2,7 +2,10 @@
 #ifndef INSTAR_FILES_ROW_READ_H
 #define INSTAR_FILES_ROW_READ_H
 
+#include "core/field.h"
 #include "files/file_types.h"
+
+#include <string.h>
 
 /* A bit for each field of a schema. */
 typedef struct field_set {
@@ -22,13 +25,9 @@ typedef struct row_marks {
 bool row_read(scene_reader *reader, const json_token *first, file_type *entry, void *row,
               row_marks *marks);
 
-/* The field with that name, or else the one whose `was` has it. Fails with a suggestion. */
-const instar_field_info *row_find_field(scene_reader *reader, const instar_schema_info *info,
-                                        const json_token *key);
-
-/* Reads one field, with all its elements, into `row` and `reader->references`. */
-bool row_read_field(scene_reader *reader, const json_token *first, const instar_field_info *field,
-                    void *row);
+static inline void row_copy_field(const instar_field_info *field, char *to, const char *from) {
+    memcpy(to + field->offset, from + field->offset, field->size * field_element_count(field));
+}
 
 static inline bool field_set_has(const field_set *set, size_t position) {
     return (set->bits[position / 8] >> position % 8 & 1) != 0;

@@ -98,7 +98,7 @@ static bool read_object(scene_reader *reader, const json_token *first) {
         !ARRAY_PUSH(&reader->engine->allocator, &reader->object_offsets, (uint32_t)first->offset)) {
         return json_fail_out_of_memory(json);
     }
-    json_known_keys keys = {object_keys, reader->extension ? COUNT_OF(object_keys) : KEY_PREFAB, 0};
+    json_known_keys keys = {object_keys, COUNT_OF(object_keys), 0};
     size_t depth = json_depth(json);
     for (json_token token; json_next(json, &token);) {
         reader->place = inside;

@@ -6,8 +6,8 @@
 
 #include <instar/scene_request.h>
 
-/* Reads the text, which it borrows, into `reader->draft`: finished, and in today's layouts. The
- * extension may be NULL. Close the reader also after a failure.
+/* Reads the text, which it borrows, into `reader->draft`: finished, and in today's layouts. Close
+ * the reader also after a failure.
  *
  * While every problem is being listed it succeeds in spite of them, so one of the next two has to
  * give the verdict. */

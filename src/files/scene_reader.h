@@ -58,7 +58,7 @@ struct scene_reader {
     const char *name; /* of the file */
     json_reader *json;
     scene_draft *draft;
-    const scene_extension *extension; /* may be NULL */
+    const scene_extension *extension;
     scene_place place;
     ARRAY(row_reference) references;
 

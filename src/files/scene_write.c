@@ -47,7 +47,7 @@ bool scene_write_fields(scene_writer *writer, const component_type *type, const 
             refuse(why, why->code, "%s: %s", info->name, why->text));
 }
 
-bool scene_write_component(scene_writer *writer, instar_component component) {
+static bool write_component(scene_writer *writer, instar_component component) {
     const component_type *type = component_lookup(writer->engine, component).type;
     if (!type) {
         return refuse(writer->why, INSTAR_ERROR_HANDLE, "a component has been destroyed");
@@ -70,7 +70,7 @@ static bool write_edges(scene_writer *writer, instar_component first) {
     json_begin_array(&writer->json);
     for (instar_component edge = first; edge.id != 0;
          edge = instar_edge_next_from(writer->engine, edge)) {
-        if (!scene_write_component(writer, edge)) {
+        if (!write_component(writer, edge)) {
             return false;
         }
     }
@@ -111,9 +111,8 @@ static bool write_components(scene_writer *writer, instar_object object) {
         }
         latest = type;
         json_write_key(&writer->json, info->name);
-        if (!(info->flags & INSTAR_SCHEMA_RELATIONSHIP
-                  ? write_edges(writer, component)
-                  : scene_write_component(writer, component))) {
+        if (!(info->flags & INSTAR_SCHEMA_RELATIONSHIP ? write_edges(writer, component)
+                                                       : write_component(writer, component))) {
             return false;
         }
     }
@@ -158,14 +157,6 @@ bool scene_write_object(scene_writer *writer, instar_object object) {
     json_end_object(json);
     scene_progress_step(&writer->progress, writer->progress.objects, writer->object_total);
     return check_text(json->text, writer->why);
-}
-
-instar_object scene_next_object(instar_engine *engine, instar_object object) {
-    instar_object next = instar_object_first_child(engine, object);
-    for (; next.id == 0 && object.id != 0; object = instar_object_parent(engine, object)) {
-        next = instar_object_next_sibling(engine, object);
-    }
-    return next;
 }
 
 static bool write_record(const scene_writer *writer, json_writer *json,

@@ -30,16 +30,10 @@ bool scene_write(instar_engine *engine, const char *name, text_buffer *text, sce
 
 bool scene_write_object(scene_writer *writer, instar_object object);
 
-/* Writes the { } of a live component, and records its schema. */
-bool scene_write_component(scene_writer *writer, instar_component component);
-
 /* Writes a row's fields into an open { }, and records its schema. */
 bool scene_write_fields(scene_writer *writer, const component_type *type, const void *row);
 
 /* Has the type's schema recorded. For an unparsed one that is `record`, from one of its rows. */
 bool scene_writer_use(scene_writer *writer, const component_type *type, instar_string record);
-
-/* Depth first, which is the order of a file. None after the scene's last. */
-instar_object scene_next_object(instar_engine *engine, instar_object object);
 
 #endif

@@ -2,19 +2,23 @@
 #include "files/unparsed.h"
 
 #include "core/field.h"
-#include "core/object.h"
-#include "core/references.h"
+#include "core/kind.h"
+#include "files/arrivals.h"
 #include "files/row_read.h"
 
-#include <instar/component.h>
-#include <instar/object.h>
-
 #include <stdio.h>
+
+/* How the texts under one record are read. */
+typedef struct record_use {
+    file_type entry;
+    text_buffer record;
+} record_use;
 
 typedef struct waking {
     scene_reader reader;
     migration_plan *plan;
-    file_type entry; /* for the record of the latest row */
+    record_use own, overriding; /* for the latest first layer, and the latest other one */
+    char *override_row;
     text_buffer text;
     reason *why;
 } waking;
@@ -28,32 +32,35 @@ static bool fail_reading(const waking *work, const json_reader *json) {
                         key ? key : "", key ? ": " : "", problem->text);
 }
 
-static void end_record(waking *work) {
+static void end_record(waking *work, record_use *use) {
     const instar_allocator *allocator = &work->reader.engine->allocator;
-    const migration_plan *done = &work->entry.plan;
-    work->plan->instances_with_loss += done->instances_with_loss;
-    if (done->instances > 0) {
+    const migration_plan *done = &use->entry.plan;
+    if (use == &work->own && done->instances > 0) {
+        work->plan->instances_with_loss += done->instances_with_loss;
         memory_free(allocator, work->plan->file_report);
         work->plan->file_report = migration_report_make(allocator, done);
     }
-    file_type_release(allocator, &work->entry);
+    file_type_release(allocator, &use->entry);
+    text_buffer_free(&use->record);
 }
 
-static bool use_record(waking *work, instar_string record) {
+static bool use_record(waking *work, record_use *use, instar_text record) {
     instar_engine *engine = work->reader.engine;
-    if (record.id == work->entry.record.id) {
+    if (json_text_is(record, text_buffer_text(&use->record))) {
         return true;
     }
-    end_record(work);
-    work->entry.record = record;
-    instar_text text = strings_text(&engine->strings, record);
-    if (text.length == 0) {
+    end_record(work, use);
+    if (record.length == 0) {
         return true;
     }
-    json_reader *json = json_reader_open(&engine->allocator, text.data, text.length);
-    bool is_read =
-        json ? file_type_use_record(engine, &work->entry, json) || fail_reading(work, json)
-             : refuse_out_of_memory(work->why);
+    use->record = (text_buffer){.allocator = &engine->allocator};
+    text_append_bytes(&use->record, record.data, record.length);
+    json_reader *json = use->record.failed
+                            ? NULL
+                            : json_reader_open(&engine->allocator, record.data, record.length);
+    bool is_read = json
+                       ? file_type_use_record(engine, &use->entry, json) || fail_reading(work, json)
+                       : refuse_out_of_memory(work->why);
     json_reader_close(json);
     return is_read;
 }
@@ -73,29 +80,18 @@ static size_t position_of(const text_buffer *text, instar_uuid wanted) {
 }
 
 static bool look_up(const waking *work, const row_reference *reference, uint64_t *handle) {
-    instar_engine *engine = work->reader.engine;
-    instar_kind kind = reference->field->kind;
+
     if (!work->plan->is_of_live_world) {
         return refuse(work->why, INSTAR_ERROR_LIMIT,
                       "it was dormant then, with more than %d ids; restore it without its script, "
                       "and load that afterwards",
                       UNPARSED_IDS);
     }
-    *handle = kind == INSTAR_OBJECT ? instar_object_from_id(engine, reference->target).id
-                                    : instar_component_from_id(engine, reference->target).id;
-    if (*handle != 0) {
-        return true;
-    }
-    uint32_t index =
-        object_table_find(&engine->allocator, &engine->objects, reference->target, TAG_ABSENT);
-    if (index == NO_INDEX) {
-        if (!objects_reserve(engine, 1, work->why)) {
-            return false;
-        }
-        index = object_table_claim(&engine->allocator, &engine->objects, reference->target);
-    }
-    *handle = placeholder_handle(engine, index, kind);
-    return true;
+    arrivals coming = {.engine = work->reader.engine};
+    bool is_found = arrivals_refer(&coming, reference->field->kind, reference->target, handle) ||
+                    refuse(work->why, coming.why.code, "%s", coming.why.text);
+    arrivals_free(&coming);
+    return is_found;
 }
 
 static bool place_references(const waking *work, const unparsed_row *from, char *to) {
@@ -115,22 +111,60 @@ static bool place_references(const waking *work, const unparsed_row *from, char 
     return true;
 }
 
-static bool read_text(waking *work, char *to) {
+static bool read_layer(waking *work, record_use *use, unparsed_layer layer, char *to,
+                       row_marks *marks) {
     scene_reader *reader = &work->reader;
-    reader->json = work->text.failed ? NULL
-                                     : json_reader_open(&reader->engine->allocator, work->text.data,
-                                                        work->text.length);
+    if (!use_record(work, use, layer.record)) {
+        return false;
+    }
+    reader->json =
+        json_reader_open(&reader->engine->allocator, layer.fields.data, layer.fields.length);
     if (!reader->json) {
         return refuse_out_of_memory(work->why);
     }
     json_token first;
-    row_marks marks;
     bool is_read =
-        (json_next(reader->json, &first) && row_read(reader, &first, &work->entry, to, &marks)) ||
+        (json_next(reader->json, &first) && row_read(reader, &first, &use->entry, to, marks)) ||
         fail_reading(work, reader->json);
     json_reader_close(reader->second);
     json_reader_close(reader->json);
     reader->json = reader->second = NULL;
+    return is_read;
+}
+
+/* It is read beside the row, since a reader expects no reference to have been placed yet. */
+static bool apply_override(waking *work, const unparsed_row *from, unparsed_layer layer, char *to) {
+    const instar_schema_info *info = &work->plan->to->info;
+    char *row = memcpy(work->override_row, to, info->size);
+    for (const instar_field_info *field = info->fields; field < info->fields + info->field_count;
+         field++) {
+        if (kind_family_of(field->kind) == FAMILY_REFERENCE) {
+            row_copy_field(field, row, info->defaults);
+        }
+    }
+    row_marks marks = {0};
+    if (!read_layer(work, &work->overriding, layer, row, &marks) ||
+        !place_references(work, from, row)) {
+        return false;
+    }
+    for (size_t i = 0; i < info->field_count; i++) {
+        if (field_set_has(&marks.given, i)) {
+            row_copy_field(&info->fields[i], to, row);
+        }
+    }
+    return true;
+}
+
+static bool read_layers(waking *work, const unparsed_row *from, char *to) {
+    unparsed_layer layers[UNPARSED_MOST_LAYERS];
+    size_t count = unparsed_split((instar_text){work->text.data, work->text.length}, layers);
+    layers[0].record = strings_text(&work->reader.engine->strings, from->record);
+    row_marks marks;
+    bool is_read =
+        read_layer(work, &work->own, layers[0], to, &marks) && place_references(work, from, to);
+    for (size_t i = 1; is_read && i < count; i++) {
+        is_read = apply_override(work, from, layers[i], to);
+    }
     return is_read;
 }
 
@@ -146,8 +180,8 @@ static bool wake_row(waking *work, const unparsed_row *from, char *to) {
         unparsed_current_text(engine, &(unparsed_row){.text = from->text}, &work->text);
     }
     work->plan->instances++;
-    return use_record(work, from->record) && read_text(work, to) &&
-           place_references(work, from, to) && schema_validate(engine, layout, to, work->why);
+    return (!work->text.failed || refuse_out_of_memory(work->why)) && read_layers(work, from, to) &&
+           schema_validate(engine, layout, to, work->why);
 }
 
 bool unparsed_wake(instar_engine *engine, migration_plan *plan, const row_pages *from,
@@ -155,18 +189,26 @@ bool unparsed_wake(instar_engine *engine, migration_plan *plan, const row_pages 
     waking work = {
         .reader = {.engine = engine},
         .plan = plan,
-        .entry = {.layout = plan->to},
+        .own.entry.layout = plan->to,
+        .override_row =
+            memory_allocate_aligned(&engine->allocator, plan->to->info.size, plan->to->info.align),
         .text.allocator = &engine->allocator,
         .why = why,
     };
-    (void)snprintf(work.entry.name, sizeof work.entry.name, "%s", plan->from->info.name);
+    if (!work.override_row) {
+        return refuse_out_of_memory(why);
+    }
+    (void)snprintf(work.own.entry.name, sizeof work.own.entry.name, "%s", plan->from->info.name);
+    work.overriding = work.own;
     uint32_t row = 0;
     while (row < count &&
            wake_row(&work, (const unparsed_row *)(void *)rows_at(from, row), rows_at(to, row))) {
         row++;
     }
     *failed_row = row < count ? row : *failed_row;
-    end_record(&work);
+    end_record(&work, &work.own);
+    end_record(&work, &work.overriding);
+    memory_free_aligned(&engine->allocator, work.override_row);
     text_buffer_free(&work.text);
     ARRAY_FREE(&engine->allocator, &work.reader.references);
     return row == count;

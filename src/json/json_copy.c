@@ -33,7 +33,7 @@ static bool copy_items(json_reader *reader, const json_token *opening, json_writ
     }
     const char *start = json_reader_text(reader).data + opening->offset;
     size_t gap = token.offset - opening->offset;
-    if (!memchr(start, '\n', gap) && !memchr(start, '\r', gap)) {
+    if (!memchr(start, '\n', gap)) {
         json_keep_on_one_line(writer);
     }
     json_key_set keys = {0};
@@ -44,7 +44,7 @@ static bool copy_items(json_reader *reader, const json_token *opening, json_writ
                                          : json_copy(reader, &token, writer);
         is_good = is_good && json_next(reader, &token);
     }
-    json_key_set_free(reader, &keys);
+    json_key_set_free(&keys);
     return is_good;
 }
 

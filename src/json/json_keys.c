@@ -39,9 +39,11 @@ bool json_key_set_add(json_reader *reader, json_key_set *set, const json_token *
     return true;
 }
 
-void json_key_set_free(json_reader *reader, json_key_set *set) {
-    text_buffer_free(&set->names);
-    hash_index_free(json_reader_allocator(reader), &set->index);
+void json_key_set_free(json_key_set *set) {
+    if (set->names.allocator) {
+        hash_index_free(set->names.allocator, &set->index);
+        text_buffer_free(&set->names);
+    }
 }
 
 static bool fail_unknown(json_reader *reader, const json_known_keys *keys, const json_token *key) {
@@ -88,7 +90,7 @@ bool json_skip(json_reader *reader, const json_token *first) {
                   (token.kind == JSON_KEY ? json_key_set_add(reader, &keys, &token)
                                           : json_skip(reader, &token));
     }
-    json_key_set_free(reader, &keys);
+    json_key_set_free(&keys);
     return is_good;
 }
 

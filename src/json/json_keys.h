@@ -12,7 +12,7 @@ typedef struct json_key_set {
 } json_key_set;
 
 bool json_key_set_add(json_reader *reader, json_key_set *set, const json_token *key);
-void json_key_set_free(json_reader *reader, json_key_set *set);
+void json_key_set_free(json_key_set *set);
 
 /* The keys of one object, where only up to 32 known ones may come. */
 typedef struct json_known_keys {

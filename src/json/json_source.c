@@ -113,15 +113,40 @@ static void blank_trailing_commas(char *data, size_t length) {
     }
 }
 
+/* yajl ends a // comment only at a line feed. */
+static bool is_lone_return(instar_text text, size_t at) {
+    return text.data[at] == '\r' && !has_at(text, at, "\r\n", 2);
+}
+
+static bool has_lone_return(instar_text text) {
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; (at = memchr(at, '\r', (size_t)(end - at))) != NULL; at++) {
+        if (is_lone_return(text, (size_t)(at - text.data))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void replace_lone_returns(char *data, size_t length) {
+    for (size_t at = 0; at < length; at++) {
+        if (is_lone_return((instar_text){data, length}, at)) {
+            data[at] = '\n';
+        }
+    }
+}
+
 bool json_source_prepare(json_source *source, const char *text, size_t length) {
     source->text = (instar_text){length > 0 ? text : "", length};
     convert_to_utf8(source);
-    if (!source->copy.failed && may_have_trailing_comma(source->text)) {
+    if (!source->copy.failed &&
+        (may_have_trailing_comma(source->text) || has_lone_return(source->text))) {
         if (!source->copy.data) {
             text_append_bytes(&source->copy, source->text.data, source->text.length);
         }
         if (!source->copy.failed) {
             char *own = source->copy.data + source->copy.length - source->text.length;
+            replace_lone_returns(own, source->text.length);
             blank_trailing_commas(own, source->text.length);
             source->text.data = own;
         }
@@ -132,7 +157,7 @@ bool json_source_prepare(json_source *source, const char *text, size_t length) {
 static json_place count_on(instar_text text, size_t start, json_place place, size_t offset) {
     for (size_t at = start; at < offset && at < text.length; at++) {
         char byte = text.data[at];
-        if (byte == '\n' || (byte == '\r' && !has_at(text, at, "\r\n", 2))) {
+        if (byte == '\n') {
             place = (json_place){place.line + 1, 1};
         } else {
             place.column += ((unsigned char)byte & 0xC0) != 0x80;
@@ -150,8 +175,7 @@ json_place json_source_place(instar_text text, size_t start, json_place place, s
         return (json_place){place.line, place.column - between.column};
     }
     size_t line_start = offset;
-    while (line_start > 0 && text.data[line_start - 1] != '\n' &&
-           text.data[line_start - 1] != '\r') {
+    while (line_start > 0 && text.data[line_start - 1] != '\n') {
         line_start--;
     }
     return count_on(text, line_start, (json_place){place.line - between.line, 1}, offset);

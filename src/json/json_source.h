@@ -6,7 +6,7 @@
 
 /* Start one as `{.copy.allocator = allocator}`, and free `copy` afterwards. */
 typedef struct json_source {
-    instar_text text;  /* UTF-8 without a byte-order mark or trailing commas */
+    instar_text text;  /* UTF-8 without a byte-order mark, trailing commas or lone CRs */
     text_buffer copy;  /* holds `text` if the original needed a change */
     const char *fault; /* why the original cannot be read past the end of `text`; NULL if it can */
 } json_source;

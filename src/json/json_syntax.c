@@ -22,6 +22,7 @@ static const struct {
     {">>>>>>>", merge_conflict},
     {"|||||||", merge_conflict},
     {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
+    {"```", "this is a Markdown code fence; keep only what stands between the fences"},
     {"'", "JSON needs double quotes, not single ones"},
     {"\xE2\x80\x9C", curly_quote},
     {"\xE2\x80\x9D", curly_quote},

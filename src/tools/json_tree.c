@@ -72,7 +72,7 @@ static bool read_value(json_tree *tree, json_reader *reader, const json_token *f
     }
     json_key_set keys = {0};
     bool is_read = read_items(tree, reader, &keys);
-    json_key_set_free(reader, &keys);
+    json_key_set_free(&keys);
     return is_read;
 }
 

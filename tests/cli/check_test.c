@@ -137,6 +137,28 @@ static void a_prefab_without_ids_stays_known_to_its_instances(void **state) {
     assert_contains(tool_output(tool), "hp 2.");
 }
 
+static void migrate_waits_for_a_missing_prefab(void **state) {
+    tool_process *tool = *state;
+    static const char scene[] = PLACED(", \"overrides\": {\"unit\": {\"hp\": 3}}");
+    scratch_write(SCRIPT_PATH, UNIT_SCRIPT);
+    scratch_write(SCENE_PATH, scene);
+    assert_tool_exits(tool, 1, "migrate", "game");
+    assert_contains(tool_log(tool), "\"tank\" cannot migrate while it is missing");
+    assert_file_holds(SCENE_PATH, scene);
+}
+
+static void files_that_get_ids_on_different_days_share_none(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, "local Unit = Component.define('unit', {})\n"
+                               "function Unit:Awake() Scene.load('levels/caf\xC3\xA9') end\n");
+    scratch_write(SCENE_PATH, SCENE("", "\"unit\": {}"));
+    assert_tool_exits(tool, 0, "migrate", "game");
+    scratch_write(CAVE_PATH, SCENE("", "\"unit\": {}"));
+    assert_tool_exits(tool, 0, "migrate", "game");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "2");
+    assert_contains(tool_output(tool), "2 objects");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(check_lists_the_problems_of_every_file),
@@ -145,6 +167,8 @@ int main(void) {
         TOOL_TEST(migrate_changes_no_file_while_any_has_an_error),
         TOOL_TEST(a_prefabs_problem_is_listed_once),
         TOOL_TEST(prefabs_and_overrides_migrate),
+        TOOL_TEST(migrate_waits_for_a_missing_prefab),
+        TOOL_TEST(files_that_get_ids_on_different_days_share_none),
         TOOL_TEST(a_prefab_without_ids_stays_known_to_its_instances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,7 +6,6 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "files/prefab_edit.h"
-#include "files/scene_write.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,11 +29,20 @@ static size_t roll(trial *run, size_t count) {
     return (size_t)(hash_mix(++run->random) % count);
 }
 
+/* Depth first. */
+static instar_object next_object(instar_engine *engine, instar_object object) {
+    instar_object next = instar_object_first_child(engine, object);
+    for (; next.id == 0 && object.id != 0; object = instar_object_parent(engine, object)) {
+        next = instar_object_next_sibling(engine, object);
+    }
+    return next;
+}
+
 static instar_object any_object(trial *run) {
     instar_engine *engine = run->fixture->engine;
     instar_object object = instar_scene_first_root(engine, run->fixture->scene);
     for (size_t steps = roll(run, instar_object_count(engine)); steps > 0; steps--) {
-        object = scene_next_object(engine, object);
+        object = next_object(engine, object);
     }
     return object;
 }
@@ -132,7 +140,7 @@ static char *describe(prefab_fixture *fixture) {
     instar_engine *engine = fixture->engine;
     ARRAY(char *) lines = {0};
     for (instar_object object = instar_scene_first_root(engine, fixture->scene); object.id != 0;
-         object = scene_next_object(engine, object)) {
+         object = next_object(engine, object)) {
         instar_component components[4 * MOST_OBJECTS];
         size_t count = instar_object_components(engine, object, components, COUNT_OF(components));
         instar_object parent = instar_object_parent(engine, object);
@@ -223,7 +231,7 @@ static void destroy_stand_ins(prefab_fixture *fixture) {
     for (instar_object object = first; object.id != 0;) {
         bool is_destroyed =
             instar_prefab_is_missing(engine, object) && instar_object_destroy(engine, object);
-        object = is_destroyed ? first : scene_next_object(engine, object);
+        object = is_destroyed ? first : next_object(engine, object);
     }
 }
 

@@ -371,7 +371,7 @@ static void overrides_migrate_in_a_file_as_in_the_world(void **state) {
     assert_string_equal(saved_scene(fixture), migrated);
 }
 
-static void override_of_an_undefined_type_waits_for_it(void **state) {
+static void override_of_an_undefined_type_wakes_with_it(void **state) {
     prefab_fixture *fixture = *state;
     store_prefab(fixture, "tank",
                  FILE_OF("{'id': '#1', 'components': {'later': {'a': 1, 'b': 2, 'to': '#1'}}}"));
@@ -382,7 +382,6 @@ static void override_of_an_undefined_type_waits_for_it(void **state) {
                FIELDS({.name = "a", .kind = INSTAR_I32}, {.name = "b", .kind = INSTAR_I32},
                       {.name = "to", .kind = INSTAR_OBJECT}));
     assert_contains(saved_objects(fixture), "'overrides':{'later':{'b':5}}}");
-    assert_true(instar_prefab_update_instances(fixture->engine));
     instar_component woken =
         instar_object_component(fixture->engine, named(fixture, "boss"), later);
     assert_int_equal(fixture_get(fixture->world, woken, "a").as.integer, 1);
@@ -499,7 +498,7 @@ int main(void) {
         PREFAB_TEST(applied_overrides_reach_the_file_and_other_instances),
         PREFAB_TEST(part_that_leaves_and_unpacked_instance_are_plain_objects),
         PREFAB_TEST(overrides_migrate_in_a_file_as_in_the_world),
-        PREFAB_TEST(override_of_an_undefined_type_waits_for_it),
+        PREFAB_TEST(override_of_an_undefined_type_wakes_with_it),
         PREFAB_TEST(faults_in_an_instance_name_their_place),
         PREFAB_TEST(null_and_stale_arguments_are_errors),
         PREFAB_TEST(running_out_of_memory_changes_nothing),

@@ -290,7 +290,7 @@ static void a_file_of_format_1_loads(void **state) {
         DEFINE(fixture, .name = "fixture.follows", .flags = INSTAR_SCHEMA_RELATIONSHIP);
     instar_engine *engine = fixture->engine;
     assert_true(instar_scene_load_file(engine, fixture->scene,
-                                       SOURCE_ROOT "/tests/files/format_1.scene.json"));
+                                       SOURCE_ROOT "/tests/files/formats/version_1.scene.json"));
     instar_object root = instar_object_find(engine, "root");
     instar_object child = instar_object_first_child(engine, root);
     assert_false(instar_object_is_active(engine, child));

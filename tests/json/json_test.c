@@ -52,6 +52,7 @@ static void tokens_keep_their_digits_and_lose_their_escapes(void **state) {
 static void comments_and_trailing_commas_are_passed_over(void **state) {
     (void)state;
     assert_reads_as("/* \" */ [1, // ,]\r\n {\"a\": \",}\", /**/ },] // end", "[ 1 { a ,} } ] ");
+    assert_reads_as("// one\r[1, // two\r]", "[ 1 ] ");
 }
 
 static void marks_and_utf16_read_like_utf8(void **state) {
@@ -80,6 +81,7 @@ static void a_fault_is_named_at_its_place(void **state) {
     assert_reads_as("[\"open\n]", "1:2: this string is not closed");
     assert_reads_as("[\"\\ud800x\"]", "1:2: this string escapes half");
     assert_reads_as("[\"\\udc00\"]", "1:2: this string escapes half");
+    assert_reads_as("```json\n{}\n```", "1:1: this is a Markdown code fence");
     assert_reads_as("[1,\r2", "2:2: the text ends too early");
     assert_reads_as("[] \"more", "1:4: expected the end of the text");
     assert_reads_as("[] /* more", "1:4: this comment is never closed");
