@@ -24,6 +24,12 @@ void history_forget(instar_engine *engine, history *past) {
     past->is_in_frame = false;
 }
 
+bool history_passed_over(const instar_engine *engine, uint64_t tick) {
+    const history *past = history_of(engine);
+    return past && !ring_is_empty(&past->ring) && tick >= past->ring.first &&
+           tick <= past->ring.last_simulated && !ring_at(&past->ring, tick)->image;
+}
+
 static bool is_entry_of_the_present(instar_engine *engine, const history_ring *ring) {
     instar_time now = instar_engine_time(engine);
     if (now.tick < ring->first || now.tick > ring->last_simulated) {

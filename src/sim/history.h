@@ -1,4 +1,4 @@
-/* What history.c, which records, shares with history_travel.c, which seeks and replays. */
+/* What history.c, which records, shares with those that seek and replay. */
 #ifndef INSTAR_SIM_HISTORY_H
 #define INSTAR_SIM_HISTORY_H
 
@@ -20,6 +20,9 @@ typedef struct history {
 history *history_open(instar_engine *engine, const char *action);
 bool history_fail(instar_engine *engine, const char *action, const reason *why);
 void history_forget(instar_engine *engine, history *past);
+
+/* Whether the tick has run and has no image, so that a seek to it runs today's code. */
+bool history_passed_over(const instar_engine *engine, uint64_t tick);
 
 /* Brings the current entry up to date with what has happened since its tick. */
 bool history_update_current(instar_engine *engine, history *past, reason *why);

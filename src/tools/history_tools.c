@@ -2,10 +2,9 @@
 #include "tools/builtin_tools.h"
 #include "tools/lookup.h"
 #include "tools/paging.h"
+#include "tools/replay_paths.h"
 
-#include <instar/builtin.h>
 #include <instar/history.h>
-#include <instar/object.h>
 
 #include <inttypes.h>
 
@@ -140,58 +139,6 @@ static bool compare(tool_call *call) {
     bool is_done = second ? put_differences(call, first, second) : tool_fail_as_engine(call);
     instar_snapshot_destroy(call->engine, second);
     instar_snapshot_destroy(call->engine, first);
-    return is_done;
-}
-
-typedef struct trace {
-    tool_call *call;
-    instar_uuid object; /* none if no path is wanted */
-    uint64_t from, to, stride;
-} trace;
-
-/* A tick at which the object does not exist gives null. */
-static void write_point(instar_engine *engine, void *user) {
-    const trace *path = user;
-    uint64_t tick = instar_engine_time(engine).tick;
-    if ((tick - path->from) % path->stride != 0 && tick != path->to) {
-        return;
-    }
-    instar_object object = instar_object_from_id(engine, path->object);
-    instar_transform world;
-    if (object.id != 0 && instar_transform_world(engine, object, &world)) {
-        json_write_floats(path->call->result, (float[]){world.position.x, world.position.y}, 2);
-    } else {
-        json_write_null(path->call->result);
-    }
-}
-
-/* Begins and ends at the first tick, and keeps any value that has been tuned there. */
-static bool put_old_path(trace *path) {
-    tool_call *call = path->call;
-    instar_snapshot *start = instar_snapshot_take(call->engine);
-    bool is_good = start != NULL;
-    json_put_array(call->result, "old_path");
-    for (uint64_t tick = path->from; is_good && tick < path->to + path->stride;
-         tick += path->stride) {
-        is_good = instar_history_seek(call->engine, tick < path->to ? tick : path->to);
-        write_point(call->engine, path);
-    }
-    json_end_array(call->result);
-    is_good = start && instar_snapshot_restore(call->engine, start) && is_good;
-    instar_snapshot_destroy(call->engine, start);
-    return is_good;
-}
-
-static bool replay_with_paths(trace *path) {
-    tool_call *call = path->call;
-    json_put_unsigned(call->result, "ticks_per_point", path->stride);
-    if (!put_old_path(path)) {
-        return false;
-    }
-    json_put_array(call->result, "new_path");
-    write_point(call->engine, path);
-    bool is_done = instar_editor_replay(call->editor, path->to, write_point, path);
-    json_end_array(call->result);
     return is_done;
 }
 

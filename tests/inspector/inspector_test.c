@@ -4,6 +4,7 @@
 #include "inspector/service.h"
 #include "tools/tools.h"
 
+#include <instar/history.h>
 #include <instar/inspector.h>
 
 #include <stdio.h>
@@ -193,7 +194,55 @@ static void rows_are_a_window_on_what_is_open(void **state) {
     assert_rows(&serving, arguments, "Gun gunsight ");
     (void)snprintf(arguments, sizeof arguments, "{\"count\": 9, \"search\": \"%.8s\"}", id);
     assert_rows(&serving, arguments, "gunsight ");
+    fixture_object(fixture, "Łódź Ёж");
+    assert_rows(&serving, "{\"count\": 9, \"search\": \"łÓDŹ ёЖ\"}", "Łódź Ёж ");
     service_close(&serving);
+    instar_editor_destroy(editor);
+}
+
+static void load_walker(instar_engine *engine, const char *step) {
+    char source[256];
+    (void)snprintf(source, sizeof source,
+                   "local Walker = Component.define('walker', {}, { requires = { Transform } })\n"
+                   "function Walker:FixedUpdate()\n"
+                   "    self.gameObject:get(Transform).position += vector.create(%s, 0)\n"
+                   "end",
+                   step);
+    assert_true(instar_script_load(engine, "walker", source, strlen(source)));
+}
+
+/* As in a large world, most ticks have no snapshot, and a seek to them would run the new code. */
+static void a_thinned_history_gives_the_old_path_of_the_old_code(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    load_walker(engine, "1, 0");
+    fixture_spawn(fixture, "hero", instar_engine_component_type(engine, "walker"));
+    instar_editor *editor = instar_editor_create(engine, NULL);
+    instar_tools *tools = instar_tools_create(editor);
+    assert_true(instar_editor_pause(editor));
+    assert_true(instar_history_start(engine, &(instar_history_desc){.bytes_per_tick = 1}));
+    assert_true(instar_editor_step(editor, 100) && instar_editor_seek(editor, 10));
+    load_walker(engine, "0, 1");
+
+    text_buffer answer = {.allocator = &allocator};
+    instar_text given = instar_value_string("{\"object\": \"hero\", \"points\": 31}").as.text;
+    assert_int_equal(tools_call(tools, "history_replay", given, &answer), TOOL_DONE);
+    json_tree tree = {0};
+    json_problem problem;
+    const json_node *result =
+        json_tree_parse(&tree, &allocator, (instar_text){answer.data, answer.length}, &problem);
+    const json_node *before = json_first(json_member(result, "old_path"));
+    const json_node *after = json_first(json_member(result, "new_path"));
+    for (int tick = 10; tick <= 100; tick += 3) {
+        assert_float_equal(json_number_or(json_first(before), -1), tick, 0.001);
+        assert_float_equal(json_number_or(json_following(json_first(before)), -1), 0, 0);
+        assert_float_equal(json_number_or(json_following(json_first(after)), -1), tick - 10, 0);
+        before = json_following(before);
+        after = json_following(after);
+    }
+    json_tree_free(&tree);
+    text_buffer_free(&answer);
+    instar_tools_destroy(tools);
     instar_editor_destroy(editor);
 }
 
@@ -206,6 +255,7 @@ int main(void) {
         ENGINE_TEST(figures_are_the_active_shapes_in_sight_where_the_world_has_them),
         ENGINE_TEST(a_crowd_gives_an_even_sample),
         ENGINE_TEST(rows_are_a_window_on_what_is_open),
+        ENGINE_TEST(a_thinned_history_gives_the_old_path_of_the_old_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
