@@ -50,6 +50,7 @@ static bool make_figure(figure *made, instar_object object, const instar_shape *
     *made = (figure){
         .x = world->position.x,
         .y = world->position.y,
+        .z = world->position.z,
         .half_sides = {{(float)edge.half_sides[0].x, (float)edge.half_sides[0].y},
                        {(float)edge.half_sides[1].x, (float)edge.half_sides[1].y}},
         .color = shape ? color_pack(shape->color) : 0,

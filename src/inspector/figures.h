@@ -19,7 +19,7 @@ typedef enum figure_kind {
 } figure_kind;
 
 typedef struct figure {
-    float x, y;
+    float x, y, z;
     float half_sides[2][2]; /* a circle's lie along the axes */
     uint32_t color;
     uint32_t kind;

@@ -74,16 +74,6 @@ static bool take_row(listing *list) {
     return list->total++ - list->first < list->count;
 }
 
-static void put_link(const listing *list, const char *key, uint32_t index) {
-    if (index != NO_INDEX) {
-        tool_put_id(list->call, key, list->objects->ids.items[index]);
-    }
-}
-
-static const char *scene_name(const listing *list, uint32_t scene) {
-    return instar_scene_name(list->call->engine, scene_handle(list->objects, scene));
-}
-
 static void put_shape(json_writer *json, const instar_shape *shape) {
     char color[sizeof "#rrggbb"];
     (void)snprintf(color, sizeof color, "#%06x", color_pack(shape->color) >> 8);
@@ -126,7 +116,8 @@ static void list_scene(listing *list, uint32_t scene) {
         json_writer *json = list->call->result;
         json_begin_object(json);
         json_put_unsigned(json, "scene", scene);
-        json_put_string(json, "name", scene_name(list, scene));
+        json_put_string(json, "name",
+                        instar_scene_name(list->call->engine, scene_handle(list->objects, scene)));
         json_put_unsigned(json, "objects", record->object_count);
         json_put_flag(json, "children", record->object_count > 0);
         json_put_flag(json, "open", shows_objects);
@@ -211,18 +202,4 @@ bool page_rows(tool_call *call) {
     }
     ARRAY_FREE(&engine->allocator, &list.open);
     return is_read || tool_fail_out_of_memory(call);
-}
-
-/* Where an object lies among its siblings, for a drop beside it. */
-bool page_place(tool_call *call) {
-    listing list = {.call = call, .objects = &call->engine->objects};
-    const object_record *record =
-        object_lookup(list.objects, page_object(call->engine, tool_argument(call, "object")));
-    if (!record) {
-        return tool_fail(call, "that object is gone");
-    }
-    put_link(&list, "parent", record->parent);
-    put_link(&list, "next", record->next_sibling);
-    json_put_string(call->result, "scene", scene_name(&list, record->scene));
-    return true;
 }

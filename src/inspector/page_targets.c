@@ -1,4 +1,4 @@
-/* From what the user points at or types to an id: for the viewport and the reference picker. */
+/* From what the user points at or types to an id: for clicks, drops and reference pickers. */
 #include "inspector/object_filter.h"
 #include "inspector/page_tools.h"
 
@@ -85,15 +85,32 @@ bool page_owner(tool_call *call) {
     return true;
 }
 
-/* The object of a figure's handle, with the depth that a drag has to keep. */
+/* The object of a figure's handle. */
 bool page_pick(tool_call *call) {
     instar_object object = {tool_count(call, "high", 0) << 32 | tool_count(call, "low", 0)};
-    instar_transform world;
-    if (!instar_object_is_alive(call->engine, object) ||
-        !instar_transform_world(call->engine, object, &world)) {
+    if (!instar_object_is_alive(call->engine, object)) {
         return tool_fail(call, "that object is gone");
     }
     tool_put_identity(call, object);
-    json_put_float(call->result, "z", world.position.z);
+    return true;
+}
+
+static void put_neighbour(tool_call *call, const char *key, instar_object object) {
+    if (object.id != 0) {
+        tool_put_id(call, key, instar_object_id(call->engine, object));
+    }
+}
+
+/* Where an object lies among its siblings, for a drop beside it. */
+bool page_place(tool_call *call) {
+    instar_engine *engine = call->engine;
+    instar_object object = page_object(engine, tool_argument(call, "object"));
+    if (object.id == 0) {
+        return tool_fail(call, "that object is gone");
+    }
+    put_neighbour(call, "parent", instar_object_parent(engine, object));
+    put_neighbour(call, "next", instar_object_next_sibling(engine, object));
+    json_put_string(call->result, "scene",
+                    instar_scene_name(engine, instar_object_scene(engine, object)));
     return true;
 }

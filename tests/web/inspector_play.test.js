@@ -47,9 +47,10 @@ test("scrub back, save a script, and replay the same input under it", async (t) 
   await becomes(position, [0, 0, 0]);
 
   await page.getByRole("tab", { name: "Scripts" }).click();
-  await page.getByText("Open a script…").click();
-  await inspector.choose("scripts/walker.luau");
+  await page.getByRole("button", { name: "scripts/walker.luau" }).click();
   const source = game.read("scripts/walker.luau");
+  await becomes(() => page.locator(".code .copy").textContent(), source);
+  assert.equal(await page.locator(".code .string").first().textContent(), '"test.walker"');
   await inspector.labelled("Script").fill(`${source}end`);
   await page.keyboard.press("Control+s");
   await page.locator(".scripts .problem").getByText("scripts/walker.luau:10").waitFor();
@@ -65,6 +66,30 @@ test("scrub back, save a script, and replay the same input under it", async (t) 
   assert.ok(y < -8);
   await eventually(async () => assert.ok((await inspector.countPixels("path-old")) > 30));
   await eventually(async () => assert.ok((await inspector.countPixels("path-new")) > 30));
+
+  await game.call("script_write", {
+    path: "scripts/walker.luau",
+    source: source.replace("0.1, 0", "1, 0"),
+  });
+  await inspector.labelled("Replay from here").click();
+  await becomes(position, [x, -y, 0]);
+});
+
+test("a click on the timeline's far end finds it, although the oldest ticks are going", async (t) => {
+  const { game, inspector, page } = await openPlaying(t);
+  await game.call("play_step", { ticks: 700 });
+  await game.call("play_start");
+  await page.locator("[aria-label=History]:not([aria-valuemin='0'])").waitFor();
+  await inspector.isInMode("Playing");
+  const isAt = (end) =>
+    eventually(async () => {
+      const { tick, history, paused } = await game.call("editor_status");
+      assert.ok(paused && tick === history[end]);
+    });
+  await page.mouse.click(...(await inspector.pointIn(inspector.labelled("History"), 0.005, 0.5)));
+  await isAt("first");
+  await page.keyboard.press("End");
+  await isAt("last");
 });
 
 test("the console has migration reports, and errors that lead to their line", async (t) => {
@@ -75,6 +100,14 @@ test("the console has migration reports, and errors that lead to their line", as
   await page.locator(".entry.error").getByText("scripts/walker.luau:7").first().click();
   const selected = (box) => box.value.slice(box.selectionStart, box.selectionEnd);
   await becomes(() => inspector.labelled("Script").evaluate(selected), "    self.ticks += 1");
+
+  await page.getByRole("tab", { name: "Console" }).click();
+  await inspector.labelled("Filter the log").fill("migration");
+  assert.equal(await page.locator(".entry:visible").count(), 1);
+  await inspector.labelled("Filter the log").fill("entry");
+  assert.equal(await page.locator(".entry:visible").count(), 0);
+  game.write("scripts/walker.luau", `${source}end`);
+  await inspector.shows("1 script to mend");
 });
 
 test("the page outlives its selection and the game", async (t) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Game, becomes, eventually } from "./inspector/game.js";
-import { Inspector, openEditing } from "./inspector/page.js";
+import { Inspector, openEditing, openPlaying } from "./inspector/page.js";
 
 const BLUE = [0, 0, 255];
 
@@ -49,6 +49,42 @@ test("the hierarchy creates, renames, reparents, duplicates, deletes and searche
   await hasOutline("chest");
 });
 
+test("the keyboard alone reaches objects, menus and keypoints, and all has a name", async (t) => {
+  const { game, inspector, page } = await openEditing(t);
+  const { keyboard } = page;
+  const isShown = (name) => becomes(() => inspector.labelled("Name").inputValue(), name);
+  await keyboard.type("/torch\n");
+  await isShown("torch");
+  await inspector.labelled("size curve").press("Enter");
+  await eventually(async () =>
+    assert.equal((await game.field("torch", "ParticleEmitter", "size")).keypoints[1].time, 0.5),
+  );
+  await keyboard.press("Shift+F10");
+  await page.getByRole("option", { name: "Reset to the default", selected: true }).waitFor();
+  await keyboard.press("Escape");
+
+  await inspector.labelled("Search objects").press("Escape");
+  await keyboard.press("Home");
+  await isShown("hero");
+  await keyboard.press("ArrowDown");
+  await isShown("chest");
+  const current = await page.getByRole("tree").getAttribute("aria-activedescendant");
+  assert.equal(await page.locator(`#${current}`).textContent(), "chest");
+  const roles = "button|textbox|checkbox|combobox|slider|tree|separator|application|log";
+  assert.doesNotMatch(
+    await page.locator("body").ariaSnapshot(),
+    new RegExp(`- (${roles})\\b(?! ")`),
+  );
+
+  const mood = () => game.field("chest", "test.kinds", "mood");
+  await inspector.labelled("mood").press("ArrowDown");
+  await becomes(mood, "angry");
+  await page.locator("[title^='Undo'][title*=mood]").waitFor();
+  const russianUndo = { key: "я", code: "KeyZ", ctrlKey: true };
+  await inspector.labelled("mood").dispatchEvent("keydown", russianUndo);
+  await becomes(mood, "calm");
+});
+
 test("the viewport draws, selects, moves, pans and zooms", async (t) => {
   const { game, inspector, page } = await openEditing(t);
   const position = () => game.field("chest", "Transform", "position");
@@ -73,6 +109,16 @@ test("the viewport draws, selects, moves, pans and zooms", async (t) => {
   await page.mouse.wheel(0, -600);
   await becomes(() => inspector.pixelAt(beside), BLUE);
   assert.deepEqual(await position(), [10, 5, 0]);
+});
+
+test("a game that lies elsewhere is found, and what is further back is drawn behind", async (t) => {
+  const shape = (z, size, color) => ({
+    components: { Transform: { position: [900, 500, z] }, Shape: { size: [size, size], color } },
+  });
+  const objects = [shape(0, 50, [0, 0, 1, 1]), shape(-1, 200, [1, 0, 0, 1])];
+  const scene = JSON.stringify({ format: "instar-scene", version: 1, objects });
+  const { inspector } = await openPlaying(t, { files: { "scenes/main.scene.json": scene } });
+  await becomes(async () => inspector.pixelAt(await inspector.pointOfWorld(0, 0)), BLUE);
 });
 
 test("a scene is saved, and names are only ever text", async (t) => {
@@ -111,7 +157,7 @@ test("saving and opening lose nothing unasked", async (t) => {
   await eventually(() => assert.match(saved(), /"heroine"/));
 });
 
-test("the theme and the list of keys have shortcuts", async (t) => {
+test("the page has two themes, a list of keys, and a layout for a narrow window", async (t) => {
   const { inspector, page } = await openEditing(t);
   const theme = () => page.locator("html").getAttribute("data-theme");
   await page.emulateMedia({ colorScheme: "dark" });
@@ -119,6 +165,12 @@ test("the theme and the list of keys have shortcuts", async (t) => {
   await page.keyboard.press("t");
   await page.reload();
   await becomes(theme, "light");
+
+  await page.setViewportSize({ width: 600, height: 800 });
+  assert.equal((await page.locator("#viewport").boundingBox()).width, 600);
+  for (const panel of ["#toolbar", "#timeline", "#dock"]) {
+    assert.ok(await page.locator(panel).evaluate((it) => it.scrollWidth <= it.clientWidth), panel);
+  }
   await page.keyboard.press("?");
   await inspector.shows("Step one tick");
 });
@@ -140,8 +192,8 @@ test("of 100,000 objects the page holds only those in sight", async (t) => {
     `the first rows showed within ${Math.round(await page.evaluate(() => performance.now()))} ms`,
   );
 
-  await page.getByRole("tree").evaluate((tree) => (tree.scrollTop = tree.scrollHeight));
-  await inspector.select("pebble 99999");
+  await page.getByRole("tree").press("End");
+  await becomes(() => inspector.labelled("Name").inputValue(), "pebble 99999");
   assert.ok((await page.getByRole("treeitem").count()) < 100);
   await page.mouse.click(...(await inspector.pointOfWorld(4, 2)));
   await inspector.row("pebble 402").and(page.locator("[aria-selected=true]")).waitFor();

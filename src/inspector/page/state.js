@@ -21,6 +21,9 @@ export const selection = remembered(sessionStorage, "selection", "");
 /** Where the selected object went before and after the latest replay. */
 export const paths = new Signal(/** @type {Paths | null} */ (null));
 
+/** The tick at which the latest replay began, until the game plays on. */
+export const replayedFrom = new Signal(/** @type {number | null} */ (null));
+
 export const isPlayMode = () => status.value.mode === "play";
 export const isRunning = () => isPlayMode() && !status.value.paused;
 export const canEdit = () => link.value === "open" && !status.value.read_only;

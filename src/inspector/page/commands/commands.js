@@ -1,7 +1,7 @@
 // Everything that the user can ask for by name. Buttons, menus, shortcuts, the palette and the list
 // of keys all read this one table.
 import { attempt } from "../link/changes.js";
-import { canEdit, isPlayMode, link, selection, status } from "../state.js";
+import { canEdit, isPlayMode, link, replayedFrom, selection, status } from "../state.js";
 import { iconButton } from "../ui/icons.js";
 import { toggleTheme } from "../ui/theme.js";
 import * as objects from "./objects.js";
@@ -81,7 +81,7 @@ export const asChoice = ({ label, keys, run, isEnabled }) =>
 export function commandButton({ label, keys, run, isEnabled }, picture) {
   const button = iconButton(picture, label, () => run());
   button.title = keys.length > 0 ? `${label} (${keys[0]})` : label;
-  for (const signal of [link, status, selection]) {
+  for (const signal of [link, status, selection, replayedFrom]) {
     signal.watch(() => (button.disabled = !isEnabled()));
   }
   return button;

@@ -1,6 +1,6 @@
 // Play mode, and moving through the history.
 import { attempt } from "../link/changes.js";
-import { isRunning, paths, run, selection, status } from "../state.js";
+import { isRunning, paths, replayedFrom, run, selection, status } from "../state.js";
 
 const MOST_POINTS = 2000;
 
@@ -17,7 +17,8 @@ async function control(...call) {
   return result;
 }
 
-export const togglePlay = () => control(isRunning() ? "play_pause" : "play_start");
+export const pause = () => control("play_pause");
+export const togglePlay = () => (isRunning() ? pause() : control("play_start"));
 export const stop = () => control("play_stop");
 
 /**
@@ -27,26 +28,37 @@ export const stop = () => control("play_stop");
 export const seek = (tick, gesture) => control("history_seek", { tick }, gesture);
 
 export const canGoBack = () => status.value.tick > (status.value.history?.first ?? Infinity);
-export const canReplay = () =>
-  !isRunning() && status.value.tick < (status.value.history?.last ?? 0);
+const hasFuture = () => !isRunning() && status.value.tick < (status.value.history?.last ?? 0);
+export const canReplay = () => hasFuture() || replayedFrom.value !== null;
 
 export const stepBack = () => control("history_seek", { back: 1 });
 
 /** Within the history it only moves on, which keeps what lies ahead. */
-export const step = () => (canReplay() ? seek(status.value.tick + 1) : control("play_step"));
+export const step = () => (hasFuture() ? seek(status.value.tick + 1) : control("play_step"));
 
+/** At the end of a replay it runs the same stretch again, for the next change to be tried. */
 export async function replay() {
   const object = selection.value;
   const result = await control("history_replay", {
+    from: hasFuture() ? undefined : replayedFrom.value,
     object: object || undefined,
     points: MOST_POINTS,
   });
-  if (result && object) {
-    paths.set({ object, old_path: result.old_path ?? [], new_path: result.new_path ?? [] });
+  if (result) {
+    replayedFrom.set(result.from);
+    paths.set(object ? { old_path: result.old_path, new_path: result.new_path } : null);
   }
 }
 
-const forgetPaths = () => paths.set(null);
-selection.listen(forgetPaths);
-run.listen(forgetPaths);
-status.listen(({ mode, paused }) => (mode === "edit" || !paused) && forgetPaths());
+function forgetReplay() {
+  paths.set(null);
+  replayedFrom.set(null);
+}
+
+selection.listen(() => paths.set(null));
+run.listen(forgetReplay);
+status.listen(({ paused, history }) => {
+  if (!paused || !history || history.first > (replayedFrom.value ?? Infinity)) {
+    forgetReplay();
+  }
+});

@@ -1,21 +1,22 @@
 // The keyboard's way to the commands: shortcuts, the palette, and the list of keys.
 import { showDialog } from "../ui/dialogs.js";
 import { make, takesText } from "../ui/dom.js";
+import { shortcutOf } from "../ui/keys.js";
 import { showPicker, topOfWindow } from "../ui/picker.js";
 import { addCommand, asChoice, commands } from "./commands.js";
 
 /** In a text box, every other shortcut is the box's own. */
 const WHILE_TYPING = ["Ctrl+S", "Ctrl+K", "Ctrl+O"];
 
-/** @param {KeyboardEvent} event */
-export function shortcutOf(event) {
-  const isLetter = /^\p{L}$/u.test(event.key);
-  return [
-    event.ctrlKey || event.metaKey ? "Ctrl+" : "",
-    event.altKey ? "Alt+" : "",
-    event.shiftKey && (isLetter || event.key.length > 1) ? "Shift+" : "",
-    isLetter ? event.key.toUpperCase() : event.key,
-  ].join("");
+/**
+ * A menu takes letters to find its members by, and has no undo of its own.
+ * @param {EventTarget | null} target
+ * @param {string} shortcut
+ */
+function belongsTo(target, shortcut) {
+  return takesText(target)
+    ? !WHILE_TYPING.includes(shortcut)
+    : target instanceof HTMLSelectElement && !shortcut.startsWith("Ctrl+");
 }
 
 function showPalette() {
@@ -23,12 +24,15 @@ function showPalette() {
   showPicker(topOfWindow(), "Run a command", choices);
 }
 
-function showKeys() {
-  const rows = [...commands.values()]
+/** @param {import("./commands.js").Command[]} listed */
+export function keyList(listed) {
+  const rows = listed
     .filter(({ keys }) => keys.length > 0)
     .map(({ label, keys }) => make("div", {}, make("span", {}, label), make("kbd", {}, keys[0])));
-  showDialog("Keyboard shortcuts", make("div", "shortcuts", ...rows));
+  return make("div", "shortcuts", ...rows);
 }
+
+const showKeys = () => showDialog("Keyboard shortcuts", keyList([...commands.values()]));
 
 export const palette = addCommand("Run a command…", ["Ctrl+K"], showPalette);
 export const help = addCommand("Keyboard shortcuts", ["?"], showKeys);
@@ -40,7 +44,7 @@ function onKey(event) {
   }
   const shortcut = shortcutOf(event);
   const command = [...commands.values()].find(({ keys }) => keys.includes(shortcut));
-  if (!command || (takesText(event.target) && !WHILE_TYPING.includes(shortcut))) {
+  if (!command || belongsTo(event.target, shortcut)) {
     return;
   }
   event.preventDefault();

@@ -3,6 +3,7 @@ import { Surface } from "../ui/canvas.js";
 import { make } from "../ui/dom.js";
 import { followDrag, newGesture } from "../ui/drag.js";
 import { iconButton } from "../ui/icons.js";
+import { onKeys } from "../ui/keys.js";
 import { clamp, snap } from "../ui/numbers.js";
 import { createControl, labelFor, partOwner } from "./control.js";
 import { CurveView } from "./curve.js";
@@ -57,12 +58,19 @@ export class SequenceEditor {
     const attributes = {
       class: isGradient ? "gradient" : "curve",
       "aria-label": `${owner.label} ${isGradient ? "gradient" : "curve"}`,
-      title: "Click to add a keypoint, drag to move it",
+      role: "application",
+      title: "Click or Enter adds a keypoint. Drag it, or choose it with the arrow keys.",
       tabindex: 0,
     };
     this.surface = new Surface(attributes, (pen) => this.view.paint(pen, this));
     this.surface.element.addEventListener("pointerdown", (event) => this.onPointerDown(event));
-    this.surface.element.addEventListener("keydown", (event) => this.onKey(event));
+    onKeys(this.surface.element, {
+      ArrowLeft: () => this.choose(this.chosen - 1),
+      ArrowRight: () => this.choose(this.chosen + 1),
+      Enter: () => this.insertBeside(),
+      Delete: () => this.remove(),
+      Backspace: () => this.remove(),
+    });
 
     this.time = this.partControl("time", "f64");
     this.value = this.partControl(
@@ -79,6 +87,10 @@ export class SequenceEditor {
 
   get keypoints() {
     return this.sequence.keypoints;
+  }
+
+  get isLocked() {
+    return !!this.element.closest(":disabled");
   }
 
   /** The first and the last stay at the times 0 and 1. */
@@ -161,8 +173,22 @@ export class SequenceEditor {
     );
   }
 
+  /** Halfway to the next one. */
+  insertBeside() {
+    const next = Math.min(this.chosen + 1, this.keypoints.length - 1);
+    if (!this.isLocked) {
+      this.insert((this.keypoints[next - 1].time + this.keypoints[next].time) / 2, newGesture());
+    }
+  }
+
+  /** @param {number} index */
+  choose(index) {
+    this.chosen = Math.max(0, index);
+    this.show(this.sequence);
+  }
+
   remove() {
-    if (!this.isEndChosen && !this.remover.matches(":disabled")) {
+    if (!this.isEndChosen && !this.isLocked) {
       this.commit({ ...this.sequence, keypoints: this.keypoints.toSpliced(this.chosen, 1) });
     }
   }
@@ -174,11 +200,10 @@ export class SequenceEditor {
       Math.hypot(this.xOf(it.time) - x, this.view.distance(it, y)),
     );
     const nearest = Math.min(...distances);
-    const isLocked = start.button !== 0 || this.element.closest(":disabled");
+    const isLocked = start.button !== 0 || this.isLocked;
     const gesture = newGesture();
     if (nearest <= REACH) {
-      this.chosen = distances.indexOf(nearest);
-      this.show(this.sequence);
+      this.choose(distances.indexOf(nearest));
     } else if (!isLocked) {
       this.insert(this.timeAt(x), gesture);
     }
@@ -209,20 +234,6 @@ export class SequenceEditor {
         this.surface.redraw();
       },
     });
-  }
-
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step) {
-      this.chosen = Math.max(0, this.chosen + step);
-      this.show(this.sequence);
-    } else if (event.key === "Delete" || event.key === "Backspace") {
-      this.remove();
-    } else {
-      return;
-    }
-    event.preventDefault();
   }
 }
 

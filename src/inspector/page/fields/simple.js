@@ -1,5 +1,6 @@
 // The controls for booleans, strings, enums and ids.
 import { make } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { TextBox } from "./text_box.js";
 
 /** @typedef {typeof import("./control.js").createControl} Maker */
@@ -37,5 +38,8 @@ export function enumControl(field, owner) {
     owner.commit(element.value);
     isChoosing = false;
   });
-  return { element, show: (value) => isChoosing || (element.value = value) };
+  return {
+    element: make("div", "enum", element, icon("down")),
+    show: (value) => isChoosing || (element.value = value),
+  };
 }

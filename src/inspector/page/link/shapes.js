@@ -64,6 +64,7 @@
  * @property {boolean} [inactive]
  * @property {number[]} [world_position]
  * @property {Record<string, any>} components
+ * @property {string} [next_cursor] there are more components
  * @property {Record<string, string>} [names] of what its fields refer to, by id
  * @property {{ name: string, missing?: boolean, overrides?: Override[] }} [prefab]
  */
@@ -95,7 +96,7 @@
  * @property {string} text
  */
 
-/** @typedef {{ object: string, old_path: Path, new_path: Path }} Paths */
+/** @typedef {{ old_path: Path, new_path: Path }} Paths */
 /** @typedef {(number[] | null)[]} Path null where the object did not exist */
 
 export {};

@@ -8,6 +8,7 @@ import { iconButton } from "../ui/icons.js";
 /** @typedef {(path: string, line: number) => void} Opener */
 
 const MOST_LINES = 1000;
+const KINDS = ["error", "warning", "migration"]; // which the filter knows by name
 const SCRIPT_PLACE = /(scripts\/[^\s:"']+\.luau?:\d+)/;
 
 /**
@@ -24,7 +25,12 @@ export function withLinks(text, open) {
 }
 
 export class Console {
-  element = make("div", { class: "log", role: "log", "data-empty": "Nothing has been logged." });
+  element = make("div", {
+    class: "log",
+    role: "log",
+    "aria-label": "Console",
+    "data-empty": "Nothing has been logged.",
+  });
   badge = make("span", "badge");
   filter = make("input", { type: "text", placeholder: "Filter", "aria-label": "Filter the log" });
   tools = make(
@@ -112,7 +118,9 @@ export class Console {
 
   /** @param {HTMLElement} line */
   applyFilter(line) {
-    const words = `${line.className} ${line.textContent}`.toLowerCase();
-    line.hidden = !words.includes(this.filter.value.toLowerCase());
+    const wanted = this.filter.value.trim().toLowerCase();
+    const text = line.querySelector(".text")?.textContent?.toLowerCase() ?? "";
+    const isOfKind = KINDS.includes(wanted) && line.classList.contains(wanted);
+    line.hidden = !isOfKind && !text.includes(wanted);
   }
 }

@@ -1,6 +1,7 @@
 // The tabs below the viewport.
 import { addCommand } from "../commands/commands.js";
 import { fill, make } from "../ui/dom.js";
+import { onKeys } from "../ui/keys.js";
 import { remembered } from "../ui/signal.js";
 import { Console } from "./console.js";
 import { Profile } from "./profile.js";
@@ -25,12 +26,19 @@ export function mountDock(panel) {
   /** @type {[string, Pane][]} */
   const panes = Object.entries({ Console: log, Profile: new Profile(), Scripts: scripts });
 
+  /** @type {HTMLElement[]} */
   const tabs = panes.map(([name, pane], index) => {
     const show = () => current.set(name);
     const tab = make("button", { role: "tab", class: "tab", onclick: show }, name, pane.badge);
+    onKeys(tab, { ArrowLeft: -1, ArrowRight: 1 }, (step) => {
+      const next = tabs[(index + step + tabs.length) % tabs.length];
+      next.click();
+      next.focus();
+    });
     addCommand(`Show the ${name.toLowerCase()}`, [`Alt+${index + 1}`], show);
     current.watch((shown) => {
       tab.ariaSelected = String(shown === name);
+      tab.tabIndex = shown === name ? 0 : -1;
       pane.element.hidden = shown !== name;
       pane.tools?.toggleAttribute("hidden", shown !== name);
       if (shown === name) {

@@ -7,6 +7,7 @@ import { canEdit, isPlayMode } from "../state.js";
 import { toast } from "../ui/dialogs.js";
 import { make, setText } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { onKeys } from "../ui/keys.js";
 import { atPointer, showMenu } from "../ui/picker.js";
 
 /** @import { Field, GameObject } from "../link/shapes.js" */
@@ -86,11 +87,12 @@ export class FieldRow {
       event.preventDefault();
       this.showMenu(atPointer(event));
     });
-    this.holder = make("fieldset", {}, this.control.element);
+    this.holder = make("fieldset", { "aria-description": label.title }, this.control.element);
     const menu = iconButton("more", `Actions for ${field.name}`, (it) =>
       this.showMenu(it.getBoundingClientRect()),
     );
-    menu.tabIndex = -1;
+    menu.tabIndex = -1; // Tab goes from value to value
+    onKeys(this.holder, { ContextMenu: () => menu.click(), "Shift+F10": () => menu.click() });
     const attributes = {
       class: this.control.isWide ? "field wide" : "field",
       "data-field": field.name,

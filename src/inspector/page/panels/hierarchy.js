@@ -1,11 +1,11 @@
 // The tree of objects. Only the rows in sight are asked for and built, however many there are.
 import { addCommand, asChoice, commandButton, named } from "../commands/commands.js";
-import { shortcutOf } from "../commands/shortcuts.js";
 import { ask } from "../link/connection.js";
 import { Feed } from "../link/feed.js";
 import { run, selection } from "../state.js";
 import { fill, make, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { onKeys } from "../ui/keys.js";
 import { clamp, counted } from "../ui/numbers.js";
 import { atPointer, showMenu } from "../ui/picker.js";
 import { dragRow } from "./hierarchy_drag.js";
@@ -15,8 +15,13 @@ import { ROW_HEIGHT, RowView } from "./hierarchy_row.js";
 
 const SPARE_ROWS = 20; // above and below what is in sight
 const TALLEST = 8e6; // pixels; browsers stop somewhat beyond, so a longer list scrolls faster
-const MENU = [named.create, named.createChild, named.place];
-const OBJECT_MENU = [named.duplicate, named.makePrefab, named.delete];
+
+/** @param {import("../ui/picker.js").Place} place */
+function showObjectMenu(place) {
+  const { create, createChild, duplicate, makePrefab } = named;
+  const offered = [create, createChild, named.place, duplicate, makePrefab, named.delete];
+  showMenu(place, offered.map(asChoice));
+}
 
 async function selectParent() {
   const place = await ask("page_place", { object: selection.value }).catch(() => null);
@@ -35,6 +40,8 @@ export class Hierarchy {
   first = 0;
   total = 0;
   toReveal = selection.value;
+  /** @type {{ pick: (objects: Row[]) => Row | undefined } | null} selects among the next rows */
+  toSelect = null;
   /** While the pointer is down the rows stand still, so that what was aimed at is what is hit. */
   isHeld = false;
 
@@ -47,7 +54,11 @@ export class Hierarchy {
   });
   list = make("div", "rows");
   extent = make("div", "extent", this.list);
-  tree = make("div", { class: "tree", role: "tree", tabindex: 0 }, this.extent);
+  tree = make(
+    "div",
+    { class: "tree", role: "tree", "aria-label": "Objects", tabindex: 0 },
+    this.extent,
+  );
   summary = make("footer");
   feed = new Feed({ every: 300, update: (feed) => this.update(feed) });
 
@@ -63,7 +74,7 @@ export class Hierarchy {
 
   /** @param {Feed} feed */
   async update(feed) {
-    const reveal = this.toReveal;
+    const { toReveal: reveal, toSelect } = this;
     const result = await feed.ask("page_rows", {
       first: Math.max(0, Math.floor(this.topRow) - SPARE_ROWS),
       count: Math.ceil(this.tree.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS,
@@ -81,10 +92,14 @@ export class Hierarchy {
       this.toReveal = "";
       this.reveal(result.revealed);
     }
+    if (toSelect && toSelect === this.toSelect) {
+      this.toSelect = null;
+      selection.set(toSelect.pick(this.rows.filter((row) => row.id))?.id ?? selection.value);
+    }
     const isSearch = this.search.value.trim() !== "";
     setText(
       this.summary,
-      `${isSearch ? `${result.total} of ` : ""}${counted(result.objects, "object")}`,
+      `${isSearch ? `${result.total.toLocaleString("en")} of ` : ""}${counted(result.objects, "object")}`,
     );
     this.draw();
   }
@@ -113,6 +128,11 @@ export class Hierarchy {
     }
     this.views.splice(this.rows.length).forEach((view) => view.element.remove());
     this.views.forEach((view, index) => view.show(this.rows[index]));
+    this.tree.setAttribute("aria-activedescendant", this.selectedView?.element.id ?? "");
+  }
+
+  get selectedView() {
+    return this.views.find((view) => view.row.id === selection.value);
   }
 
   /** @param {EventTarget | null} target */
@@ -150,7 +170,7 @@ export class Hierarchy {
   onMenu(event) {
     event.preventDefault();
     selection.set(this.viewAt(event.target)?.row.id ?? "");
-    showMenu(atPointer(event), [...MENU, ...OBJECT_MENU].map(asChoice));
+    showObjectMenu(atPointer(event));
   }
 
   /** @param {number} step */
@@ -161,34 +181,41 @@ export class Hierarchy {
     selection.set(ahead.find((row) => row.id)?.id ?? selection.value);
   }
 
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const row = this.rows.find((each) => each.id === selection.value);
-    /** @type {Record<string, () => unknown>} */
-    const actions = {
-      ArrowDown: () => this.selectNeighbour(1),
-      ArrowUp: () => this.selectNeighbour(-1),
-      ArrowRight: () => row?.children && this.setOpen(row, true),
-      ArrowLeft: () => (row?.open ? this.setOpen(row, false) : selectParent()),
-    };
-    const action = actions[shortcutOf(event)];
-    if (action) {
-      event.preventDefault();
-      action();
-    }
+  /**
+   * Goes to an end of the list, whose rows may not be here yet.
+   * @param {0 | -1} end
+   */
+  selectEnd(end) {
+    this.tree.scrollTop = end === 0 ? 0 : this.tree.scrollHeight;
+    this.tree.focus();
+    this.toReveal = "";
+    this.toSelect = { pick: (objects) => objects.at(end) };
+    this.feed.refresh();
   }
 
-  /** @param {KeyboardEvent} event */
-  onSearchKey(event) {
-    if (event.key === "Escape") {
-      this.search.value = "";
-      this.onSelection();
-      this.tree.focus();
-    } else if (event.key === "Enter" || event.key === "ArrowDown") {
-      event.preventDefault();
-      selection.set(this.rows.find((row) => row.id)?.id ?? selection.value);
-      this.tree.focus();
-    }
+  listenForKeys() {
+    const row = () => this.selectedView?.row ?? { name: "" };
+    const menu = () =>
+      showObjectMenu((this.selectedView?.element ?? this.search).getBoundingClientRect());
+    onKeys(this.tree, {
+      ArrowDown: () => this.selectNeighbour(1),
+      ArrowUp: () => this.selectNeighbour(-1),
+      ArrowRight: () => row().children && this.setOpen(row(), true),
+      ArrowLeft: () => (row().open ? this.setOpen(row(), false) : selectParent()),
+      Home: () => this.selectEnd(0),
+      End: () => this.selectEnd(-1),
+      ContextMenu: menu,
+      "Shift+F10": menu,
+    });
+    onKeys(this.search, {
+      Enter: () => this.selectEnd(0),
+      ArrowDown: () => this.selectEnd(0),
+      Escape: () => {
+        this.search.value = "";
+        this.onSelection();
+        this.tree.focus();
+      },
+    });
   }
 
   onSelection() {
@@ -209,11 +236,10 @@ export function mountHierarchy(panel) {
     tree.scrollTop = 0;
     feed.refresh();
   });
-  search.addEventListener("keydown", (event) => hierarchy.onSearchKey(event));
   tree.addEventListener("scroll", () => feed.refresh());
   tree.addEventListener("pointerdown", (event) => hierarchy.onPointerDown(event));
   tree.addEventListener("contextmenu", (event) => hierarchy.onMenu(event));
-  tree.addEventListener("keydown", (event) => hierarchy.onKey(event));
+  hierarchy.listenForKeys();
   selection.listen(() => hierarchy.onSelection());
   run.listen(() => hierarchy.onSelection());
   addCommand("Search objects", ["/"], () => search.select());

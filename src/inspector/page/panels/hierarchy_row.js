@@ -1,5 +1,5 @@
 import { selection } from "../state.js";
-import { fill, make } from "../ui/dom.js";
+import { fill, make, newId } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /** @import { Row } from "../link/shapes.js" */
@@ -20,7 +20,7 @@ function emblem(row) {
 
 /** One line of the hierarchy, which shows another row as the list scrolls. */
 export class RowView {
-  element = make("div", { role: "treeitem" });
+  element = make("div", { role: "treeitem", id: newId() });
   /** @type {Row} */
   row = { name: "" };
   #shown = "";

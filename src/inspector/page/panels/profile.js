@@ -23,7 +23,9 @@ export class Profile {
   series = [];
   /** @type {string[]} a name keeps its colour while the order changes */
   slots = [];
-  plot = new Surface({ "aria-label": "Time per frame" }, (...sheet) => this.paint(...sheet));
+  plot = new Surface({ role: "img", "aria-label": "Time per frame" }, (...sheet) =>
+    this.paint(...sheet),
+  );
   legend = make("div", { class: "legend", "data-empty": "Times appear while the game plays." });
   element = make("div", "profile", make("div", "plot", this.plot.element), this.legend);
   feed = new Feed({ every: 250, update: (feed) => this.update(feed) });
@@ -93,14 +95,8 @@ export class Profile {
     });
     for (let time = 0; time <= ceiling; time += step) {
       const y = Math.round(yOf(time)) + 0.5;
-      strokeThrough(
-        pen,
-        [
-          [AXIS_WIDTH, y],
-          [width, y],
-        ],
-        themed("line"),
-      );
+      const ends = [AXIS_WIDTH, width].map((x) => [x, y]);
+      strokeThrough(pen, ends, themed("line"));
       pen.fillText(duration(time), AXIS_WIDTH - 6, y);
     }
     for (const layer of layers.reverse()) {

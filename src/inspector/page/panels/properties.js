@@ -1,6 +1,7 @@
 // The selected object. When it dies, what it last held stays in sight, and it is picked up again if
 // an undo, a seek or a restart brings it back.
-import { addCommand, canEditSelected } from "../commands/commands.js";
+import { addCommand, canEditSelected, named } from "../commands/commands.js";
+import { help, keyList, palette } from "../commands/shortcuts.js";
 import { findTargets } from "../fields/reference.js";
 import { attempt } from "../link/changes.js";
 import { Refusal } from "../link/connection.js";
@@ -28,6 +29,7 @@ class ObjectView {
     icon("plus"),
     "Add component",
   );
+  cutOff = make("p", "empty", `Only the first ${MOST_CARDS} components and edges are shown.`);
   gone = make("p", { class: "gone", hidden: true }, "This object does not exist now.");
 
   /** @param {string} id */
@@ -39,6 +41,7 @@ class ObjectView {
       { class: "body", hidden: true },
       this.header.element,
       this.list,
+      this.cutOff,
       this.adder,
     );
   }
@@ -54,6 +57,7 @@ class ObjectView {
       return;
     }
     this.body.hidden = false;
+    this.cutOff.hidden = object.next_cursor === undefined;
     this.adder.hidden = !canEdit();
     this.header.show(object);
     this.present = Object.keys(object.components);
@@ -122,7 +126,8 @@ export function mountProperties(panel) {
   /** @type {ObjectView | null} */
   let view = null;
   const hint = "Select an object in the hierarchy or the viewport.";
-  const nothing = make("div", "nothing", icon("object"), make("p", {}, hint));
+  const keys = keyList([named.play, named.create, palette, help]);
+  const nothing = make("div", "nothing", icon("object"), make("p", {}, hint), keys);
 
   /** @param {Feed} feed */
   async function update(feed) {

@@ -1,16 +1,19 @@
 // A small editor, for the change that is tried between a scrub and a replay.
-import { shortcutOf } from "../commands/shortcuts.js";
 import { change, complain } from "../link/changes.js";
 import { Refusal, ask, askAll } from "../link/connection.js";
 import { Feed } from "../link/feed.js";
 import { canEdit } from "../state.js";
+import { CodeBox } from "../ui/code_box.js";
 import { showDialog, toast } from "../ui/dialogs.js";
-import { fill, make, setText } from "../ui/dom.js";
+import { fill, make, reconcile, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { onKeys } from "../ui/keys.js";
 import { showPicker } from "../ui/picker.js";
 import { withLinks } from "./console.js";
 
-const INDENT = "    ";
+const MOST_LISTED = 200;
+
+const listScripts = () => askAll("file_list", "scripts", { kind: "scripts" });
 
 /** @param {string} path */
 const readSource = async (path) => (await ask("page_script", { path })).source;
@@ -22,20 +25,13 @@ export class Scripts {
   path = "";
   /** The file as it was last read or written. */
   source = "";
-  text = make("textarea", {
-    spellcheck: "false",
-    wrap: "off",
-    "aria-label": "Script",
-    hidden: true,
-  });
-  lineNumbers = make("pre", { "aria-hidden": "true" });
+  code = new CodeBox("Script");
+  /** In the box's place until a script is open. */
+  files = make("div", { class: "files", "data-empty": "There are no script files." });
+  /** @type {Map<string, { element: HTMLElement }>} */
+  listed = new Map();
   problem = make("div", { class: "problem", role: "alert" });
-  element = make(
-    "div",
-    "scripts",
-    make("div", "source", this.lineNumbers, this.text),
-    this.problem,
-  );
+  element = make("div", "scripts", this.files, this.problem);
   name = make("span", "name", "Open a script…");
   chooser = make(
     "button",
@@ -49,17 +45,16 @@ export class Scripts {
     "Save and reload",
   );
   tools = make("div", "tools", this.chooser, this.saver);
-  feed = new Feed({ every: 1500, update: () => this.followFile() });
+  feed = new Feed({ every: 1500, update: () => this.update() });
 
   constructor() {
-    this.text.addEventListener("input", () => this.onText());
-    this.text.addEventListener("scroll", () => (this.lineNumbers.scrollTop = this.text.scrollTop));
-    this.text.addEventListener("keydown", (event) => this.onKey(event));
+    this.code.input.addEventListener("input", () => this.onText());
+    onKeys(this.code.input, { "Ctrl+S": () => this.save() });
     addEventListener("beforeunload", (event) => this.isChanged && event.preventDefault());
   }
 
   get isChanged() {
-    return this.text.value !== asTyped(this.source);
+    return this.code.input.value !== asTyped(this.source);
   }
 
   onShown() {
@@ -67,7 +62,7 @@ export class Scripts {
   }
 
   async choose() {
-    const paths = (await askAll("file_list", "scripts", { kind: "scripts" }).catch(complain)) ?? [];
+    const paths = (await listScripts().catch(complain)) ?? [];
     const choices = paths.map((path) => ({ label: path, choose: () => this.open(path) }));
     showPicker(this.chooser.getBoundingClientRect(), "Open a script", choices);
   }
@@ -76,7 +71,7 @@ export class Scripts {
    * @param {string} path
    * @param {number} [line]
    */
-  async open(path, line) {
+  async open(path, line = 0) {
     if (path !== this.path) {
       const warning = make("p", {}, `${this.path} has changes that are not saved.`);
       if (this.isChanged && !(await showDialog("Discard the changes?", warning, "Discard"))) {
@@ -89,33 +84,37 @@ export class Scripts {
       this.path = path;
       setText(this.name, path);
       fill(this.problem);
+      this.files.replaceWith(this.code.element);
       this.show(source);
     }
-    this.goTo(line);
+    this.code.select(line);
   }
 
   /** @param {string} source */
   show(source) {
-    this.source = this.text.value = source;
-    this.text.hidden = false;
+    this.source = source;
+    this.code.show(source);
     this.onText();
   }
 
-  goTo(line = 0) {
-    const lines = this.text.value.split("\n");
-    const start = lines
-      .slice(0, Math.max(line - 1, 0))
-      .reduce((sum, each) => sum + each.length + 1, 0);
-    this.text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-    this.text.focus();
-    this.text.scrollTop =
-      (line / lines.length) * this.text.scrollHeight - this.text.clientHeight / 2;
+  async update() {
+    if (!this.element.hidden) {
+      await (this.path ? this.followFile() : this.listFiles());
+    }
+  }
+
+  async listFiles() {
+    const paths = (await listScripts()).slice(0, MOST_LISTED);
+    reconcile(this.files, this.listed, paths, (index) => {
+      const attributes = { class: "plain", onclick: () => this.open(paths[index]) };
+      return { element: make("button", attributes, make("span", "name", paths[index])) };
+    });
   }
 
   /** Shows what another editor has saved, unless that would lose what was typed here. */
   async followFile() {
     const { path, source } = this;
-    if (path && !this.element.hidden && !this.isChanged) {
+    if (!this.isChanged) {
       const latest = await readSource(path);
       if (latest !== source && source === this.source && path === this.path && !this.isChanged) {
         this.show(latest);
@@ -124,30 +123,8 @@ export class Scripts {
   }
 
   onText() {
-    setText(
-      this.lineNumbers,
-      this.text.value
-        .split("\n")
-        .map((_, index) => index + 1)
-        .join("\n"),
-    );
     this.saver.disabled = !this.isChanged || !canEdit();
     this.chooser.classList.toggle("unsaved", this.isChanged);
-  }
-
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const shortcut = shortcutOf(event);
-    if (shortcut === "Ctrl+S") {
-      this.save();
-    } else if (shortcut === "Tab") {
-      document.execCommand("insertText", false, INDENT); // the one way that the box's own undo sees
-    } else if (shortcut === "Escape") {
-      this.text.blur();
-    } else {
-      return;
-    }
-    event.preventDefault();
   }
 
   async mayOverwrite() {
@@ -157,8 +134,9 @@ export class Scripts {
   }
 
   async save() {
-    const { path, text } = this;
-    const source = this.source.includes("\r\n") ? text.value.replaceAll("\n", "\r\n") : text.value;
+    const { path } = this;
+    const typed = this.code.input.value;
+    const source = this.source.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed;
     try {
       if (await this.mayOverwrite()) {
         await change("script_write", { path, source });

@@ -4,6 +4,7 @@ import { help, palette } from "../commands/shortcuts.js";
 import { isPlayMode, isRunning, link, status } from "../state.js";
 import { fill, make, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { counted } from "../ui/numbers.js";
 import { showMenu } from "../ui/picker.js";
 
 function modeName() {
@@ -41,6 +42,16 @@ function undoButtons() {
   return [undo, redo];
 }
 
+/** The console has scrolled on by the time that somebody wonders why a change does nothing. */
+function failures() {
+  const title = "The console says why. Until it is mended, its last good version runs.";
+  const note = make("span", { class: "badge failures", title });
+  status.watch(({ failed_scripts: count }) =>
+    setText(note, count ? `${counted(count, "script")} to mend` : ""),
+  );
+  return note;
+}
+
 function transport() {
   const play = commandButton(named.play, "play");
   play.append(icon("pause"));
@@ -52,7 +63,12 @@ function transport() {
 /** @param {HTMLElement} toolbar */
 export function mountToolbar(toolbar) {
   const mode = make("span", { id: "mode" });
-  const brand = make("h1", {}, make("img", { src: "icon.svg", alt: "" }), "Instar");
+  const brand = make(
+    "h1",
+    {},
+    make("img", { src: "icon.svg", alt: "" }),
+    make("span", {}, "Instar"),
+  );
   const save = commandButton(named.save, "save");
   const extras = [
     commandButton(palette, "search"),
@@ -63,7 +79,7 @@ export function mountToolbar(toolbar) {
     toolbar,
     make("div", "group", brand, sceneButton(), save, ...undoButtons()),
     make("div", "group", transport(), mode),
-    make("div", "group", ...extras),
+    make("div", "group", failures(), ...extras),
   );
   for (const signal of [link, status]) {
     signal.watch(() => {

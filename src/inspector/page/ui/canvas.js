@@ -92,3 +92,21 @@ export function fillDot(pen, [x, y], radius, color) {
   pen.fillStyle = color;
   pen.fill();
 }
+
+/**
+ * A sharp line, one pixel wide, across the whole surface.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{ x: number } | { y: number }} place
+ * @param {string} color
+ */
+export function drawRule(pen, place, color) {
+  const [width, height] = [pen.canvas.width, pen.canvas.height].map((it) => it / devicePixelRatio);
+  pen.save();
+  pen.fillStyle = color;
+  if ("x" in place) {
+    pen.fillRect(Math.round(place.x), 0, 1, height);
+  } else {
+    pen.fillRect(0, Math.round(place.y), width, 1);
+  }
+  pen.restore();
+}

@@ -45,12 +45,14 @@ export function setText(element, text) {
   }
 }
 
-/** @param {Element} element */
-export const hasFocus = (element) => element.contains(document.activeElement);
+let idsMade = 0;
+
+/** For the attributes by which one element names another to a screen reader. */
+export const newId = () => `id${++idsMade}`;
 
 /** @param {EventTarget | null} target */
 export function takesText(target) {
-  return target instanceof Element && target.matches("textarea, select, input[type=text]");
+  return target instanceof Element && target.matches("textarea, input[type=text]");
 }
 
 /**

@@ -1,5 +1,6 @@
 // A list to choose from, by mouse or keyboard: menus, pickers and the command palette.
-import { fill, make } from "./dom.js";
+import { fill, make, newId } from "./dom.js";
+import { onKeys } from "./keys.js";
 import { clamp } from "./numbers.js";
 
 const MOST_SHOWN = 200;
@@ -18,18 +19,26 @@ class Picker {
   /** @type {Choice[]} */
   choices = [];
   current = 0;
-  list = make("div", { class: "choices", role: "listbox", tabindex: -1 });
+  list = make("div", { class: "choices", role: "listbox", id: newId(), tabindex: -1 });
 
   /**
    * @param {Place} place
+   * @param {string} name
    * @param {HTMLInputElement} [search]
    */
-  constructor(place, search) {
+  constructor(place, name, search) {
     this.place = place;
+    this.focused = search ?? this.list;
+    search?.setAttribute("aria-controls", this.list.id);
     const dialog = make("dialog", search ? "picker wide" : "picker", search, this.list);
     dialog.addEventListener("close", () => dialog.remove());
     dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-    dialog.addEventListener("keydown", (event) => this.onKey(event));
+    dialog.ariaLabel = this.list.ariaLabel = name;
+    onKeys(dialog, {
+      ArrowDown: () => this.move(1),
+      ArrowUp: () => this.move(-1),
+      Enter: () => this.listed.then(() => this.choose(this.current)),
+    });
     document.body.appendChild(dialog).showModal();
     this.dialog = dialog;
     /** Settles once the list matches what has been typed. */
@@ -42,7 +51,7 @@ class Picker {
     const rows = this.choices.map(({ label, detail }, index) => {
       const [onclick, onpointermove] = [() => this.choose(index), () => this.highlight(index)];
       const parts = [make("span", "label", label), make("span", "detail", detail)];
-      return make("div", { role: "option", onclick, onpointermove }, ...parts);
+      return make("div", { role: "option", id: newId(), onclick, onpointermove }, ...parts);
     });
     fill(this.list, ...rows, rows.length === 0 && make("p", "empty", "Nothing matches."));
     this.highlight(0);
@@ -56,6 +65,7 @@ class Picker {
     this.list.children[this.current]?.removeAttribute("aria-selected");
     this.current = index;
     this.list.children[index]?.setAttribute("aria-selected", "true");
+    this.focused.setAttribute("aria-activedescendant", this.list.children[index]?.id ?? "");
   }
 
   /** @param {number} index */
@@ -66,16 +76,11 @@ class Picker {
     }
   }
 
-  /** @param {KeyboardEvent} event */
-  onKey(event) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && this.choices.length > 0) {
-      event.preventDefault();
+  /** @param {number} step */
+  move(step) {
+    if (this.choices.length > 0) {
       this.highlight((this.current + step + this.choices.length) % this.choices.length);
       this.list.children[this.current].scrollIntoView({ block: "nearest" });
-    } else if (event.key === "Enter") {
-      event.preventDefault();
-      this.listed.then(() => this.choose(this.current));
     }
   }
 }
@@ -87,7 +92,7 @@ class Picker {
 export function showMenu(place, choices) {
   const offered = choices.filter((choice) => !!choice);
   if (offered.length > 0) {
-    new Picker(place).show(offered);
+    new Picker(place, "Actions").show(offered);
   }
 }
 
@@ -98,7 +103,8 @@ export function showMenu(place, choices) {
  */
 export function showPicker(place, prompt, source) {
   const search = make("input", { type: "text", placeholder: prompt, "aria-label": prompt });
-  const picker = new Picker(place, search);
+  Object.assign(search, { role: "combobox", ariaExpanded: "true", spellcheck: false });
+  const picker = new Picker(place, prompt, search);
 
   async function list() {
     const typed = search.value;
@@ -116,7 +122,7 @@ export function showPicker(place, prompt, source) {
 }
 
 /** Near the top of the window, for a picker that belongs to no control. */
-export const topOfWindow = () => ({ left: innerWidth / 2 - 190, bottom: 70 });
+export const topOfWindow = () => ({ left: innerWidth / 2 - 165, bottom: 70 });
 
 /** @param {MouseEvent} event */
 export const atPointer = (event) => ({ left: event.clientX, bottom: event.clientY });

@@ -15,6 +15,10 @@ export class Camera {
     this.screen = screen;
   }
 
+  get isAtHome() {
+    return this.view.value === HOME;
+  }
+
   get zoom() {
     return this.view.value.zoom;
   }

@@ -1,5 +1,5 @@
 // Paints the viewport: the grid, shapes, particles, paths and the selection.
-import { fillDot, strokeThrough } from "../ui/canvas.js";
+import { drawRule, fillDot, strokeThrough } from "../ui/canvas.js";
 import { roundStep, snap } from "../ui/numbers.js";
 import { themed } from "../ui/theme.js";
 import { KINDS } from "./picture.js";
@@ -23,34 +23,20 @@ const cssOf = (color) => `#${color.toString(16).padStart(8, "0")}`;
  */
 export function drawGrid(pen, camera) {
   const { left, right, bottom, top } = camera.bounds();
-  const { width, height } = camera.screen;
+  const { height } = camera.screen;
   const step = roundStep(GRID_PIXELS / camera.zoom);
   /** @type {(low: number, high: number) => number[]} */
   const marks = (low, high) =>
     Array.from({ length: (high - low) / step + 2 }, (_, index) => snap(low + index * step, step));
   pen.fillStyle = themed("grid-text");
   for (const at of marks(left, right)) {
-    const x = Math.round(camera.toScreen([at, 0])[0]) + 0.5;
-    strokeThrough(
-      pen,
-      [
-        [x, 0],
-        [x, height],
-      ],
-      themed(at === 0 ? "grid-axis" : "grid"),
-    );
+    const [x] = camera.toScreen([at, 0]);
+    drawRule(pen, { x }, themed(at === 0 ? "grid-axis" : "grid"));
     pen.fillText(String(at), x + 4, height - 5);
   }
   for (const at of marks(bottom, top)) {
-    const y = Math.round(camera.toScreen([0, at])[1]) + 0.5;
-    strokeThrough(
-      pen,
-      [
-        [0, y],
-        [width, y],
-      ],
-      themed(at === 0 ? "grid-axis" : "grid"),
-    );
+    const [, y] = camera.toScreen([0, at]);
+    drawRule(pen, { y }, themed(at === 0 ? "grid-axis" : "grid"));
     pen.fillText(y < height - 16 ? String(at) : "", 5, y - 4);
   }
 }

@@ -1,7 +1,7 @@
 // What the game sends for the viewport; src/inspector/picture.h gives the layout.
 
 const HEADER_BYTES = 16;
-const FIGURE_BYTES = 40;
+const FIGURE_BYTES = 44;
 const PARTICLE_BYTES = 20;
 
 export const KINDS = { circle: 0, box: 1, marker: 2 };
@@ -11,6 +11,7 @@ export const KINDS = { circle: 0, box: 1, marker: 2 };
  * @typedef {object} Figure
  * @property {number} x
  * @property {number} y
+ * @property {number} z
  * @property {number} ax
  * @property {number} ay
  * @property {number} bx
@@ -25,7 +26,7 @@ export const KINDS = { circle: 0, box: 1, marker: 2 };
 
 /**
  * @typedef {object} Picture
- * @property {Figure[]} figures
+ * @property {Figure[]} figures from the back to the front
  * @property {Particle[]} particles
  * @property {Figure} [selected]
  * @property {number} inSight how many figures there are, where only some were sent
@@ -44,9 +45,9 @@ export function decodePicture(bytes) {
   /** @param {number} index */
   function readFigure(index) {
     const at = (HEADER_BYTES + index * FIGURE_BYTES) / 4;
-    const [x, y, ax, ay, bx, by] = floats.subarray(at, at + 6);
-    const [color, kind, handleLow, handleHigh] = words.subarray(at + 6, at + 10);
-    return { x, y, ax, ay, bx, by, color, kind, handleLow, handleHigh };
+    const [x, y, z, ax, ay, bx, by] = floats.subarray(at, at + 7);
+    const [color, kind, handleLow, handleHigh] = words.subarray(at + 7, at + 11);
+    return { x, y, z, ax, ay, bx, by, color, kind, handleLow, handleHigh };
   }
 
   /** @param {number} index */
@@ -56,8 +57,9 @@ export function decodePicture(bytes) {
     return { x, y, width, height, color: words[at + 4] };
   }
 
+  const figures = Array.from({ length: figureCount }, (_, index) => readFigure(index));
   return {
-    figures: Array.from({ length: figureCount }, (_, index) => readFigure(index)),
+    figures: figures.sort((a, b) => a.z - b.z),
     particles: Array.from({ length: particleCount }, (_, index) => readParticle(index)),
     selected: hasSelected ? readFigure(figureCount) : undefined,
     inSight,

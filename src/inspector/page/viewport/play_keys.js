@@ -2,6 +2,7 @@
 import { change } from "../link/changes.js";
 import { post } from "../link/connection.js";
 import { isRunning, status } from "../state.js";
+import { fill, make } from "../ui/dom.js";
 
 /** As instar_input_set_key compares names. */
 const plainName = (/** @type {string} */ key) =>
@@ -11,7 +12,7 @@ const plainName = (/** @type {string} */ key) =>
     .replace(/^(key|digit|arrow)(?=.)/, "");
 
 /** @returns {{ name: string, keys: string[] }[]} */
-export function bindings() {
+function bindings() {
   const { buttons = [], axes = [] } = status.value.input ?? {};
   const lists = [...axes, ...buttons].map(({ name, keys, negative_keys, positive_keys }) => {
     const named = [keys, negative_keys, positive_keys].flatMap((list) => list?.split(",") ?? []);
@@ -23,6 +24,23 @@ export function bindings() {
 /** @param {string} code */
 const isBound = (code) =>
   bindings().some(({ keys }) => keys.map(plainName).includes(plainName(code)));
+
+const ARROWS = new Map(Object.entries({ left: "←", right: "→", up: "↑", down: "↓" }));
+
+/** Lists the game's keys while it plays. */
+export function keysHint() {
+  const hint = make("span", "note keys");
+  const cap = (/** @type {string} */ key) => make("kbd", {}, ARROWS.get(plainName(key)) ?? key);
+  let shown = "";
+  status.watch(() => {
+    const all = isRunning() ? bindings() : [];
+    if (JSON.stringify(all) !== shown) {
+      shown = JSON.stringify(all);
+      fill(hint, ...all.map(({ name, keys }) => make("span", {}, name, ...keys.map(cap))));
+    }
+  });
+  return hint;
+}
 
 /** @param {HTMLElement} element */
 export function listenForPlayKeys(element) {

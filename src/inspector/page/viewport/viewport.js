@@ -12,7 +12,7 @@ import { Camera } from "./camera.js";
 import { drawFigures, drawGrid, drawParticles, drawPaths, drawSelection } from "./draw.js";
 import { Glide } from "./glide.js";
 import { decodePicture, figureAt } from "./picture.js";
-import { bindings, listenForPlayKeys } from "./play_keys.js";
+import { keysHint, listenForPlayKeys } from "./play_keys.js";
 
 /** @import { Figure } from "./picture.js" */
 
@@ -24,13 +24,20 @@ class Viewport {
   glide = new Glide();
   /** What is on the screen. */
   picture = this.glide.latest;
-  surface = new Surface({ tabindex: 0, "aria-label": "World" }, (pen) => this.paint(pen));
+  surface = new Surface({ role: "application", tabindex: 0, "aria-label": "World" }, (pen) =>
+    this.paint(pen),
+  );
   camera = new Camera(this.surface);
+  /** A game that lies elsewhere is looked for, once. */
+  isFirstSight = this.camera.isAtHome;
   crowding = make("span", "note");
   feed = new Feed({ every: 15, update: (feed) => this.update(feed) });
 
   /** @param {Feed} feed */
   async update(feed) {
+    if (this.surface.width === 0) {
+      return;
+    }
     const given = {
       ...this.camera.bounds(MARGIN),
       selected: selection.value,
@@ -38,6 +45,12 @@ class Viewport {
     };
     this.glide.take(decodePicture((await feed.post("api/picture", given)).body), isRunning());
     const { figures, inSight } = this.glide.latest;
+    if (this.isFirstSight) {
+      this.isFirstSight = false;
+      if (figures.length === 0) {
+        this.showEverything(given.markers);
+      }
+    }
     const counts = [figures.length, inSight].map((count) => count.toLocaleString("en"));
     setText(
       this.crowding,
@@ -64,9 +77,9 @@ class Viewport {
     }
   }
 
-  async showEverything() {
+  async showEverything(markers = true) {
     const far = Number.MAX_VALUE;
-    const given = { left: -far, right: far, bottom: -far, top: far, markers: true };
+    const given = { left: -far, right: far, bottom: -far, top: far, markers };
     const reply = await post("api/picture", given).catch(complain);
     if (reply) {
       this.camera.fit(decodePicture(reply.body).figures);
@@ -91,7 +104,8 @@ class Viewport {
     const point = this.camera.toWorld(this.surface.pointOf(start));
     const { figures, selected } = this.picture;
     const picks = start.button === 0 && !start.altKey;
-    const candidates = selected ? [...figures, selected] : figures;
+    // The selected one goes last among those of its depth, and is there even if the sample lacks it.
+    const candidates = [...figures, ...(selected ? [selected] : [])].sort((a, b) => a.z - b.z);
     const figure = picks ? figureAt(candidates, point, PICK_SLACK / this.camera.zoom) : undefined;
     if (figure) {
       this.dragFigure(figure, start);
@@ -123,23 +137,13 @@ class Viewport {
           const world_position = [
             snap(figure.x + dx / zoom, step),
             snap(figure.y - dy / zoom, step),
-            object.z,
+            figure.z,
           ];
           attempt("object_set", { object: object.id, world_position, merge: gesture }, gesture);
         }
       },
     });
   }
-}
-
-function keysHint() {
-  const hint = make("span", "note keys");
-  status.watch(() => {
-    const all = isRunning() ? bindings() : [];
-    const text = all.map(({ name, keys }) => `${name}: ${keys.join(" ")}`).join("   ");
-    setText(hint, text);
-  });
-  return hint;
 }
 
 function pathsLegend() {
