@@ -87,7 +87,9 @@ static void hand_over_packet(side *end, side *other, uint32_t peer, const void *
     uint8_t *copy = malloc(size + 1);
     require(copy != NULL);
     memcpy(copy + 1, bytes, size);
-    hand_over(end, other, (instar_arrival){INSTAR_ARRIVAL_PACKET, peer, copy + 1, size, NULL});
+    hand_over(end, other,
+              (instar_arrival){
+                  .kind = INSTAR_ARRIVAL_PACKET, .peer = peer, .bytes = copy + 1, .size = size});
     free(copy);
 }
 
@@ -138,7 +140,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         unsigned head = read_u8(&input);
         take_step(&sides[head & 1], &sides[~head & 1], (head >> 1) % STEP_KIND_COUNT, step, &input);
     }
-    instar_join_key_from_text(engine, size > 0 ? (const char *)data : "", size, &key);
+    instar_join_key_parse(engine, size > 0 ? (const char *)data : "", size, &key);
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         sides[i].keyed.destroy(sides[i].keyed.user);
     }

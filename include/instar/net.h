@@ -63,8 +63,8 @@ INSTAR_API void instar_server_destroy(instar_server *server);
  * input, runs the handlers of clients' events, and sends what has changed. */
 INSTAR_API bool instar_server_update(instar_server *server, double seconds);
 
-/* Takes no more clients, brings the others up to date and lets them go. Stop running frames, and
- * call instar_server_update until no client is left. */
+/* Takes no more clients or events, brings the clients up to date and lets them go. Stop running
+ * frames, and call instar_server_update until no client is left. */
 INSTAR_API bool instar_server_finish(instar_server *server);
 
 /* Counts those that are still joining or leaving, too. */

@@ -4,6 +4,7 @@
 #include "core/engine.h"
 #include "core/scene.h"
 #include "files/prefab_library.h"
+#include "sim/players.h"
 #include "sim/sim.h"
 
 #include <instar/object.h>
@@ -113,6 +114,13 @@ static bool is_waiting(const scene_requests *requests, const scene_request *requ
     return false;
 }
 
+/* The server runs the same script, and what it loads will arrive. A client could not take it back.
+ */
+static bool is_left_to_server(const instar_engine *engine, instar_scene_action action) {
+    return engine_is_client(engine) &&
+           (action == INSTAR_SCENE_SWITCH || players_of(engine)->role.is_predicting);
+}
+
 bool instar_scene_request(instar_engine *engine, instar_scene_action action, const char *name) {
     if (!engine_check_unsealed(engine, "ask for a change of scene")) {
         return false;
@@ -127,7 +135,7 @@ bool instar_scene_request(instar_engine *engine, instar_scene_action action, con
     scene_requests *requests = requests_of(engine);
     scene_request request = {.action = (uint8_t)action};
     memcpy(request.name, name, strlen(name) + 1);
-    if (is_waiting(requests, &request)) {
+    if (is_waiting(requests, &request) || is_left_to_server(engine, action)) {
         return true;
     }
     if (requests->waiting.count == INSTAR_MAX_SCENE_REQUESTS) {

@@ -59,7 +59,11 @@ static void take_arrivals(instar_client *client) {
     while (channel_settle(&client->wire)) {
     }
     if (client->wire.now - client->wire.heard_at > client->desc.timeout) {
-        client_fail(client, &(reason){INSTAR_ERROR_REFUSED, "the connection timed out"});
+        reason why;
+        refuse(&why, INSTAR_ERROR_REFUSED, "%s",
+               client->wire.stats.packets_received > 0 ? "the connection timed out"
+                                                       : "no server answers");
+        client_fail(client, &why);
     }
 }
 

@@ -257,7 +257,7 @@ static bool is_complete(const connection *peer) {
             return false;
         }
     }
-    return book->first_sent == book->sent_slots.count;
+    return !peer->has_queue && book->first_sent == book->sent_slots.count;
 }
 
 bool delivery_send(connection *peer, double seconds) {

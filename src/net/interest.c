@@ -1,11 +1,15 @@
 /* Which objects a client gets. An object is looked at before any change of it is sent. Those that
- * do not change are looked at in turn, since the viewpoint and the host's mind may. */
+ * do not change are looked at in turn, since the viewpoint and the host's mind may.
+ *
+ * Each object that is still to be sent costs every update something. So when many come into view at
+ * once, as for a client that joins, most wait in a queue, where they cost nothing. */
 #include "net/server.h"
 
 #include "builtin/placement.h"
 
 enum {
     MOMENTS_IN_A_SWEEP = 8,
+    MOST_UNSENT = 4096,
 };
 
 /* What is shown stays until it is this much farther, so that nothing flickers at the rim. */
@@ -101,13 +105,18 @@ static bool host_allows(const connection *peer, uint32_t slot) {
     return is_allowed;
 }
 
-static void consider(connection *peer, uint32_t slot) {
+static void consider(connection *peer, uint32_t slot, bool may_queue) {
     const mirror *world = &peer->server->world;
     const mirror_entry *entry = mirror_at(world, slot);
     bool is_shown = ledger_shows(&peer->book, slot);
     bool is_visible =
         entry->parts && is_in_audience(peer, slot, is_shown) && host_allows(peer, slot);
-    if (is_visible && (!is_shown || entry->shaped_at == world->moment)) {
+    bool is_urgent = entry->owner == peer->player || entry->priority > 1;
+    if (is_visible && !is_shown && may_queue && !is_urgent && peer->unsent_count >= MOST_UNSENT) {
+        bit_set_add(&peer->book.queued, slot);
+        peer->has_queue = true;
+    } else if (is_visible && (!is_shown || entry->shaped_at == world->moment)) {
+        peer->unsent_count++;
         ledger_show(&peer->book, slot, entry->owner == peer->player);
     } else if (is_shown && !is_visible) {
         ledger_hide(&peer->book, slot);
@@ -116,7 +125,33 @@ static void consider(connection *peer, uint32_t slot) {
 
 static void consider_all(connection *peer, const slot_list *slots) {
     for (size_t i = 0; i < slots->count; i++) {
-        consider(peer, slots->items[i]);
+        consider(peer, slots->items[i], true);
+    }
+}
+
+/* It goes round, so that no slot waits for ever. */
+static void serve_queue(connection *peer) {
+    const ledger *book = &peer->book;
+    peer->unsent_count = 0;
+    for (size_t i = 0; i < book->debts.count; i++) {
+        peer->unsent_count += book->debts.items[i].needs_whole;
+    }
+    while (peer->has_queue && peer->unsent_count < MOST_UNSENT) {
+        if (bit_set_take(&book->queued, &peer->queue_position)) {
+            consider(peer, peer->queue_position, false);
+        } else {
+            peer->has_queue = peer->queue_position != 0;
+            peer->queue_position = 0;
+        }
+    }
+}
+
+void interest_hurry(connection *peer, uint32_t slot) {
+    if (bit_set_has(&peer->book.queued, slot)) {
+        bit_set_remove(&peer->book.queued, slot);
+        if (!ledger_shows(&peer->book, slot)) {
+            consider(peer, slot, false);
+        }
     }
 }
 
@@ -130,11 +165,12 @@ void interest_begin_moment(instar_server *server) {
 void interest_update(connection *peer, bool looks_at_all) {
     const instar_server *server = peer->server;
     const mirror *world = &server->world;
+    serve_queue(peer);
     size_t share = world->entries.count / MOMENTS_IN_A_SWEEP + 1;
     size_t first = looks_at_all ? 0 : share * server->sweep_position;
     size_t end = looks_at_all ? world->entries.count : first + (has_rule(server) ? share : 0);
     for (size_t slot = first; slot < end && slot < world->entries.count; slot++) {
-        consider(peer, (uint32_t)slot);
+        consider(peer, (uint32_t)slot, true);
     }
     consider_all(peer, &world->reshaped);
     if (has_rule(server)) {

@@ -8,13 +8,15 @@ enum {
 
 bool ledger_reserve(ledger *book, size_t slots) {
     book->has_failed |= !bit_set_reserve(book->allocator, &book->in_step, slots) ||
-                        !bit_set_reserve(book->allocator, &book->held, slots);
+                        !bit_set_reserve(book->allocator, &book->held, slots) ||
+                        !bit_set_reserve(book->allocator, &book->queued, slots);
     return !book->has_failed;
 }
 
 void ledger_free(ledger *book) {
     ARRAY_FREE(book->allocator, &book->in_step);
     ARRAY_FREE(book->allocator, &book->held);
+    ARRAY_FREE(book->allocator, &book->queued);
     ARRAY_FREE(book->allocator, &book->debts);
     ARRAY_FREE(book->allocator, &book->removals);
     ARRAY_FREE(book->allocator, &book->sent_slots);

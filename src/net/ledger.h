@@ -30,7 +30,8 @@ typedef struct ledger {
     const instar_allocator *allocator;
     uint32_t settled;
     bit_set in_step;
-    bit_set held; /* the client has been sent an object for the slot, and no removal */
+    bit_set held;   /* the client has been sent an object for the slot, and no removal */
+    bit_set queued; /* to be shown when their turn comes; see interest.c */
     ARRAY(debt) debts;
     hash_index debts_by_slot;
     slot_list removals; /* that are still to be sent */

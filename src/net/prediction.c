@@ -98,6 +98,7 @@ void prediction_before_tick(instar_client *client) {
         command_put(&client->commands, tick, &client->latest);
         client->newest_command = tick;
     }
+    players_of(client->engine)->role.is_predicting = true;
     client->reported = input->reported[0];
     input->reported[0] = (instar_input_command){0};
     instar_input_set_command(client->engine, client->player, &client->latest);
@@ -105,6 +106,7 @@ void prediction_before_tick(instar_client *client) {
 
 void prediction_after_tick(instar_client *client) {
     input_table *input = &sim_of(client->engine)->input;
+    players_of(client->engine)->role.is_predicting = false;
     input->reported[client->player - 1] = (instar_input_command){0};
     input->reported[0] = client->reported;
     if (!client->is_holding) {
@@ -125,7 +127,9 @@ static void run_tick(instar_client *client) {
     const instar_input_command *given = command_at(&client->commands, *tick_of(client) + 1);
     player_command command = {.player = client->player, .command.is_present = true};
     command.command = given ? *given : command.command;
+    players_of(client->engine)->role.is_predicting = true;
     frames_run_tick(client->engine, &command, 1);
+    players_of(client->engine)->role.is_predicting = false;
     end_tick(client);
 }
 

@@ -30,8 +30,13 @@ typedef struct connection {
     size_t inputs_told;
     size_t owned_turn; /* which of its own objects goes first */
     bool has_been_warned, has_commanded;
+
+    /* interest.c */
     instar_object viewpoint;
     ARRAY(instar_vec3) viewpoints; /* those of this moment */
+    size_t unsent_count;           /* of the objects that it is being shown */
+    uint32_t queue_position;
+    bool has_queue;
 
     uint64_t newest_command;      /* its tick */
     instar_input_command command; /* the latest that was used, with presses that came late */
@@ -106,6 +111,8 @@ bool server_push_batch(connection *peer);
 /* interest.c */
 void interest_begin_moment(instar_server *server);
 void interest_update(connection *peer, bool looks_at_all);
+/* Lets an object that is queued for the client go first. */
+void interest_hurry(connection *peer, uint32_t slot);
 
 /* delivery.c. False if there was no memory. */
 bool delivery_send(connection *peer, double seconds);

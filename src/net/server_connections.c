@@ -133,7 +133,8 @@ static void take_arrivals(instar_server *server) {
 }
 
 /* Events beyond the rate wait in the stream, which then holds the client back. None is run before
- * the simulation has seen its sender join. */
+ * the simulation has seen its sender join, or once the server is finishing, when it would change
+ * the world that the clients are to end with. */
 static bool take_messages(connection *peer) {
     instar_server *server = peer->server;
     peer->event_allowance = fmin(peer->event_allowance, server->desc.events_per_second);
@@ -151,7 +152,7 @@ static bool take_messages(connection *peer) {
             peer->state = CONNECTION_ACCEPTED;
             engine_log(server->engine, INSTAR_LOG_INFO, "player %u has joined", peer->player);
         } else if (kind != MESSAGE_EVENT || peer->state < CONNECTION_JOINED ||
-                   !server_run_event(peer, &message)) {
+                   (!server->is_finishing && !server_run_event(peer, &message))) {
             return false;
         }
     }

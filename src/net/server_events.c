@@ -74,6 +74,7 @@ static bool send_ahead(connection *peer, instar_object object) {
     if (mirror_at(world, slot)->stamp != handle_stamp(object.id)) {
         return bit_set_has(&peer->book.held, slot);
     }
+    interest_hurry(peer, slot);
     debt *owed = ledger_debt(&peer->book, slot);
     if (owed && owed->needs_whole) {
         server_send_whole(peer, owed);

@@ -13,6 +13,7 @@ typedef struct player_set {
 /* Zeroed without a network. */
 typedef struct network_role {
     bool is_client;
+    bool is_predicting; /* a client's tick is running */
     uint32_t local_player;
     player_set roster; /* on a client: who has joined the server */
     /* On a client: whether this object's `FixedUpdate` and timers run here. */

@@ -135,13 +135,38 @@ static void an_event_names_an_object_whose_slot_is_taken_in_the_same_tick(void *
     listen_to(session_join(game, set_up)->engine, "news", &news);
     instar_object victim = marked(game);
     session_run(game, 5);
-    const instar_event_value subject = {"subject", instar_value_object(victim), 0};
+    const instar_event_value subject = {.field = "subject", .value = instar_value_object(victim)};
     assert_true(
         instar_event_broadcast(game->engine, instar_event_find(game->engine, "news"), &subject, 1));
     assert_true(instar_object_destroy(game->engine, victim));
     assert_int_equal(handle_index(marked(game).id), handle_index(victim.id));
     session_run(game, 5);
     assert_true(news.count == 1 && news.had_subject);
+    session_close(game);
+}
+
+static void a_large_world_holds_up_neither_the_players_own_nor_an_event(void **state) {
+    (void)state;
+    enum {
+        CROWD = 12000
+    };
+    static hearing news;
+    session *game = session_open(perfect, (instar_server_desc){.bytes_per_second = 200000}, set_up);
+    instar_object last = {0};
+    for (int i = 0; i < CROWD; i++) {
+        last = marked(game);
+    }
+    instar_object own = marked(game);
+    networked_of(game->fixture, own)->owner = 1;
+    const guest *visitor = session_join(game, set_up);
+    listen_to(visitor->engine, "news", &news);
+    assert_true(
+        instar_event_send(game->engine, instar_event_find(game->engine, "news"), last, NULL, 0));
+    session_run(game, 3);
+    assert_true(news.count == 1 && guest_object(game, visitor, own).id);
+    assert_in_range(game->server->connections.items[0]->book.debts.count, 1, CROWD / 2);
+    session_finish(game);
+    assert_up_to_date(game, visitor);
     session_close(game);
 }
 
@@ -184,6 +209,53 @@ static void events_beyond_the_rate_wait_their_turn(void **state) {
     }
     assert_contains(instar_last_error(visitor->engine), "more slowly than they are sent");
     session_close(game);
+}
+
+static void rename_subject(instar_engine *engine, const instar_message *message, void *user) {
+    (void)message;
+    instar_object object = *(const instar_object *)user;
+    bool is_odd = strcmp(instar_object_name(engine, object), "odd") == 0;
+    assert_true(instar_object_set_name(engine, object, is_odd ? "even" : "odd"));
+}
+
+static void keep_ordering(instar_engine *engine, double seconds, void *user) {
+    (void)seconds, (void)user;
+    say(engine, "order", 0);
+}
+
+static void a_talkative_client_does_not_keep_the_server_from_finishing(void **state) {
+    (void)state;
+    session *game =
+        session_open((instar_link_desc){.conditions.delay = 0.1}, (instar_server_desc){0}, set_up);
+    const guest *visitor = session_join(game, set_up);
+    instar_object object = marked(game);
+    const instar_listener_desc renamer = {.name = "renamer",
+                                          .event = instar_event_find(game->engine, "order"),
+                                          .run = rename_subject,
+                                          .user = &object};
+    const instar_system_desc talker = {
+        .name = "talker", .phase = INSTAR_PHASE_UPDATE, .run = keep_ordering};
+    assert_true(instar_listener_add(game->engine, &renamer).id &&
+                instar_system_add(visitor->engine, &talker).id);
+    session_run(game, SECOND);
+    assert_string_not_equal(instar_object_name(game->engine, object), "marked");
+    uint64_t checksum = instar_engine_checksum(game->engine);
+    session_finish(game);
+    assert_int_equal(instar_engine_checksum(game->engine), checksum);
+    assert_up_to_date(game, visitor);
+    session_close(game);
+}
+
+static void a_client_says_when_nothing_answers(void **state) {
+    engine_fixture *fixture = *state;
+    instar_link *link = instar_link_create(NULL);
+    instar_client *client = instar_client_create(
+        fixture->engine,
+        &(instar_client_desc){.transport = instar_link_connect(link), .timeout = 1});
+    assert_true(instar_client_update(client, 2));
+    assert_string_equal(instar_client_failure(client), "no server answers");
+    instar_client_destroy(client);
+    instar_link_destroy(link);
 }
 
 static void players_join_leave_and_time_out(void **state) {
@@ -448,8 +520,11 @@ int main(void) {
         cmocka_unit_test(events_arrive_once_and_in_order_both_ways),
         cmocka_unit_test(an_event_comes_after_its_objects_and_before_their_end),
         cmocka_unit_test(an_event_names_an_object_whose_slot_is_taken_in_the_same_tick),
+        cmocka_unit_test(a_large_world_holds_up_neither_the_players_own_nor_an_event),
         cmocka_unit_test(a_client_can_send_only_what_the_server_declares),
         cmocka_unit_test(events_beyond_the_rate_wait_their_turn),
+        cmocka_unit_test(a_talkative_client_does_not_keep_the_server_from_finishing),
+        ENGINE_TEST(a_client_says_when_nothing_answers),
         cmocka_unit_test(players_join_leave_and_time_out),
         ENGINE_TEST(without_a_network_the_engine_is_the_server),
         cmocka_unit_test(a_malformed_packet_drops_that_peer_at_most),

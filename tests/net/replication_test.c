@@ -166,7 +166,7 @@ static void a_clients_own_objects_stay_its_own(void **state) {
     instar_object camera = fixture_object(visitor->fixture, "camera");
     session_run(game, SECOND);
     assert_string_equal(instar_object_name(visitor->engine, camera), "camera");
-    assert_int_equal(instar_engine_object_count(visitor->engine), 2);
+    assert_int_equal(instar_object_count(visitor->engine), 2);
     session_close(game);
 }
 

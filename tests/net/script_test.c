@@ -158,6 +158,19 @@ static void an_event_comes_after_the_objects_in_its_tables(void **state) {
     close_game(game);
 }
 
+static void a_client_leaves_switches_and_predicted_loads_to_the_server(void **state) {
+    (void)state;
+    session *game = open_game(1);
+    engine_fixture *pilot = game->guests[0].fixture;
+    load_game(pilot, "self.heat *= 0.99", "Scene.load('cave')");
+    fixture_exec(pilot, "Scene.switch('cave')");
+    session_run(game, SECOND);
+    assert_int_equal(instar_scene_request_failure_count(pilot->engine), 0);
+    fixture_exec(pilot, "Scene.load('menu')");
+    assert_int_equal(instar_scene_request_count(pilot->engine), 1);
+    session_close(game);
+}
+
 static void either_side_may_reload_first(void **state) {
     (void)state;
     static const char added[] = "armour = Field.u8(9, { replicated = true }), frames = 0,";
@@ -209,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_correction_repeats_neither_a_shot_nor_a_timer),
         cmocka_unit_test(scripts_know_their_side_and_talk_across),
         cmocka_unit_test(an_event_comes_after_the_objects_in_its_tables),
+        cmocka_unit_test(a_client_leaves_switches_and_predicted_loads_to_the_server),
         cmocka_unit_test(either_side_may_reload_first),
         SCRIPT_TEST(the_game_runs_unchanged_without_a_network),
     };

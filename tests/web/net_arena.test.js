@@ -2,32 +2,19 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
-import { becomes, eventually, Game } from "./inspector/game.js";
+import { becomes, eventually } from "./inspector/game.js";
 import { Inspector } from "./inspector/page.js";
+import { Session } from "./net/session.js";
 
 const project = path.join(process.env.SOURCE_ROOT, "examples/arena");
 
-/** @param {import("node:test").TestContext} t */
-async function serve(t) {
-  const server = await Game.open(t, { project, command: ["serve", "--port", "0"] });
-  const address = await eventually(() => /listening on (\S+)/.exec(server.printed)[1]);
-  return { server, address };
-}
-
-/**
- * @param {import("node:test").TestContext} t
- * @param {string} address
- * @param {number} player
- */
-async function join(t, address, player) {
-  const game = await Game.open(t, { project, command: ["join", "--connect", address] });
-  await eventually(() => assert.match(game.printed, new RegExp(`as player ${player}`)));
-  return game;
-}
-
 test("each keyboard steers its own ship, and all three worlds show it", async (t) => {
-  const { server, address } = await serve(t);
-  const games = [await join(t, address, 1), await join(t, address, 2)];
+  const session = await Session.serve(t, project);
+  const { server } = session;
+  // Small waves, since three games and a browser share the machine.
+  const values = { waiting: 0, firstSize: 30, growth: 0 };
+  await server.call("component_set", { object: "game", type: "arena.waves", values });
+  const games = [await session.join(1), await session.join(2)];
   const pages = [];
   for (const game of games) {
     const inspector = await Inspector.open(t, game);

@@ -3,12 +3,11 @@
 
 local SECONDS = 0.4
 
-local Sparks = Component.define("arena.sparks", {})
+local Sparks = Component.define("arena.sparks", {}, { requires = { ParticleEmitter } })
 
 function Sparks.burst(position: vector, color: Color)
     local emitter = ParticleEmitter.new({
         rate = 0,
-        bursts = 1,
         burstSize = 12,
         lifetime = SECONDS,
         speed = 6,
@@ -21,7 +20,9 @@ function Sparks.burst(position: vector, color: Color)
     GameObject.spawn("sparks", Transform(position), emitter, Sparks)
 end
 
+-- `bursts` is not replicated, so each side fires its own.
 function Sparks:Awake()
+    self.gameObject:get(ParticleEmitter).bursts = 1
     self:after(SECONDS, "vanish")
 end
 

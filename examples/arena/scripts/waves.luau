@@ -33,6 +33,9 @@ local function pickBreed(): string
 end
 
 function Waves:Start()
+    if not Net.isServer then
+        return
+    end
     self:beginIfClear()
     self:every(SECONDS_BETWEEN_LOOKS, "beginIfClear")
 end
