@@ -452,6 +452,9 @@ void schema_free_presets(const instar_allocator *allocator, schema *replaced) {
 void schema_release(const instar_allocator *allocator, schema *shared) {
     while (shared && --shared->references == 0) {
         schema *successor = shared->successor;
+        if (successor && successor->predecessor == shared) {
+            successor->predecessor = NULL;
+        }
         for (size_t i = 0; i < shared->blocks.count; i++) {
             memory_free_aligned(allocator, shared->blocks.items[i]);
         }

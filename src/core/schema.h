@@ -40,8 +40,8 @@ typedef struct schema {
     hash_index fields_by_name;
     ARRAY(void *) blocks; /* the text and tables that `info` points to */
     size_t references;
-    struct schema *successor,
-        *predecessor; /* see schema_lineage.h; the second may have been freed */
+    /* See schema_lineage.h. The predecessor is NULL once nothing holds it. */
+    struct schema *successor, *predecessor;
 } schema;
 
 /* Checks a descriptor and builds its schema. On failure `why` names the field, if there is one. */

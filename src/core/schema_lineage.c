@@ -25,6 +25,20 @@ static bool leads_to(const schema *from, const schema *to) {
     return from != NULL;
 }
 
+schema *lineage_next_stop(const schema *from, schema *to) {
+    schema *stop = to;
+    uint64_t version_end = (uint64_t)to->info.version + 1;
+    bool is_descendant = leads_to(from, to);
+    for (schema *each = to; is_descendant && each != from; each = each->predecessor) {
+        if (each->origin == SCHEMA_FROM_SCRIPT && each->migrate &&
+            each->info.version > from->info.version && each->info.version < version_end) {
+            stop = each;
+            version_end = each->info.version;
+        }
+    }
+    return stop;
+}
+
 static instar_text text_of(const char *name) {
     return instar_value_string(name).as.text;
 }

@@ -7,6 +7,7 @@
 #include "core/migration.h"
 #include "core/references.h"
 #include "core/relationship.h"
+#include "core/schema_lineage.h"
 #include "core/world_image_parts.h"
 
 static bool type_is_as_it_was(const type_image *saved, const component_type *type) {
@@ -125,21 +126,39 @@ static bool find_outdated(instar_engine *engine, const world_image *image, world
     return true;
 }
 
-static bool migrate_rows(instar_engine *engine, component_type *type, const schema *from,
-                         const row_pages *old_rows, reason *why) {
-    pool *components = &type->pool;
+/* Replaces `rows`. */
+static bool migrate_one_step(instar_engine *engine, const schema *from, const schema *to,
+                             row_pages *rows, uint32_t count, uint32_t *failed_row, reason *why) {
     migration_plan plan;
-    row_pages rows = {0};
-    uint32_t failed_row = NO_INDEX;
-    bool is_migrated = migration_plan_make(&engine->allocator, &plan, from, type->schema);
+    row_pages migrated = {0};
+    bool is_migrated =
+        migration_plan_make(&engine->allocator, &plan, from, to) || refuse_out_of_memory(why);
     plan.is_of_live_world = true;
-    is_migrated = is_migrated
-                      ? migration_run(engine, &plan, old_rows, (uint32_t)components->links.count,
-                                      &rows, &failed_row, why)
-                      : refuse_out_of_memory(why);
+    is_migrated =
+        is_migrated && migration_run(engine, &plan, rows, count, &migrated, failed_row, why);
     migration_plan_free(&engine->allocator, &plan);
-    rows_free(&engine->allocator, &components->rows);
-    components->rows = rows;
+    rows_free(&engine->allocator, rows);
+    *rows = migrated;
+    return is_migrated;
+}
+
+/* Leaves in `old_rows` what is to be freed. */
+static bool migrate_rows(instar_engine *engine, component_type *type, const schema *from,
+                         row_pages *old_rows, reason *why) {
+    pool *components = &type->pool;
+    uint32_t failed_row = NO_INDEX;
+    bool is_migrated = true;
+    while (is_migrated && from != type->schema) {
+        const schema *stop = lineage_next_stop(from, type->schema);
+        is_migrated = migrate_one_step(engine, from, stop, old_rows,
+                                       (uint32_t)components->links.count, &failed_row, why);
+        from = stop;
+    }
+    if (is_migrated) {
+        row_pages blank = components->rows;
+        components->rows = *old_rows;
+        *old_rows = blank;
+    }
     if (failed_row != NO_INDEX) {
         return refuse(why, why->code, "\"%s\" %s: %s",
                       object_label(engine, components->links.items[failed_row].owner),

@@ -4,6 +4,7 @@
 #include "core/kind.h"
 #include "core/migration.h"
 #include "core/references.h"
+#include "core/schema_lineage.h"
 
 #include <instar/component.h>
 #include <instar/object.h>
@@ -144,29 +145,31 @@ static bool repack(instar_engine *engine, schema *layout, const char *bytes, sto
     return true;
 }
 
-bool stored_row_migrate(instar_engine *engine, const component_type *type, stored_row *row,
-                        reason *why) {
-    if (!row->bytes || row->layout == type->schema) {
-        return true;
-    }
+static bool migrate_to(instar_engine *engine, schema *layout, stored_row *row, reason *why) {
     const instar_allocator *allocator = &engine->allocator;
     const instar_schema_info *old = &row->layout->info;
     char *from = memory_allocate_aligned(allocator, old->size, old->align);
-    char *to =
-        memory_allocate_aligned(allocator, type->schema->info.size, type->schema->info.align);
+    char *to = memory_allocate_aligned(allocator, layout->info.size, layout->info.align);
     migration_plan plan;
-    bool is_migrated =
-        (migration_plan_make(allocator, &plan, row->layout, type->schema) && from && to) ||
-        refuse_out_of_memory(why);
+    bool is_migrated = (migration_plan_make(allocator, &plan, row->layout, layout) && from && to) ||
+                       refuse_out_of_memory(why);
     if (is_migrated) {
         unpack(engine, row, from);
         is_migrated = migration_run_row(engine, &plan, from, to, why);
     }
     migration_plan_free(allocator, &plan);
-    is_migrated =
-        is_migrated && (repack(engine, type->schema, to, row) || refuse_out_of_memory(why));
+    is_migrated = is_migrated && (repack(engine, layout, to, row) || refuse_out_of_memory(why));
     memory_free_aligned(allocator, from);
     memory_free_aligned(allocator, to);
+    return is_migrated;
+}
+
+bool stored_row_migrate(instar_engine *engine, const component_type *type, stored_row *row,
+                        reason *why) {
+    bool is_migrated = true;
+    while (is_migrated && row->bytes && row->layout != type->schema) {
+        is_migrated = migrate_to(engine, lineage_next_stop(row->layout, type->schema), row, why);
+    }
     return is_migrated;
 }
 

@@ -101,14 +101,24 @@ static void write_back_all(scripts *host, lua_State *lua, instar_migration *migr
     }
 }
 
+/* The schema may have been replaced since, and its type renamed. */
+static void push_function(scripts *host, lua_State *lua, const instar_schema_info *to) {
+    const schema *latest = (const schema *)to;
+    while (latest->successor) {
+        latest = latest->successor;
+    }
+    bridge_push(host, lua, BRIDGE_BY_NAME);
+    lua_getfield(lua, -1, latest->info.name);
+    lua_getfield(lua, -1, "migrations");
+    lua_rawgeti(lua, -1, (int)to->version);
+}
+
 static void migrate_task(scripts *host, lua_State *lua, void *context) {
     instar_migration *migration = context;
     const instar_schema_info *to = instar_migration_new_schema(migration);
     push_instance(host, lua, migration, to, instar_migration_get);
     int result = lua_gettop(lua);
-    bridge_push(host, lua, BRIDGE_BY_NAME);
-    lua_getfield(lua, -1, to->name);
-    lua_getfield(lua, -1, "migrate");
+    push_function(host, lua, to);
     lua_pushvalue(lua, result);
     push_instance(host, lua, migration, instar_migration_old_schema(migration),
                   instar_migration_get_old);

@@ -39,7 +39,7 @@ local format, raise = string.format, sandbox.raise
 ---@field revision integer|false of the schema that the accessors are for
 ---@field isScripted boolean
 ---@field owner string|false the script that defines it; false if it comes from C or is dormant
----@field migrate function|false
+---@field migrations table<integer, function> the latest `migrate` of each version, for snapshots
 ---@field observers function[][] see observers.lua; there from the first observer on
 ---@field observedBits integer
 ---@field loops table<integer, function> see dispatch.lua
@@ -126,7 +126,7 @@ end
 function bindings.create(name, isScripted)
     local binding = proxies.newSet("Component") --[[@as Binding]]
     binding.tag, binding.pool, binding.revision = false, false, false
-    binding.owner, binding.migrate = false, false
+    binding.owner, binding.migrations = false, {}
     binding.name, binding.isScripted = name, isScripted
     binding.methods, binding.fields, binding.fieldNames, binding.loops = {}, {}, {}, {}
     binding.fieldOrder, binding.isOrdered, binding.isRelationship = {}, true, false

@@ -136,7 +136,9 @@ function transaction.define(change, definition, script)
     journal.set(binding, "owner", script)
     journal.set(binding, "isOrdered", definition.isOrdered)
     journal.set(binding, "pendingSchema", definition.schema)
-    journal.set(binding, "migrate", definition.migrate or false)
+    if definition.migrate then
+        journal.set(binding.migrations, definition.version or 0, definition.migrate)
+    end
     bindings.setFields(binding, definition.fields, definition.relationship and true or false)
     bindings.resetMethods(binding, definition)
     if inherited then

@@ -99,6 +99,44 @@ test("migrate follows references in the world of the snapshot", function()
     expectEqual(unit.hunted, prey)
 end)
 
+local function defineVersion(name: string, fields: string, options: string)
+    expectLoad("unit.luau", `Component.define("{name}", \{ {fields} }, \{ {options} })`)
+end
+
+test("a snapshot passes through each version's migrate, as the live instance did", function()
+    local Unit = defineUnit("metres = 0")
+    local unit = GameObject.spawn("wolf", Unit(2)):get(Unit)
+    local snapshot = Host.snapshot()
+    defineVersion("unit", [[cm = 0, scale = Field.string("a passing default")]], [[
+        version = 1, migrate = function(new, old) new.cm = old.metres * 100 end]])
+    defineVersion("beast", [[mm = 0, scale = Field.string()]], [[
+        was = "unit", version = 2, migrate = function(new, old) new.mm = old.cm * 10 end]])
+    defineVersion("beast", [[mm = 0, scale = Field.string()]], "version = 2")
+    expectEqual(unit.mm, 2000)
+    for i = 1, 400 do -- enough garbage for the strings to be collected
+        unit.scale = string.rep("x", 10000) .. i
+        Host.step()
+    end
+    unit.mm = 0
+    Host.restore(snapshot)
+    expectEqual(unit.mm, 2000)
+    expectEqual(unit.scale, "a passing default")
+end)
+
+test("a migrate that has been mended is the one that a snapshot gets", function()
+    local Unit = defineUnit("metres = 0")
+    local unit = GameObject.spawn("wolf", Unit(2)):get(Unit)
+    local snapshot = Host.snapshot()
+    unit.metres = 1
+    defineVersion("unit", "cm = 0", "version = 1, migrate = function(new, old) assert(old.metres == 1) end")
+    local before = Host.checksum()
+    expectError(function() Host.restore(snapshot) end, "`migrate` failed")
+    expectEqual(Host.checksum(), before)
+    defineVersion("unit", "cm = 0", "version = 1, migrate = function(new, old) new.cm = old.metres * 100 end")
+    Host.restore(snapshot)
+    expectEqual(unit.cm, 200)
+end)
+
 test("a system's failure is in snapshots, until it is reloaded", function()
     local SOURCE = [[
         System.define({ name = "fragile", run = function()
