@@ -106,6 +106,16 @@ static const char *read_payload(scripts *host, lua_State *lua, const schema *lay
     return row;
 }
 
+/* Only an overrun is worth a call into the VM. */
+static void charge_sending(const scripts *host, lua_State *lua) {
+    double left = scripts_steps_left(host, lua) - STEPS_TO_SEND;
+    if (left >= 0) {
+        scripts_reset_budget(host, lua, left);
+    } else {
+        native_charge(lua, STEPS_TO_SEND);
+    }
+}
+
 /* The event's name is the first argument, and its values the last. */
 static int deliver(scripts *host, lua_State *lua, const instar_object *target, uint32_t recipient) {
     const char *name = lua_tostring(lua, 1);
@@ -116,7 +126,7 @@ static int deliver(scripts *host, lua_State *lua, const instar_object *target, u
     const schema *layout = event_resolve(host->engine, event, "send an event")->layout;
     small_payload small;
     const char *row = read_payload(host, lua, layout, lua_gettop(lua), &small);
-    native_charge(lua, STEPS_TO_SEND);
+    charge_sending(host, lua);
     host->lua = lua;
     return event_deliver(host->engine, event, target, row, recipient)
                ? 0
