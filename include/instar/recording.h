@@ -57,6 +57,9 @@ typedef struct instar_replay_info {
     double ticks_per_second;
     uint64_t frame_count, tick_count;
     bool is_cut_short; /* the run ended before the recording was stopped */
+    /* The instar_version that recorded it; valid until the replay is closed. Any later release
+     * plays it, but only this one is sure to get the same checksums. */
+    const char *release;
     uint64_t reserved[8];
 } instar_replay_info;
 

@@ -7,16 +7,20 @@
 #include <instar/recording.h>
 #include <instar/sim.h>
 #include <inttypes.h>
+#include <string.h>
 
-/* With other scripts a difference is what the user is after. Without, it is where to look. */
-static bool must_stop(instar_replay_status status) {
-    return status.has_differed && !status.are_scripts_changed;
+/* With other scripts a difference is what the user is after, and in another release it proves
+ * nothing. Otherwise it is where to look. */
+static bool must_stop(const instar_replay *replay) {
+    instar_replay_status status = instar_replay_get_status(replay);
+    return status.has_differed && !status.are_scripts_changed &&
+           strcmp(instar_replay_get_info(replay).release, instar_version()) == 0;
 }
 
 static bool play(const game *opened, instar_replay *replay, frame_meter *meter) {
     for (;;) {
         instar_replay_status status = instar_replay_get_status(replay);
-        if (status.is_finished || must_stop(status) || opened->output->is_stop_requested) {
+        if (status.is_finished || must_stop(replay) || opened->output->is_stop_requested) {
             return true;
         }
         double start = platform_clock();
@@ -29,7 +33,8 @@ static bool play(const game *opened, instar_replay *replay, frame_meter *meter) 
     }
 }
 
-static void report_difference(instar_replay_status status, console *output) {
+static void report_difference(const instar_replay *replay, console *output) {
+    instar_replay_status status = instar_replay_get_status(replay);
     if (status.earliest_tick == status.differing_tick) {
         console_print(output, "the replay first differs from the recording at tick %" PRIu64,
                       status.differing_tick);
@@ -39,7 +44,7 @@ static void report_difference(instar_replay_status status, console *output) {
                       " to %" PRIu64,
                       status.earliest_tick, status.differing_tick);
     }
-    if (must_stop(status)) {
+    if (must_stop(replay)) {
         console_log(output, INSTAR_LOG_ERROR, "the scripts are the same, so %s",
                     status.frames_played == 0
                         ? "a scene, a prefab, instar.json or Instar itself has changed"
@@ -62,14 +67,14 @@ static bool replay_in(const game *opened, instar_replay *replay, const arguments
     instar_replay_status status = instar_replay_get_status(replay);
     frame_meter_summarise(&meter, opened->engine, output);
     if (status.has_differed) {
-        report_difference(status, output);
+        report_difference(replay, output);
     } else {
         console_print(output, "the replay matches the recording%s",
                       status.is_finished ? "" : ", as far as it was played");
     }
     /* An error under the recorded scripts was part of the run. */
     return is_saved && (status.are_scripts_changed ? game_check_scripts(opened)
-                                                   : !status.has_differed && status.is_finished);
+                                                   : !must_stop(replay) && status.is_finished);
 }
 
 static bool open_and_replay(instar_replay *replay, const arguments *given, console *output) {

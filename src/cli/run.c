@@ -113,6 +113,8 @@ static bool start_recording(const run *current) {
                                       .omits_world = !given->resume,
                                       .seed = current->opened.seed,
                                       .scene = given->resume ? NULL : name_scene(given, scene),
+                                      /* Flat out there is no frame rate to keep. */
+                                      .check_interval = given->ticks.is_given ? 1 : 0,
                                   });
 }
 

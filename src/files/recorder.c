@@ -1,6 +1,7 @@
 /* While a game runs, its recording is a journal: a small block for each tick, appended before the
  * tick runs. Stopping rewrites it with large compressed blocks. */
 #include "core/engine.h"
+#include "files/recording_compress.h"
 #include "files/recording_entries.h"
 #include "files/save_game.h"
 #include "sim/change_watch.h"
@@ -10,7 +11,7 @@
 #include <instar/scene_request.h>
 
 enum {
-    COMPONENTS_CHECKED_IN_A_TICK = 16384, /* on average, at the default interval */
+    COMPONENTS_CHECKED_IN_A_TICK = 65536, /* on average, at the default interval */
     WORLDS_BEFORE_WARNING = 600,
 };
 
@@ -33,6 +34,8 @@ typedef struct recorder {
     size_t scene_requests;
     bool has_checksum; /* of the world as the latest frame left it */
     uint64_t checksum;
+    uint64_t frame;      /* its number, which no checksum covers */
+    bool expects_access; /* the world was touched before this frame, so it may well be after it */
 } recorder;
 
 static recorder *recorder_of(const instar_engine *engine) {
@@ -76,10 +79,11 @@ static bool write_scripts(instar_engine *engine, recorder *current) {
 }
 
 static void write_names(const instar_engine *engine, recorder *current) {
-    size_t count = input_name_count(engine);
+    const input_names *names = &sim_of(engine)->input.names;
+    size_t count = names->button_count + names->axis_count;
     if (count != current->name_count) {
         current->name_count = count;
-        entry_write_names(&current->blocks, engine);
+        entry_write_names(&current->blocks, names);
     }
 }
 
@@ -108,6 +112,7 @@ static void write_check(const instar_engine *engine, recorder *current) {
 
 static void begin_watching(instar_engine *engine, recorder *current) {
     current->signature = change_watch_begin(engine, DIRTY_FOR_RECORDING);
+    current->frame = instar_engine_time(engine).frame;
     current->scene_requests = instar_scene_request_count(engine);
 }
 
@@ -116,15 +121,21 @@ static bool may_have_changed(instar_engine *engine, const recorder *current) {
            current->scene_requests != instar_scene_request_count(engine);
 }
 
+/* A host that only looks through a writable pointer has changed nothing. */
+static bool is_known_to_be_the_same(const instar_engine *engine, const recorder *current) {
+    return current->has_checksum && current->frame == instar_engine_time(engine).frame &&
+           current->checksum == instar_engine_checksum(engine);
+}
+
 /* Puts in whatever has happened since the latest frame. */
 static bool catch_up(instar_engine *engine, recorder *current) {
     write_names(engine, current);
     if (current->registrations != engine->types.version && !write_scripts(engine, current)) {
         return false;
     }
-    bool is_changed =
-        !current->desc.ignores_changes_between_frames && may_have_changed(engine, current) &&
-        !(current->has_checksum && current->checksum == instar_engine_checksum(engine));
+    current->expects_access =
+        !current->desc.ignores_changes_between_frames && may_have_changed(engine, current);
+    bool is_changed = current->expects_access && !is_known_to_be_the_same(engine, current);
     current->has_checksum &= !is_changed;
     return !is_changed || write_world(engine, current);
 }
@@ -212,7 +223,8 @@ static void after_frame(instar_engine *engine, const frame_record *frame, void *
     }
     if (frame->tick_count == 0) {
         write_recorded_tick(current, frame, 0);
-    } else if (is_check_due(engine, current)) {
+    }
+    if (current->expects_access || (frame->tick_count > 0 && is_check_due(engine, current))) {
         write_check(engine, current);
     }
     current->is_in_frame = false;
@@ -282,46 +294,6 @@ bool instar_recording_start(instar_engine *engine, const instar_recording_desc *
     return true;
 }
 
-static bool repack(const text_buffer *journal, block_writer *packed, reason *why) {
-    block_reader blocks;
-    bool is_open = block_reader_open(&blocks, journal->allocator, FORMAT_RECORDING, journal->data,
-                                     journal->length, why);
-    while (is_open && !block_reader_is_at_end(&blocks) && !blocks.block.failed) {
-        byte_reader *block = next_item(&blocks);
-        size_t size = bytes_left(block);
-        write_bytes(begin_item(packed), read_bytes(block, size), size);
-    }
-    bool is_packed = is_open && block_reader_check(&blocks, why) && block_writer_flush(packed, why);
-    block_reader_free(&blocks);
-    return is_packed;
-}
-
-/* The journal is a whole recording already, so a failure here loses nothing. */
-static void compress(instar_engine *engine, const recorder *current) {
-    file_status status;
-    if (!platform_file_status(current->path, &status, NULL) || status.kind != FILE_KIND_REGULAR ||
-        status.size != current->size) {
-        return;
-    }
-    text_buffer journal = {.allocator = &engine->allocator};
-    block_writer packed;
-    block_writer_start(&packed, &engine->allocator, FORMAT_RECORDING, BLOCKS_PACKED);
-    platform_error error;
-    reason why;
-    bool is_compressed =
-        (platform_read_file(current->path, INSTAR_MAX_SAVE_BYTES, &journal, &error) ||
-         refuse_for_disk(&why, &error)) &&
-        repack(&journal, &packed, &why) &&
-        (platform_replace_file(current->path, packed.file.data, packed.file.length, &error) ||
-         refuse_for_disk(&why, &error));
-    if (!is_compressed) {
-        engine_log(engine, INSTAR_LOG_WARNING, "%s is whole, but stays uncompressed: %s",
-                   current->path, why.text);
-    }
-    text_buffer_free(&journal);
-    block_writer_free(&packed);
-}
-
 static bool finish(instar_engine *engine, recorder *current) {
     if (current->failure.code != INSTAR_OK || !catch_up(engine, current)) {
         return false;
@@ -333,7 +305,7 @@ static bool finish(instar_engine *engine, recorder *current) {
     if (!append(current)) {
         return false;
     }
-    compress(engine, current);
+    recording_compress(engine, current->path, current->size);
     return true;
 }
 

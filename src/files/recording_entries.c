@@ -1,5 +1,7 @@
 #include "files/recording_entries.h"
 
+#include <instar/schema.h>
+
 #include <math.h>
 
 static byte_writer *begin_entry(block_writer *blocks, entry_kind kind) {
@@ -22,12 +24,14 @@ void entry_write_start(block_writer *blocks, const instar_recording_desc *desc,
     write_u64(bytes, desc->seed);
     write_f64(bytes, tick_seconds);
     write_name(bytes, desc->scene);
+    write_name(bytes, instar_version());
 }
 
 static void read_start(byte_reader *bytes, recording_entry *entry) {
     entry->as.start.seed = read_u64(bytes);
     entry->as.start.tick_seconds = read_seconds(bytes);
     entry->as.start.scene = read_checked_text(bytes, SIZE_MAX);
+    entry->as.start.release = read_checked_text(bytes, INSTAR_MAX_NAME_BYTES);
     if (entry->as.start.tick_seconds == 0) {
         byte_reader_fail(bytes);
     }
@@ -51,33 +55,15 @@ static void read_scripts(byte_reader *bytes, recording_entry *entry) {
     }
 }
 
-static size_t button_count(const instar_engine *engine) {
-    size_t count = 0;
-    while (instar_input_button_at(engine, count).name) {
-        count++;
-    }
-    return count;
-}
-
-size_t input_name_count(const instar_engine *engine) {
-    size_t axis_count = 0;
-    while (instar_input_axis_at(engine, axis_count).name) {
-        axis_count++;
-    }
-    return button_count(engine) + axis_count;
-}
-
-void entry_write_names(block_writer *blocks, const instar_engine *engine) {
+void entry_write_names(block_writer *blocks, const input_names *names) {
     byte_writer *bytes = begin_entry(blocks, ENTRY_NAMES);
-    size_t buttons = button_count(engine);
-    size_t axes = input_name_count(engine) - buttons;
-    write_varint(bytes, buttons);
-    write_varint(bytes, axes);
-    for (size_t i = 0; i < buttons; i++) {
-        write_name(bytes, instar_input_button_at(engine, i).name);
+    write_varint(bytes, names->button_count);
+    write_varint(bytes, names->axis_count);
+    for (size_t i = 0; i < names->button_count; i++) {
+        write_name(bytes, names->buttons[i].name);
     }
-    for (size_t i = 0; i < axes; i++) {
-        write_name(bytes, instar_input_axis_at(engine, i).name);
+    for (size_t i = 0; i < names->axis_count; i++) {
+        write_name(bytes, names->axes[i].name);
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct recording_entry {
         struct {
             uint64_t seed;
             double tick_seconds;
-            instar_text scene;
+            instar_text scene, release;
         } start;
         struct {
             size_t count;
@@ -53,7 +53,7 @@ typedef struct recording_entry {
 void entry_write_start(block_writer *blocks, const instar_recording_desc *desc,
                        double tick_seconds);
 void entry_write_scripts(block_writer *blocks, const script_prints *prints);
-void entry_write_names(block_writer *blocks, const instar_engine *engine);
+void entry_write_names(block_writer *blocks, const input_names *names);
 void entry_write_world(block_writer *blocks, const byte_writer *save_game);
 void entry_write_frame(block_writer *blocks, const frame_record *frame);
 void entry_write_tick(block_writer *blocks, const player_command *commands, size_t count);
@@ -62,8 +62,5 @@ void entry_write_end(block_writer *blocks);
 
 /* False at the end of the file, and if the reader fails. */
 bool entry_read(block_reader *blocks, recording_entry *entry);
-
-/* How many buttons and axes there are in all. */
-size_t input_name_count(const instar_engine *engine);
 
 #endif

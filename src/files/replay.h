@@ -2,16 +2,7 @@
 #ifndef INSTAR_FILES_REPLAY_H
 #define INSTAR_FILES_REPLAY_H
 
-#include "files/recording_entries.h"
-
-enum {
-    NO_INPUT = UINT8_MAX,
-};
-
-/* Where each recorded button and axis is among the engine's, or NO_INPUT. */
-typedef struct input_map {
-    uint8_t buttons[INSTAR_MAX_BUTTONS], axes[INSTAR_MAX_AXES];
-} input_map;
+#include "files/replay_input.h"
 
 typedef struct tick_check {
     uint32_t tick; /* of its frame */

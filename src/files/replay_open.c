@@ -25,7 +25,9 @@ static bool keep_start(instar_replay *replay, const recording_entry *entry) {
     if (scene.length > 0) {
         replay->info.scene = memory_duplicate_text(&replay->allocator, scene.data, scene.length);
     }
-    return scene.length == 0 || replay->info.scene;
+    instar_text release = entry->as.start.release;
+    replay->info.release = memory_duplicate_text(&replay->allocator, release.data, release.length);
+    return (scene.length == 0 || replay->info.scene) && replay->info.release;
 }
 
 static bool keep_scripts(instar_replay *replay, recording_entry *entry) {
@@ -152,6 +154,7 @@ void instar_replay_close(instar_replay *replay) {
     ARRAY_FREE(&allocator, &replay->checks);
     text_buffer_free(&replay->file);
     memory_free(&allocator, (char *)replay->info.scene);
+    memory_free(&allocator, (char *)replay->info.release);
     memory_free(&allocator, replay->name);
     memory_free(&allocator, replay);
 }

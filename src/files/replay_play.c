@@ -9,65 +9,6 @@
 #include "sim/sim.h"
 
 #include <inttypes.h>
-#include <math.h>
-
-enum {
-    MOST_SCRIPTS_NAMED = 8,
-};
-
-static bool is_named(const char *name, instar_text text) {
-    return strlen(name) == text.length && memcmp(name, text.data, text.length) == 0;
-}
-
-static const char *input_name(const instar_engine *engine, bool is_axis, size_t index) {
-    return is_axis ? instar_input_axis_at(engine, index).name
-                   : instar_input_button_at(engine, index).name;
-}
-
-static uint8_t find_input(const instar_replay *replay, bool is_axis, instar_text name) {
-    for (uint8_t i = 0; input_name(replay->engine, is_axis, i); i++) {
-        if (is_named(input_name(replay->engine, is_axis, i), name)) {
-            return i;
-        }
-    }
-    engine_log(replay->engine, INSTAR_LOG_WARNING,
-               "%s: the game has no %s \"%.*s\" any more, so its input is left out", replay->name,
-               is_axis ? "axis" : "button", QUOTED_TEXT(name));
-    return NO_INPUT;
-}
-
-static void map_inputs(instar_replay *replay, const recording_entry *entry) {
-    for (size_t i = 0; i < entry->as.names.button_count; i++) {
-        replay->inputs.buttons[i] = find_input(replay, false, entry->as.names.buttons[i]);
-    }
-    for (size_t i = 0; i < entry->as.names.axis_count; i++) {
-        replay->inputs.axes[i] = find_input(replay, true, entry->as.names.axes[i]);
-    }
-}
-
-static uint64_t map_buttons(const input_map *inputs, uint64_t recorded) {
-    uint64_t mapped = 0;
-    for (size_t i = 0; recorded != 0; i++, recorded >>= 1) {
-        mapped |= inputs->buttons[i] != NO_INPUT ? (recorded & 1) << inputs->buttons[i] : 0;
-    }
-    return mapped;
-}
-
-static instar_input_command map_command(const instar_replay *replay,
-                                        const instar_input_command *recorded) {
-    instar_input_command mapped = {.held = map_buttons(&replay->inputs, recorded->held),
-                                   .pressed = map_buttons(&replay->inputs, recorded->pressed),
-                                   .released = map_buttons(&replay->inputs, recorded->released),
-                                   .is_present = recorded->is_present};
-    for (size_t i = 0; i < INSTAR_MAX_AXES; i++) {
-        uint8_t axis = replay->inputs.axes[i];
-        if (axis != NO_INPUT) {
-            float range = instar_input_axis_at(replay->engine, axis).range;
-            mapped.axes[axis] = fminf(fmaxf(recorded->axes[i], -range), range);
-        }
-    }
-    return mapped;
-}
 
 static void compare(instar_replay *replay, uint64_t recorded) {
     uint64_t tick = instar_engine_time(replay->engine).tick;
@@ -119,7 +60,7 @@ static bool play_between_frames(instar_replay *replay, reason *why) {
     for (; replay->has_entry && !is_at(replay, ENTRY_FRAME); advance(replay)) {
         const recording_entry *entry = &replay->entry;
         if (entry->kind == ENTRY_NAMES) {
-            map_inputs(replay, entry);
+            input_map_update(&replay->inputs, replay->engine, entry, replay->name);
         } else if (entry->kind == ENTRY_CHECK) {
             compare(replay, entry->as.checksum);
         } else if (entry->kind == ENTRY_WORLD && !take_world(replay, entry->as.world, why)) {
@@ -134,7 +75,9 @@ static bool play_between_frames(instar_replay *replay, reason *why) {
 static bool gather_commands(instar_replay *replay, uint32_t tick) {
     for (size_t i = 0; i < replay->entry.as.tick.count; i++) {
         const player_command *recorded = &replay->entry.as.tick.commands[i];
-        player_command mapped = {tick, recorded->player, map_command(replay, &recorded->command)};
+        player_command mapped = {
+            tick, recorded->player,
+            input_map_apply(&replay->inputs, replay->engine, &recorded->command)};
         if (!ARRAY_PUSH(&replay->allocator, &replay->commands, mapped)) {
             return false;
         }
@@ -189,41 +132,12 @@ static bool play_frame(instar_replay *replay, reason *why) {
     return play_between_frames(replay, why);
 }
 
-static void name_script(text_buffer *list, size_t *count, const char *name, const char *remark) {
-    if (++*count <= MOST_SCRIPTS_NAMED) {
-        text_append_format(list, "%s%s%s", *count > 1 ? ", " : "", name, remark);
-    }
-}
-
-/* Both are in order of name. */
-static size_t list_changes(const script_prints *before, const script_prints *now,
-                           text_buffer *list) {
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < before->all.count || j < now->all.count;) {
-        int order = i == before->all.count ? 1
-                    : j == now->all.count
-                        ? -1
-                        : strcmp(before->all.items[i].name, now->all.items[j].name);
-        if (order < 0) {
-            name_script(list, &count, before->all.items[i].name, " (not loaded)");
-        } else if (order > 0 || before->all.items[i].hash != now->all.items[j].hash) {
-            name_script(list, &count, now->all.items[j].name, order > 0 ? " (new)" : "");
-        }
-        i += order <= 0;
-        j += order >= 0;
-    }
-    if (count > MOST_SCRIPTS_NAMED) {
-        text_append_format(list, " and %zu more", count - MOST_SCRIPTS_NAMED);
-    }
-    return count;
-}
-
 static bool compare_scripts(instar_replay *replay, reason *why) {
     instar_engine *engine = replay->engine;
     script_prints loaded = {0};
     text_buffer list = {.allocator = &engine->allocator};
     bool is_taken = script_prints_take(engine, &loaded);
-    if (is_taken && list_changes(&replay->last_scripts, &loaded, &list) > 0) {
+    if (is_taken && script_prints_list_changes(&replay->last_scripts, &loaded, &list) > 0) {
         replay->status.are_scripts_changed = true;
         engine_log(engine, INSTAR_LOG_WARNING,
                    "scripts have changed since %s was recorded: %s; its input plays on under them",
@@ -234,18 +148,28 @@ static bool compare_scripts(instar_replay *replay, reason *why) {
     return is_taken || refuse_out_of_memory(why);
 }
 
-static bool start(instar_replay *replay, reason *why) {
+static void warn_of_other_conditions(const instar_replay *replay) {
     instar_time now = instar_engine_time(replay->engine);
+    if (strcmp(replay->info.release, instar_version()) != 0) {
+        engine_log(replay->engine, INSTAR_LOG_WARNING,
+                   "%s was recorded by Instar %s, and this is %s, so its checksums may differ; its "
+                   "input plays on all the same",
+                   replay->name, replay->info.release, instar_version());
+    }
     if (1 / now.tick_seconds != replay->info.ticks_per_second) {
         engine_log(replay->engine, INSTAR_LOG_WARNING,
                    "%s was recorded at %g ticks a second, and the game now has %g", replay->name,
                    replay->info.ticks_per_second, 1 / now.tick_seconds);
     }
+}
+
+static bool start(instar_replay *replay, reason *why) {
+    warn_of_other_conditions(replay);
     replay->status = (instar_replay_status){0};
     replay->worlds_passed = 0;
-    replay->unverified_tick = now.tick;
+    replay->unverified_tick = instar_engine_time(replay->engine).tick;
     replay->is_comparing = true;
-    memset(&replay->inputs, NO_INPUT, sizeof replay->inputs);
+    replay->inputs = (input_map){0};
     block_reader_free(&replay->blocks);
     if (!block_reader_open(&replay->blocks, &replay->allocator, FORMAT_RECORDING, replay->file.data,
                            replay->file.length, why) ||

@@ -178,16 +178,37 @@ static void revive(const save_reader *reader) {
             saved->failed_count = 0;
         }
     }
-}
-
-static bool has_stateful_system(const sim *simulation, const char *name) {
+    const sim *simulation = sim_of(reader->engine);
     for (size_t i = 0; i < simulation->systems.count; i++) {
-        const instar_system_desc *system = &simulation->systems.items[i].desc;
-        if (system->restore && strcmp(system->name, name) == 0) {
-            return true;
+        const system_record *system = &simulation->systems.items[i];
+        system_state *state = system_states_find(&reader->systems, system->desc.name);
+        if (state && system->is_scripted) {
+            state->size = 0;
         }
     }
-    return false;
+}
+
+static const system_record *find_stateful_system(const sim *simulation, const char *name) {
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        const system_record *system = &simulation->systems.items[i];
+        if (system->desc.restore && strcmp(system->desc.name, name) == 0) {
+            return system;
+        }
+    }
+    return NULL;
+}
+
+static void report_system(instar_engine *engine, const system_state *state, const char *name) {
+    const system_record *system = find_stateful_system(sim_of(engine), state->name);
+    if (!system) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   "%s: there is no stateful system \"%s\", so its state is left out", name,
+                   state->name);
+    } else if (system->is_scripted && state->size == STOPPED_STATE_SIZE) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   "%s: an error had stopped the system %s; mend the script, and it runs again",
+                   name, state->name);
+    }
 }
 
 static void report_type(instar_engine *engine, const saved_type *saved, const char *name) {
@@ -214,11 +235,7 @@ static void report(const save_reader *reader, const char *name) {
         report_type(engine, &reader->types.items[i], name);
     }
     for (size_t i = 0; i < reader->systems.count; i++) {
-        if (!has_stateful_system(sim_of(engine), reader->systems.items[i].name)) {
-            engine_log(engine, INSTAR_LOG_WARNING,
-                       "%s: there is no stateful system \"%s\", so its state is left out", name,
-                       reader->systems.items[i].name);
-        }
+        report_system(engine, &reader->systems.items[i], name);
     }
 }
 

@@ -3,11 +3,8 @@
 
 #include "sim/script_prints.h"
 
-#include <stdlib.h>
-
 /* Ticks and timers' ids stay far enough below their type's limit never to go round. */
 #define LARGEST_COUNTER ((uint64_t)1 << 62)
-#define WAITS_FOR_RELOAD UINT64_MAX
 
 static const instar_field_info component_field = {.kind = INSTAR_COMPONENT};
 
@@ -39,19 +36,11 @@ static void read_clock(byte_reader *bytes, sim_state *state) {
     }
 }
 
-static int compare_timers(const void *first, const void *second) {
-    uint64_t first_id = ((const timer *)first)->id;
-    uint64_t second_id = ((const timer *)second)->id;
-    return (first_id > second_id) - (first_id < second_id);
-}
-
 static bool write_timers(save_writer *writer) {
     instar_engine *engine = writer->engine;
     timer_image image = {0};
     bool is_saved = timers_save(engine, &image);
-    if (image.timers.count > 1) {
-        qsort(image.timers.items, image.timers.count, sizeof(timer), compare_timers);
-    }
+    timer_image_sort(&image);
     write_varint(begin_item(writer->blocks), image.last_id);
     write_varint(begin_item(writer->blocks), image.timers.count);
     uint64_t previous_id = 0;
@@ -59,8 +48,8 @@ static bool write_timers(save_writer *writer) {
         const timer *each = &image.timers.items[i];
         byte_writer *bytes = begin_item(writer->blocks);
         write_varint(bytes, each->id - previous_id - 1);
-        write_varint(
-            bytes, each->due != WAITS_FOR_RELOAD ? each->due - instar_engine_time(engine).tick : 0);
+        write_varint(bytes,
+                     each->due != TIMER_HELD ? each->due - instar_engine_time(engine).tick : 0);
         write_varint(bytes, each->period);
         write_name(bytes, method_name(engine, each->method));
         save_write_value(writer, &component_field, &each->component);
@@ -82,7 +71,7 @@ static bool read_timer(save_reader *reader, timer *each) {
     byte_reader *bytes = next_item(&reader->blocks);
     each->id += read_counter(bytes) + 1;
     uint64_t wait = read_counter(bytes);
-    each->due = wait > 0 ? reader->state.time.tick + wait : WAITS_FOR_RELOAD;
+    each->due = wait > 0 ? reader->state.time.tick + wait : TIMER_HELD;
     each->period = read_counter(bytes);
     char method[INSTAR_MAX_NAME_BYTES + 1];
     if (!read_checked_name(bytes, method) || each->id > reader->timers.last_id) {

@@ -3,7 +3,7 @@
 #include "script/definitions.h"
 #include "script/modules.h"
 #include "script/proxy.h"
-#include "sim/sim.h"
+#include "sim/system_states.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ static void run(instar_engine *engine, double seconds, void *user) {
 }
 
 /* A failure is state, as a component's is. It names the code that failed, so that it stops no later
- * version, nor the code of another process. */
+ * version. */
 static size_t save(instar_engine *engine, void *bytes, size_t capacity, void *user) {
     (void)engine;
     const script_system *system = user;
@@ -67,14 +67,15 @@ static size_t save(instar_engine *engine, void *bytes, size_t capacity, void *us
 static void restore(instar_engine *engine, const void *bytes, size_t size, void *user) {
     (void)engine;
     script_system *system = user;
-    system->has_failed = system->has_ever_failed && size == sizeof system->load_count &&
-                         memcmp(bytes, &system->load_count, size) == 0;
+    bool names_this_code = system->has_ever_failed && size == sizeof system->load_count &&
+                           memcmp(bytes, &system->load_count, size) == 0;
+    system->has_failed = names_this_code || size == STOPPED_STATE_SIZE;
+    system->has_ever_failed |= system->has_failed;
 }
 
-/* A save game does not keep the failure, so the checksum may not either. */
 static uint64_t checksum(const instar_engine *engine, void *user) {
-    (void)engine, (void)user;
-    return 0;
+    (void)engine;
+    return ((const script_system *)user)->has_failed;
 }
 
 static system_change read_change(lua_State *lua, int system) {
@@ -139,7 +140,8 @@ void system_changes_put_in_force(scripts *host, system_changes changes) {
         change->system->has_failed = change->system->has_ever_failed = false;
         change->system->load_count++;
         if (change->place) {
-            systems_reschedule(host->engine, change->system->handle, change->phase, change->order);
+            systems_place_scripted(host->engine, change->system->handle, change->phase,
+                                   change->order);
         } else {
             instar_system_remove(host->engine, change->system->handle);
         }

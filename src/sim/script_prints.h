@@ -3,6 +3,7 @@
 #define INSTAR_SIM_SCRIPT_PRINTS_H
 
 #include "base/array.h"
+#include "base/text_buffer.h"
 
 typedef struct script_print {
     char *name;
@@ -24,6 +25,10 @@ bool script_prints_take(instar_engine *engine, script_prints *prints);
 /* One hash for them all, which is zero if there are none; and that of the loaded scripts. */
 uint64_t script_prints_hash(const script_prints *prints);
 bool script_prints_total(instar_engine *engine, uint64_t *hash);
+
+/* Appends the names of the first few scripts that differ, and returns how many do. */
+size_t script_prints_list_changes(const script_prints *before, const script_prints *now,
+                                  text_buffer *list);
 
 void script_prints_free(const instar_allocator *allocator, script_prints *prints);
 

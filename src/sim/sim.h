@@ -25,6 +25,7 @@ typedef struct sim_state {
 typedef struct system_record {
     instar_system handle;    /* none for a built-in one */
     instar_system_desc desc; /* with a name of its own */
+    bool is_scripted;        /* so its only state is that an error has stopped it */
 } system_record;
 
 struct script_prints;
@@ -55,9 +56,9 @@ bool sim_attach(instar_engine *engine, const instar_engine_desc *desc);
 /* NULL for a NULL engine. */
 sim *sim_of(const instar_engine *engine);
 
-/* Moves a live system. It needs no memory. */
-void systems_reschedule(instar_engine *engine, instar_system system, instar_phase phase,
-                        int32_t order);
+/* Says that a live system is a script's, and moves it. It needs no memory. */
+void systems_place_scripted(instar_engine *engine, instar_system system, instar_phase phase,
+                            int32_t order);
 
 /* Adds one of the engine's own systems, which no handle can remove. */
 bool system_add_built_in(instar_engine *engine, const instar_system_desc *desc);

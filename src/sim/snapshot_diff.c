@@ -6,7 +6,6 @@
 #include "sim/snapshot.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     DEFAULT_LIMIT = 100,
@@ -45,11 +44,6 @@ static void compare_states(snapshot_diff *diff) {
     }
 }
 
-static int by_id(const void *first, const void *second) {
-    uint64_t ids[] = {((const timer *)first)->id, ((const timer *)second)->id};
-    return (ids[0] > ids[1]) - (ids[0] < ids[1]);
-}
-
 static diff_target timer_target(const snapshot_diff *diff, diff_side side, const timer *each) {
     return world_diff_target(&diff->worlds, side, each ? each->component.id : 0);
 }
@@ -67,9 +61,7 @@ static bool list_timers(snapshot_diff *diff, diff_side side) {
         }
     }
     list->timers.count = kept;
-    if (kept > 0) {
-        qsort(list->timers.items, kept, sizeof(timer), by_id);
-    }
+    timer_image_sort(list);
     return true;
 }
 
@@ -78,7 +70,7 @@ static diff_text describe_timer(const snapshot_diff *diff, diff_side side, const
         return diff_format("none");
     }
     diff_text period = diff_format(" and every %" PRIu64, each->period);
-    diff_text due = each->due == UINT64_MAX ? diff_format("after a reload")
+    diff_text due = each->due == TIMER_HELD ? diff_format("after a reload")
                                             : diff_format("at tick %" PRIu64, each->due);
     return diff_format(
         "%s of %s %s%s", method_name(diff->worlds.engine, each->method),
@@ -109,10 +101,11 @@ static void compare_timers(snapshot_diff *diff) {
         if (!first && !second) {
             return;
         }
-        int order = first && second ? by_id(first, second) : (first == NULL) - (second == NULL);
-        compare_timer(diff, order <= 0 ? first : NULL, order >= 0 ? second : NULL);
-        places[0] += order <= 0;
-        places[1] += order >= 0;
+        bool takes_first = first && (!second || first->id <= second->id);
+        bool takes_second = second && (!first || second->id <= first->id);
+        compare_timer(diff, takes_first ? first : NULL, takes_second ? second : NULL);
+        places[0] += takes_first;
+        places[1] += takes_second;
     }
 }
 

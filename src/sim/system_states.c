@@ -24,8 +24,9 @@ bool system_state_save(instar_engine *engine, const instar_system_desc *system, 
                   system->name);
 }
 
-static bool add_state(instar_engine *engine, const instar_system_desc *system,
-                      system_states *states, reason *why) {
+static bool add_state(instar_engine *engine, const system_record *record, system_states *states,
+                      reason *why) {
+    const instar_system_desc *system = &record->desc;
     state_bytes bytes = {0};
     bool is_saved =
         system_state_save(engine, system, &bytes, why) &&
@@ -33,6 +34,10 @@ static bool add_state(instar_engine *engine, const instar_system_desc *system,
     if (!is_saved || bytes.count == 0) {
         ARRAY_FREE(&engine->allocator, &bytes);
         return is_saved;
+    }
+    if (record->is_scripted) { /* what it saves means something only to this engine */
+        bytes.items[0] = 1;
+        bytes.count = STOPPED_STATE_SIZE;
     }
     system_state *state = &states->items[states->count++];
     *state = (system_state){.bytes = bytes.items, .size = bytes.count};
@@ -44,19 +49,24 @@ bool system_states_save(instar_engine *engine, system_states *states, reason *wh
     const sim *simulation = sim_of(engine);
     bool is_saved = true;
     for (size_t i = 0; is_saved && i < simulation->systems.count; i++) {
-        is_saved = add_state(engine, &simulation->systems.items[i].desc, states, why);
+        is_saved = add_state(engine, &simulation->systems.items[i], states, why);
     }
     return is_saved;
 }
 
-static const system_state *state_of(const system_states *states, const instar_system_desc *system) {
-    static const system_state nothing = {0};
+system_state *system_states_find(const system_states *states, const char *name) {
     for (size_t i = 0; i < states->count; i++) {
-        if (strcmp(states->items[i].name, system->name) == 0) {
+        if (strcmp(states->items[i].name, name) == 0) {
             return &states->items[i];
         }
     }
-    return &nothing;
+    return NULL;
+}
+
+static const system_state *state_of(const system_states *states, const instar_system_desc *system) {
+    static const system_state nothing = {0};
+    const system_state *found = system_states_find(states, system->name);
+    return found ? found : &nothing;
 }
 
 static bool prepare_state(instar_engine *engine, const instar_system_desc *system,

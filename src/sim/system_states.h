@@ -1,10 +1,15 @@
-/* What stateful systems keep outside the pools, as a snapshot holds it. */
+/* What stateful systems keep outside the pools, as snapshots and save games hold it. */
 #ifndef INSTAR_SIM_SYSTEM_STATES_H
 #define INSTAR_SIM_SYSTEM_STATES_H
 
 #include "sim/sim.h"
 
 #include <instar/schema.h>
+
+enum {
+    /* In a save game, a script's system that an error has stopped has one byte, which is 1. */
+    STOPPED_STATE_SIZE = 1,
+};
 
 /* It goes by name, so that a system that was removed and added again still finds it. */
 typedef struct system_state {
@@ -22,8 +27,11 @@ typedef ARRAY(char) state_bytes;
 bool system_state_save(instar_engine *engine, const instar_system_desc *system, state_bytes *bytes,
                        reason *why);
 
-/* Fills the empty `states`. Free it even if this fails. */
+/* Fills the empty `states`, for a save game. Free it even if this fails. */
 bool system_states_save(instar_engine *engine, system_states *states, reason *why);
+
+/* NULL if the system has no entry. */
+system_state *system_states_find(const system_states *states, const char *name);
 
 /* Preparing changes no state. Once it has succeeded, restoring cannot fail. */
 bool system_states_prepare(instar_engine *engine, const system_states *states, reason *why);

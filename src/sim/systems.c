@@ -68,8 +68,8 @@ instar_system instar_system_add(instar_engine *engine, const instar_system_desc 
     return record.handle;
 }
 
-void systems_reschedule(instar_engine *engine, instar_system system, instar_phase phase,
-                        int32_t order) {
+void systems_place_scripted(instar_engine *engine, instar_system system, instar_phase phase,
+                            int32_t order) {
     sim *simulation = sim_of(engine);
     system_record *records = simulation->systems.items;
     size_t place = 0;
@@ -81,6 +81,7 @@ void systems_reschedule(instar_engine *engine, instar_system system, instar_phas
             (--simulation->systems.count - place) * sizeof moved);
     moved.desc.phase = phase;
     moved.desc.order = order;
+    moved.is_scripted = true;
     insert_in_order(simulation, moved);
 }
 

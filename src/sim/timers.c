@@ -7,9 +7,7 @@
 #include "sim/sim.h"
 
 #include <math.h>
-
-/* The due tick of a timer that waits for a reload. */
-#define HELD UINT64_MAX
+#include <stdlib.h>
 
 enum {
     FEWEST_TO_SWEEP = 64,
@@ -152,7 +150,7 @@ static void fire(instar_engine *engine, const timer *queued) {
         return;
     }
     if (place.type && !method_can_run(engine, place, fired.method)) {
-        timer_queue_reschedule(queue, queued, HELD);
+        timer_queue_reschedule(queue, queued, TIMER_HELD);
         return;
     }
     if (place.type && fired.period > 0) {
@@ -186,7 +184,7 @@ void timers_resume(instar_engine *engine) {
     timer_table *timers = timers_of(engine);
     timers->reported.count = 0;
     for (const timer *each = NULL; (each = timer_queue_next(&timers->queue, each)) != NULL;) {
-        if (each->due == HELD) {
+        if (each->due == TIMER_HELD) {
             timer_queue_reschedule(&timers->queue, each, instar_engine_time(engine).tick + 1);
         }
     }
@@ -206,13 +204,25 @@ bool timers_save(instar_engine *engine, timer_image *image) {
     return true;
 }
 
+static int compare_ids(const void *first, const void *second) {
+    uint64_t first_id = ((const timer *)first)->id;
+    uint64_t second_id = ((const timer *)second)->id;
+    return (first_id > second_id) - (first_id < second_id);
+}
+
+void timer_image_sort(timer_image *image) {
+    if (image->timers.count > 1) {
+        qsort(image->timers.items, image->timers.count, sizeof(timer), compare_ids);
+    }
+}
+
 bool timers_reserve_restore(instar_engine *engine, const timer_image *image) {
     return timer_queue_reserve(&engine->allocator, &timers_of(engine)->queue, image->timers.count);
 }
 
 /* The reload that a timer was waiting for may have come since the snapshot. */
 static timer resumed_if_able(const instar_engine *engine, timer saved) {
-    if (saved.due == HELD) {
+    if (saved.due == TIMER_HELD) {
         component_place place = component_lookup(engine, saved.component);
         if (place.type && method_can_run(engine, place, saved.method)) {
             saved.due = instar_engine_time(engine).tick + 1;

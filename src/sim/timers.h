@@ -7,6 +7,9 @@
 
 #include <instar/timer.h>
 
+/* The due tick of a timer that waits for a reload. */
+#define TIMER_HELD UINT64_MAX
+
 typedef struct missing_method {
     uint32_t tag;
     instar_string name;
@@ -36,6 +39,8 @@ void timers_fire(instar_engine *engine);
 void timers_resume(instar_engine *engine);
 
 bool timers_save(instar_engine *engine, timer_image *image);
+/* Puts them in the order that they were set. */
+void timer_image_sort(timer_image *image);
 /* Reserving can fail, and changes no state. Restoring after it cannot fail. */
 bool timers_reserve_restore(instar_engine *engine, const timer_image *image);
 void timers_restore(instar_engine *engine, const timer_image *image);

@@ -98,6 +98,19 @@ static void stopped_component_runs_again_once_its_script_is_mended(void **state)
     assert_contains(tool_output(tool), "tick\t10");
 }
 
+static void stopped_system_runs_again_once_a_script_has_changed(void **state) {
+    tool_process *tool = *state;
+    write_game("");
+    scratch_write("game/scripts/pump.luau", "System.define({ name = 'pump', run = function()\n"
+                                            "    print('pumped') assert(Time.tick > 2) end })");
+    assert_tool_exits(tool, 1, "run", "game", "--ticks", "3", "--save", "slot");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "1", "--resume", "slot");
+    assert_null(strstr(tool_output(tool), "pumped"));
+    write_script("-- mended");
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "1", "--resume", "slot");
+    assert_contains(tool_output(tool), "pumped");
+}
+
 static void component_without_its_script_waits_in_the_save(void **state) {
     tool_process *tool = *state;
     write_game("print('n', self.n) self.n += 1");
@@ -167,6 +180,16 @@ static void replay_under_the_same_scripts_stops_at_a_difference(void **state) {
     assert_contains(tool_output(tool), "first differs from the recording at tick 8\n");
 }
 
+static void run_flat_out_has_a_checksum_for_each_tick_of_a_large_world(void **state) {
+    tool_process *tool = *state;
+#define CROWD "for _ = 1, if Time.tick == 1 then 70000 else 0 do GameObject.spawn('x') end "
+    write_game(CROWD);
+    assert_tool_exits(tool, 0, "run", "game", "--ticks", "5", "--record", "a");
+    write_script(CROWD "self.n = Time.tick // 3");
+    assert_tool_exits(tool, 0, "replay", "game", "a");
+    assert_contains(tool_output(tool), "first differs from the recording at tick 3\n");
+}
+
 static void run_in_real_time_with_a_reload_replays_to_the_same_end(void **state) {
     tool_process *tool = *state;
     write_game("self.n += 1");
@@ -200,11 +223,13 @@ int main(void) {
         TOOL_TEST(arena_replays_in_another_process_with_the_jit_on_and_off),
         TOOL_TEST(resumed_run_has_no_awake_and_no_start),
         TOOL_TEST(stopped_component_runs_again_once_its_script_is_mended),
+        TOOL_TEST(stopped_system_runs_again_once_a_script_has_changed),
         TOOL_TEST(component_without_its_script_waits_in_the_save),
         TOOL_TEST(script_that_arrives_after_the_resume_runs_no_awake),
         TOOL_TEST(bad_file_is_refused_and_nothing_is_written),
         TOOL_TEST(replay_under_changed_scripts_says_so_and_plays_on),
         TOOL_TEST(replay_under_the_same_scripts_stops_at_a_difference),
+        TOOL_TEST(run_flat_out_has_a_checksum_for_each_tick_of_a_large_world),
         TOOL_TEST(run_in_real_time_with_a_reload_replays_to_the_same_end),
         TOOL_TEST(recording_of_a_killed_run_replays),
     };

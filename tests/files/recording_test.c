@@ -151,6 +151,43 @@ static void host_may_make_its_changes_again_in_the_replay(void **state) {
     busy_game_destroy(game);
 }
 
+static void host_that_only_looks_through_a_pointer_adds_no_worlds(void **state) {
+    (void)state;
+    uint64_t sizes[2];
+    for (size_t looks = 0; looks < 2; looks++) {
+        busy_game *game = busy_game_create(2, false);
+        instar_component seen = fixture_spawn(game->fixture, "seen", game->unit);
+        start(game, (instar_recording_desc){0});
+        uint64_t with_one_world = file_size();
+        for (size_t frame = 0; frame < 40; frame++) {
+            assert_true(instar_engine_advance(game->engine, 0));
+            assert_true(!looks || instar_component_data(game->engine, seen));
+        }
+        assert_true(instar_engine_step(game->engine));
+        sizes[looks] = file_size();
+        assert_true(!looks || sizes[1] < sizes[0] + with_one_world + 40 * 9);
+        assert_true(instar_recording_stop(game->engine));
+        assert_replays_to(game, open_recording(), 0);
+        busy_game_destroy(game);
+    }
+}
+
+static void restore_that_changes_only_the_count_of_frames_is_recorded(void **state) {
+    (void)state;
+    busy_game *game = busy_game_create(2, false);
+    instar_engine *engine = game->engine;
+    instar_snapshot *snapshot = instar_snapshot_take(engine);
+    assert_true(instar_engine_advance(engine, 0));
+    start(game, (instar_recording_desc){0});
+    uint64_t checksum = instar_engine_checksum(engine);
+    assert_true(instar_snapshot_restore(engine, snapshot));
+    assert_int_equal(instar_engine_checksum(engine), checksum);
+    busy_game_step(game, 1);
+    assert_true(instar_recording_stop(engine));
+    assert_replays_to(game, open_recording(), 0);
+    busy_game_destroy(game);
+}
+
 static text_buffer read_recording(void) {
     static const instar_allocator plain = {0};
     text_buffer file = {.allocator = &plain};
@@ -306,6 +343,8 @@ int main(void) {
         scratch_folder_test(replay_reports_the_first_tick_that_differs),
         scratch_folder_test(changes_between_frames_are_recorded),
         scratch_folder_test(host_may_make_its_changes_again_in_the_replay),
+        scratch_folder_test(host_that_only_looks_through_a_pointer_adds_no_worlds),
+        scratch_folder_test(restore_that_changes_only_the_count_of_frames_is_recorded),
         scratch_folder_test(recording_replays_up_to_the_tick_that_crashed),
         scratch_folder_test(finished_recording_is_refused_if_truncated_or_damaged),
         scratch_folder_test(running_out_of_memory_ends_only_the_recording),
