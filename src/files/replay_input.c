@@ -7,7 +7,7 @@
 
 static uint8_t find_input(instar_engine *engine, input_kind kind, instar_text recorded,
                           const char *recording) {
-    char name[INSTAR_MAX_INPUT_NAME + 1] = "";
+    char name[INSTAR_MAX_INPUT_NAME_BYTES + 1] = "";
     memcpy(name, recorded.data, recorded.length);
     uint32_t index = 0;
     if (input_names_find(&sim_of(engine)->input.names, kind, name, &index, &(reason){0})) {

@@ -67,7 +67,7 @@ static void game_resumed_at_any_tick_ends_like_one_that_never_stopped(void **sta
         close_farm(resumed);
         resumed = open_farm(INSTAR_PROJECT_SCRIPTS);
         assert_true(instar_game_load_bytes(resumed.engine, "slot", bytes, size));
-        instar_game_free_bytes(steady.engine, bytes);
+        instar_free(steady.engine, bytes);
         play_to(steady, tick);
         play_to(resumed, tick);
         assert_int_equal(instar_engine_checksum(resumed.engine),
@@ -105,7 +105,8 @@ static void game_stays_in_sync(void **state) {
 
 static void assert_stones_are_whole(farm game) {
     instar_type stone = instar_engine_component_type(game.engine, "farm.stone");
-    instar_query query = instar_query_create(game.engine, &(instar_query_desc){.terms = {{stone}}});
+    instar_query query =
+        instar_query_create(game.engine, &(instar_query_desc){.terms = {{.type = stone}}});
     uint64_t count = 0;
     for (instar_loop loop = instar_query_begin(game.engine, query); instar_loop_next(&loop);) {
         for (size_t i = 0; i < loop.count; i++) {
