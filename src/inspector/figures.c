@@ -21,7 +21,8 @@ typedef struct search {
 } search;
 
 const pool *pool_named(const instar_engine *engine, const char *name) {
-    return &registry_lookup(&engine->types, instar_engine_component_type(engine, name))->pool;
+    uint32_t tag = type_tag(instar_engine_component_type(engine, name));
+    return &engine->types.by_tag.items[tag - 1]->pool;
 }
 
 static stage stage_of(const instar_engine *engine) {

@@ -70,7 +70,7 @@ function controlFor(type, marker, owner) {
 export function anyControl(_field, owner) {
   /** @type {{ type: TypeName, control: Control } | undefined} */
   let shown;
-  const retype = iconButton("more", `Type of ${owner.label}`, (button) =>
+  const retype = iconButton("type", `Type of ${owner.label}`, (button) =>
     showMenu(button.getBoundingClientRect(), typeChoices(button, owner.commit)),
   );
   const element = make("div", "any");

@@ -31,7 +31,7 @@ export class ComponentCard {
       "button",
       { class: "plain title", onclick: () => this.fold() },
       icon("chevron"),
-      type,
+      make("span", "name", type),
     );
     this.target = make("button", {
       class: "link",
@@ -70,7 +70,7 @@ export class ComponentCard {
       this.keys = fields.map((field) =>
         JSON.stringify(field, (_, it) => (typeof it === "bigint" ? `${it}` : it)),
       );
-      this.title.title = type.description ?? "";
+      this.title.title = type.description ?? type.name;
       setText(this.note, type.dormant ? "no script defines it" : "");
     }
     this.hasOverrides = overridesOf(reading.object, this.address).length > 0;

@@ -39,7 +39,7 @@ export class RowView {
       scene: !row.id,
       inactive: row.inactive,
       prefab: row.prefab,
-      unnamed: !row.name,
+      unnamed: !row.name.trim(),
     };
     element.className = [
       "row",
@@ -53,7 +53,7 @@ export class RowView {
       element,
       make("span", "twisty", row.children && icon("chevron")),
       emblem(row),
-      make("span", "name", row.name || "unnamed"),
+      make("span", "name", row.name.trim() || "unnamed"),
       !row.id && make("span", "detail", row.objects?.toLocaleString("en")),
     );
   }
