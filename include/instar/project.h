@@ -43,7 +43,8 @@ typedef struct instar_project_status {
 
 /* Copies what the folder's instar.json sets into the two descriptors, for instar_engine_create and
  * instar_script_configure, and leaves their other members alone. The file is optional. Memory and
- * the log are those of `engine_desc`. On failure neither descriptor changes. */
+ * the log are those of `engine_desc`. On failure neither descriptor changes. `script_desc` may be
+ * NULL: unless the VM has started by then, opening the project starts it with the file's limits. */
 INSTAR_API bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
                                              instar_script_desc *script_desc);
 

@@ -10,6 +10,7 @@
 #include "files/prefab_update.h"
 
 #include <instar/scene_file.h>
+#include <instar/sim.h>
 
 #include <math.h>
 
@@ -73,12 +74,27 @@ static bool read_settings(instar_engine *engine, const instar_project_desc *desc
     return is_read && settings_define_input(engine, settings);
 }
 
+/* An engine's rate is fixed when it is created, and a VM's limits when it starts. */
+static bool apply_settings(instar_engine *engine, const project_settings *settings) {
+    double rate = settings->engine.ticks_per_second;
+    if (rate != 0 && 1 / rate != instar_engine_time(engine).tick_seconds) {
+        engine_log(engine, INSTAR_LOG_WARNING,
+                   SETTINGS_FILE
+                   ": \"ticksPerSecond\" is not the engine's rate, and has no effect; "
+                   "call instar_project_read_settings before instar_engine_create");
+    }
+    bool has_limits = settings->script.step_budget != 0 || settings->script.memory_cap != 0;
+    bool has_started = engine->modules[MODULE_SCRIPT].state != NULL;
+    return !has_limits || has_started || instar_script_configure(engine, &settings->script);
+}
+
 static bool follow_settings(instar_project *project, const instar_project_desc *desc) {
     project_settings settings = {0};
     if (desc->content == INSTAR_PROJECT_ON_DEMAND) {
         return true;
     }
-    if (!read_settings(project->engine, desc, &settings)) {
+    if (!read_settings(project->engine, desc, &settings) ||
+        !apply_settings(project->engine, &settings)) {
         return false;
     }
     if (desc->content != INSTAR_PROJECT_EVERYTHING) {

@@ -192,11 +192,13 @@ static bool read_and_log(const char *folder, project_settings *settings) {
 
 bool instar_project_read_settings(const char *folder, instar_engine_desc *engine_desc,
                                   instar_script_desc *script_desc) {
-    if (!engine_desc || !script_desc) {
-        log_write(engine_desc ? &engine_desc->logger : &(instar_logger){0}, INSTAR_LOG_ERROR,
-                  "cannot read a project's settings: a descriptor is NULL");
+    if (!engine_desc) {
+        log_write(&(instar_logger){0}, INSTAR_LOG_ERROR,
+                  "cannot read a project's settings: `engine_desc` is NULL");
         return false;
     }
+    instar_script_desc unwanted = {0};
+    script_desc = script_desc ? script_desc : &unwanted;
     project_settings settings = {.engine = *engine_desc, .script = *script_desc};
     if (!read_and_log(folder, &settings)) {
         return false;

@@ -124,6 +124,18 @@ static void settings_of_format_1_load(void **state) {
     assert_true(server->view_distance == 100);
 }
 
+static void opening_applies_script_limits_and_warns_of_another_rate(void **state) {
+    project_fixture *fixture = *state;
+    scratch_write("game/instar.json", "{\"ticksPerSecond\": 30, \"stepBudget\": 1000}");
+    scratch_write("game/scripts/long.luau", "for _ = 1, 100000 do end");
+    instar_engine_desc engine = {0};
+    assert_true(instar_project_read_settings("game", &engine, NULL));
+    assert_true(engine.ticks_per_second == 30);
+    project_start(fixture);
+    assert_int_equal(project_status(fixture).failed_scripts, 1);
+    assert_contains(fixture->world->log, "\"ticksPerSecond\" is not the engine's rate");
+}
+
 static void keep_message(void *user, instar_log_level level, const char *message) {
     (void)level;
     (void)snprintf(user, FIXTURE_LOG_SIZE, "%s", message);
@@ -180,6 +192,7 @@ int main(void) {
         PROJECT_TEST(what_is_no_project_is_refused),
         PROJECT_TEST(settings_change_only_what_they_name),
         PROJECT_TEST(settings_of_format_1_load),
+        PROJECT_TEST(opening_applies_script_limits_and_warns_of_another_rate),
         PROJECT_TEST(wrong_setting_is_refused_with_its_place),
         PROJECT_TEST(opening_survives_each_failed_allocation),
     };
