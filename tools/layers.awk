@@ -2,7 +2,7 @@
 # operating system stay behind their one module. A file directly in src/ may include any layer.
 
 BEGIN {
-    below["cli"] = "inspector mcp net"
+    below["cli"] = "inspector mcp net check"
     below["inspector"] = "mcp http tools"
     below["mcp"] = "http tools"
     below["tools"] = "edit json"
@@ -10,6 +10,7 @@ BEGIN {
     below["edit"] = "script files builtin"
     below["net"] = "builtin sim core"
     below["script"] = "luau files builtin sim"
+    below["check"] = "files sim"
     below["builtin"] = "sim core"
     below["files"] = "json sim core"
     below["sim"] = "core"

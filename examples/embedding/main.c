@@ -13,10 +13,7 @@ static instar_type register_body(instar_engine *engine) {
     };
     const instar_schema_desc desc = {
         .name = "game.body",
-        .fields = fields,
-        .field_count = 1,
-        .size = sizeof(body),
-        .align = _Alignof(body),
+        INSTAR_STRUCT(body, fields),
         .requirements = (const char *const[]){INSTAR_TRANSFORM},
         .requirement_count = 1,
     };
@@ -49,6 +46,7 @@ int main(void) {
     instar_type types[] = {instar_engine_component_type(engine, INSTAR_TRANSFORM),
                            register_body(engine)};
     instar_engine_group_types(engine, types, 2);
+    instar_engine_check(engine, &(instar_check_desc){.is_strict = true});
 
     instar_query_desc terms = {
         .terms = {{.type = types[0]}, {.type = types[1], .read_only = true}}};

@@ -2,7 +2,6 @@
 #include <instar/instar.h>
 
 #include <stdio.h>
-#include <string.h>
 
 typedef struct health {
     int32_t current, maximum;
@@ -23,15 +22,12 @@ static void update_share(instar_engine *engine, instar_component component, void
 
 static instar_type register_health(instar_engine *engine) {
     const instar_field_desc fields[] = {
-        {INSTAR_FIELD(health, current), .min = instar_value_integer(0)},
-        {INSTAR_FIELD(health, maximum), .min = instar_value_integer(1)},
+        {INSTAR_FIELD(health, current), .min = instar_value_integer(0), .description = "Left now."},
+        {INSTAR_FIELD(health, maximum), .min = instar_value_integer(1), .description = "At most."},
     };
     const instar_schema_desc desc = {
         .name = "game.health",
-        .fields = fields,
-        .field_count = 2,
-        .size = sizeof(health),
-        .align = _Alignof(health),
+        INSTAR_STRUCT(health, fields),
         .defaults = &(health){.current = 100, .maximum = 100, .share = 1},
         .validate = validate_health,
         .after_load = update_share,
@@ -39,9 +35,12 @@ static instar_type register_health(instar_engine *engine) {
     return instar_engine_register_component_struct(engine, &desc);
 }
 
-static bool refuses_too_much_health(instar_engine *engine, instar_component component) {
-    return !instar_component_set(engine, component, "current", instar_value_integer(140)) &&
-           strstr(instar_last_error(engine), "current is above maximum");
+static bool passes_the_standard_checks(instar_engine *engine, instar_type type) {
+    const instar_invalid_value too_much = {
+        .type = type, .field = "current", .value = instar_value_integer(140)};
+    const instar_check_desc desc = {
+        .invalid_values = &too_much, .invalid_value_count = 1, .is_strict = true};
+    return instar_engine_check(engine, &desc);
 }
 
 static bool survives_a_save(instar_engine *engine, instar_scene scene, instar_component component) {
@@ -61,10 +60,11 @@ int main(void) {
     instar_engine *engine = instar_engine_create(NULL);
     instar_scene scene = instar_scene_create(engine, "main");
     instar_object player = instar_object_create(engine, scene, "player");
-    instar_component component = instar_component_add(engine, player, register_health(engine));
+    instar_type type = register_health(engine);
+    instar_component component = instar_component_add(engine, player, type);
 
     bool passes =
-        refuses_too_much_health(engine, component) && survives_a_save(engine, scene, component);
+        passes_the_standard_checks(engine, type) && survives_a_save(engine, scene, component);
     instar_engine_destroy(engine);
     puts(passes ? "health works" : "health is broken");
     return passes ? 0 : 1;

@@ -65,7 +65,8 @@ static void play_twice(instar_engine *engine, const char *title) {
 static bool show(const char *title, bool is_stateful) {
     physics world = {0};
     instar_engine *engine = instar_engine_create(NULL);
-    bool has_started = engine && physics_start(&world, engine, is_stateful);
+    bool has_started = engine && physics_start(&world, engine, is_stateful) &&
+                       instar_engine_check(engine, &(instar_check_desc){.is_strict = true});
     if (has_started) {
         play_twice(engine, title);
     }

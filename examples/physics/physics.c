@@ -160,10 +160,7 @@ static instar_type register_body(instar_engine *engine) {
     };
     const instar_schema_desc desc = {
         .name = PHYSICS_BODY,
-        .fields = fields,
-        .field_count = sizeof fields / sizeof fields[0],
-        .size = sizeof(physics_body),
-        .align = _Alignof(physics_body),
+        INSTAR_STRUCT(physics_body, fields),
         .requirements = (const char *const[]){INSTAR_SHAPE},
         .requirement_count = 1,
     };

@@ -19,6 +19,7 @@
 #include <instar/asset.h>
 #include <instar/base.h>
 #include <instar/builtin.h>
+#include <instar/check.h>
 #include <instar/component.h>
 #include <instar/definitions.h>
 #include <instar/drawing.h>

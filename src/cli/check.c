@@ -1,6 +1,8 @@
 /* `instar check`: lists every problem in a project. */
 #include "cli/survey.h"
 
+#include <instar/check.h>
+
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
@@ -26,6 +28,7 @@ static exit_code check(const arguments *given, console *output) {
     if (!survey_open(&work, given, output)) {
         return EXIT_CODE_FAILURE;
     }
+    instar_engine_check(work.opened.engine, &(instar_check_desc){.is_strict = given->strict});
     for (size_t i = 0; i < work.files.count; i++) {
         (work.files.items[i].is_prefab ? survey_load_prefab : survey_load)(&work, i);
     }
@@ -35,7 +38,7 @@ static exit_code check(const arguments *given, console *output) {
 }
 
 static const command_flag flags[] = {
-    {"--strict", NULL, "count a component that no script defines as an error", FLAG_SWITCH,
+    {"--strict", NULL, "fail on an unknown component, or a field with no description", FLAG_SWITCH,
      offsetof(arguments, strict)},
 };
 
@@ -43,11 +46,12 @@ const command check_command = {
     .name = "check",
     .operand_name = "DIR",
     .operand_meaning = "the project's folder",
-    .summary = "list every problem in a project's files",
+    .summary = "list every problem in a project",
     .details =
         "Reads instar.json, the scripts, the prefabs and the scenes, and logs every problem\n"
-        "with its place. Runs no callback and changes no file. Exits with 1 if there was\n"
-        "an error; warnings alone give 0.",
+        "with its place. Checks each component's descriptions, defaults and limits, and that\n"
+        "it comes back from a scene and a snapshot. Runs no callback and changes no file.\n"
+        "Exits with 1 if there was an error; warnings alone give 0.",
     .flags = flags,
     .flag_count = COUNT_OF(flags),
     .run = check,

@@ -64,7 +64,6 @@ static const char *locate_scene(const arguments *given, char in_project[PLATFORM
 
 typedef enum game_purpose {
     TO_PLAY,
-    TO_CHECK,
     TO_EDIT,
 } game_purpose;
 
@@ -92,7 +91,7 @@ static bool open_game(game *opened, const instar_project_desc *desc, const argum
     instar_script_desc script_desc = {.no_jit = given->no_jit, .print = {print, opened}};
     if (desc->content != INSTAR_PROJECT_ON_DEMAND &&
         !instar_project_read_settings(desc->folder, &engine_desc, &script_desc) &&
-        purpose != TO_CHECK) {
+        !desc->ignores_wrong_settings) {
         return false;
     }
     opened->seed = engine_desc.seed = given->seed.is_given ? given->seed.value : engine_desc.seed;
@@ -111,11 +110,6 @@ static bool open_game(game *opened, const instar_project_desc *desc, const argum
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output) {
     return open_game(opened, desc, given, output, TO_PLAY);
-}
-
-bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
-                        console *output) {
-    return open_game(opened, desc, given, output, TO_CHECK);
 }
 
 bool game_open_to_edit(game *opened, const instar_project_desc *desc, const arguments *given,

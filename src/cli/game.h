@@ -18,16 +18,12 @@ typedef struct game {
     bool is_printing;
 } game;
 
-/* `--scene` takes the place of the descriptor's. After a failure the reason has been logged, and
- * there is nothing to close. */
+/* `--scene` takes the place of the descriptor's. Wrong settings are logged, also if it ignores
+ * them. After a failure the reason has been logged, and there is nothing to close. */
 bool game_open(game *opened, const instar_project_desc *desc, const arguments *given,
                console *output);
 
-/* The same, but wrong settings are only logged, and the defaults take their place. */
-bool game_open_to_check(game *opened, const instar_project_desc *desc, const arguments *given,
-                        console *output);
-
-/* The same as the first, but in edit mode. */
+/* The same, but in edit mode. */
 bool game_open_to_edit(game *opened, const instar_project_desc *desc, const arguments *given,
                        console *output);
 

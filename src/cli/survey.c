@@ -94,7 +94,7 @@ bool survey_open(survey *work, const arguments *given, console *output) {
     instar_project_desc desc = {.folder = given->operand,
                                 .content = INSTAR_PROJECT_SCRIPTS,
                                 .ignores_wrong_settings = true};
-    if (!game_open_to_check(&work->opened, &desc, given, output)) {
+    if (!game_open(&work->opened, &desc, given, output)) {
         return false;
     }
     instar_engine *engine = work->opened.engine;

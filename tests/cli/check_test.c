@@ -16,7 +16,8 @@
     SCENE(OLD_RECORD, "\"unit\": {\"hp\": 7}, \"from.c\": {\"big\": 18446744073709551615}")
 
 #define UNIT_SCRIPT                                                                                \
-    "local Unit = Component.define('unit', { health = Field.f64(1, { was = 'hp' }) },\n"           \
+    "local Unit = Component.define('unit', {\n"                                                    \
+    "    health = Field.f64(1, { was = 'hp', description = 'Hits to take.' }) },\n"                \
     "    { version = 1, migrate = function(new) new.health *= 10 end })\n"                         \
     "function Unit:Awake() error('a behaviour ran') end\n"                                         \
     "function Unit:OnDestroy() error('a behaviour ran') end\n"
@@ -57,6 +58,34 @@ static void an_unknown_component_fails_only_a_strict_check(void **state) {
     assert_contains(tool_log(tool), "kept dormant; did you mean \"unit\"?");
     assert_tool_exits(tool, 1, "check", "game", "--strict");
     assert_tool_exits(tool, 1, "check", "nowhere");
+}
+
+static void a_field_without_a_description_fails_only_a_strict_check(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, "Component.define('unit', { hp = 1 })");
+    assert_tool_exits(tool, 0, "check", "game");
+    assert_contains(tool_log(tool), "warning: unit: a field has no description: hp");
+    assert_contains(tool_output(tool), "0 errors, 1 warning");
+    assert_tool_exits(tool, 1, "check", "game", "--strict");
+    assert_contains(tool_output(tool), "1 error, 0 warnings");
+}
+
+static void a_default_outside_its_limits_fails_the_check(void **state) {
+    tool_process *tool = *state;
+    scratch_write(SCRIPT_PATH, "Component.define('unit', { hp = Field.i32(0, { min = 1 }) })");
+    assert_tool_exits(tool, 1, "check", "game");
+    assert_contains(tool_log(tool), "its default: 0 is below the minimum, 1");
+}
+
+static void a_new_project_and_the_examples_pass_a_strict_check(void **state) {
+    tool_process *tool = *state;
+    assert_tool_exits(tool, 0, "new", "game");
+    const char *const folders[] = {"game", SOURCE_ROOT "/examples/arena",
+                                   SOURCE_ROOT "/examples/health"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        assert_tool_exits(tool, 0, "check", folders[i], "--strict");
+        assert_contains(tool_output(tool), "no problems");
+    }
 }
 
 static void migrate_says_what_it_would_do_and_then_does_it_once(void **state) {
@@ -163,6 +192,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TOOL_TEST(check_lists_the_problems_of_every_file),
         TOOL_TEST(an_unknown_component_fails_only_a_strict_check),
+        TOOL_TEST(a_field_without_a_description_fails_only_a_strict_check),
+        TOOL_TEST(a_default_outside_its_limits_fails_the_check),
+        TOOL_TEST(a_new_project_and_the_examples_pass_a_strict_check),
         TOOL_TEST(migrate_says_what_it_would_do_and_then_does_it_once),
         TOOL_TEST(migrate_changes_no_file_while_any_has_an_error),
         TOOL_TEST(a_prefabs_problem_is_listed_once),

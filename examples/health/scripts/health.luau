@@ -4,11 +4,10 @@
 local Health = Component.define({
     name = "game.health",
     fields = {
-        { "current", Field.i32(100, { min = 0 }) },
-        { "maximum", "int32_t" },
-        "lastHit",
+        { "current", Field.i32(100, { min = 0, description = "Left now." }) },
+        { "maximum", Field.i32(100, { min = 1, description = "At most." }) },
+        { "lastHit", Field.table(nil, { description = "Its damage and its cause." }) },
     },
-    defaults = { nil, 100 },
     requires = { Transform },
     init = function(health)
         assert(health.current <= health.maximum, "current is above maximum")

@@ -5,7 +5,7 @@
 local Mover = Component.define("game.mover", {
     -- `tuning` hands a new default to every mover that still has the old one.
     speed = Field.f64(1.5, { tuning = true, description = "Units a second, along x." }),
-    sinceReport = 0,
+    sinceReport = Field.f64(0, { description = "Seconds since it last printed its place." }),
 }, { requires = { Transform } })
 
 function Mover:FixedUpdate(dt: number)
