@@ -128,6 +128,19 @@ static void bad_groups_and_spawns_are_refused(void **state) {
     assert_int_equal(instar_object_count(engine), 0);
 }
 
+static void a_host_logs_without_failing_and_can_clear_a_failure(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    assert_true(instar_log(engine, INSTAR_LOG_ERROR, "100%s mine"));
+    assert_string_equal(fixture->log, "100%s mine\n");
+    assert_int_equal(instar_last_error_code(engine), INSTAR_OK);
+    assert_refused(fixture, instar_log(engine, (instar_log_level)3, ""), INSTAR_ERROR_ARGUMENT,
+                   "there is no level 3");
+    instar_clear_error(engine);
+    assert_int_equal(instar_last_error_code(engine), INSTAR_OK);
+    assert_string_equal(instar_last_error(engine), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(engine_that_cannot_be_created_says_why_and_leaks_nothing),
@@ -136,6 +149,7 @@ int main(void) {
         ENGINE_TEST(requirements_come_first_and_go_last_in_edit_mode_too),
         ENGINE_TEST(what_would_pull_the_ground_from_under_a_hook_is_refused),
         ENGINE_TEST(bad_groups_and_spawns_are_refused),
+        ENGINE_TEST(a_host_logs_without_failing_and_can_clear_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -206,6 +206,16 @@ static void raw_strings_are_made_and_read_by_the_engine(void **state) {
     assert_string_equal(instar_string_text(engine, (instar_string){999999}), "");
 }
 
+static void text_need_not_end_in_a_zero(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    instar_component label = fixture_spawn(
+        fixture, "label",
+        DEFINE(fixture, .name = "label", FIELDS({.name = "text", .kind = INSTAR_STRING})));
+    assert_true(instar_component_set(engine, label, "text", instar_value_text("slice", 3)));
+    assert_string_equal(fixture_get(fixture, label, "text").as.text.data, "sli");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(every_kind_round_trips_in_an_array_and_through_a_migration),
@@ -214,6 +224,7 @@ int main(void) {
         ENGINE_TEST(wrong_field_or_element_is_named),
         ENGINE_TEST(reference_to_what_is_gone_reads_as_none_after_its_slot_is_reused),
         ENGINE_TEST(raw_strings_are_made_and_read_by_the_engine),
+        ENGINE_TEST(text_need_not_end_in_a_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

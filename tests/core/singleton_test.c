@@ -52,12 +52,26 @@ static void running_out_of_memory_creates_nothing(void **state) {
     assert_true(nth > 1);
 }
 
+static void finding_a_singleton_makes_none(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    instar_type type = DEFINE(fixture, .name = "rules");
+    assert_int_equal(instar_engine_find_singleton(engine, type).id, 0);
+    assert_int_equal(instar_last_error_code(engine), INSTAR_OK);
+    instar_component made = instar_engine_singleton(engine, type);
+    assert_same(instar_engine_find_singleton(engine, type), made);
+    fixture_spawn(fixture, "other", type);
+    assert_refused(fixture, instar_engine_find_singleton(engine, type).id, INSTAR_ERROR_REFUSED,
+                   "there are 2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(singleton_is_created_once),
         ENGINE_TEST(several_instances_are_refused),
         ENGINE_TEST(singleton_needs_a_type_and_a_scene),
         ENGINE_TEST(running_out_of_memory_creates_nothing),
+        ENGINE_TEST(finding_a_singleton_makes_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
