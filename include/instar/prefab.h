@@ -18,7 +18,7 @@ enum {
 
 /* Where prefabs come from. An open project sets its own. */
 typedef struct instar_prefab_store {
-    /* As in instar_scene_finder. It is asked once for each name, when that is first needed. */
+    /* As in instar_scene_finder. It is asked for a name when that is needed, until it has it. */
     const char *(*find)(void *user, const char *name, instar_scene_source *source);
     /* Keeps the text that instar_prefab_apply made, and returns NULL, or else why it could not.
      * Left NULL, the prefab changes in memory only. */

@@ -119,12 +119,14 @@ static void open_dormant_variant(prefab_fixture *fixture) {
     open_scene(fixture, FILE_OF(BOSS("'a': 1, 'c': 3")));
 }
 
-static void define_later(prefab_fixture *fixture) {
-    DEFINE(fixture->world, .name = "later",
-           FIELDS({.name = "a", .kind = INSTAR_I32},
-                  {.name = "b", .kind = INSTAR_I32, .was = "old, older"},
-                  {.name = "c", .kind = INSTAR_I32}, {.name = "to", .kind = INSTAR_OBJECT},
-                  {.name = "other", .kind = INSTAR_OBJECT}));
+static bool try_define_later(prefab_fixture *fixture) {
+    const instar_schema_desc desc = {.name = "later",
+                                     FIELDS({.name = "a", .kind = INSTAR_I32},
+                                            {.name = "b", .kind = INSTAR_I32, .was = "old, older"},
+                                            {.name = "c", .kind = INSTAR_I32},
+                                            {.name = "to", .kind = INSTAR_OBJECT},
+                                            {.name = "other", .kind = INSTAR_OBJECT})};
+    return instar_engine_register_component_schema(fixture->engine, &desc).id != 0;
 }
 
 static void assert_has_its_overrides(prefab_fixture *fixture) {
@@ -141,10 +143,30 @@ static void dormant_component_wakes_with_every_override(void **state) {
     open_dormant_variant(fixture);
     reopen_scene(fixture);
     instar_prefab_instantiate(fixture->engine, "tank", &(instar_instance_desc){.name = "own"});
-    define_later(fixture);
+    assert_true(try_define_later(fixture));
     assert_has_its_overrides(fixture);
     assert_int_equal(later_value(fixture, "own", "b"), 2);
     assert_true(instar_prefab_update_instances(fixture->engine));
+    assert_has_its_overrides(fixture);
+}
+
+static void dormant_overrides_outlast_each_failed_allocation(void **state) {
+    prefab_fixture *fixture = *state;
+    open_dormant_variant(fixture);
+    for (int step = 0; step < 2; step++) {
+        uint64_t before = instar_engine_checksum(fixture->engine);
+        for (size_t nth = 1;; nth++) {
+            counting_allocator_fail_nth(&fixture->world->memory, nth);
+            bool is_done = step == 0 ? try_scene(fixture, FILE_OF(BOSS("'a': 1, 'c': 3")))
+                                     : try_define_later(fixture);
+            counting_allocator_recover(&fixture->world->memory);
+            if (is_done) {
+                break;
+            }
+            assert_int_equal(instar_last_error_code(fixture->engine), INSTAR_ERROR_OUT_OF_MEMORY);
+            assert_int_equal(instar_engine_checksum(fixture->engine), before);
+        }
+    }
     assert_has_its_overrides(fixture);
 }
 
@@ -157,7 +179,7 @@ static void dormant_overrides_wake_from_a_save_game(void **state) {
     text_append_bytes(&saved, bytes, size);
     instar_free(fixture->engine, bytes);
     prefab_restart(fixture);
-    define_later(fixture);
+    assert_true(try_define_later(fixture));
     assert_true(instar_game_load_bytes(fixture->engine, "slot", saved.data, saved.length));
     text_buffer_free(&saved);
     fixture->scene = instar_object_scene(fixture->engine, named(fixture, "boss"));
@@ -197,6 +219,7 @@ int main(void) {
         PREFAB_TEST(migrate_finds_old_values_where_a_file_is_silent),
         PREFAB_TEST(old_override_loads_on_a_prefab_that_has_migrated),
         PREFAB_TEST(dormant_component_wakes_with_every_override),
+        PREFAB_TEST(dormant_overrides_outlast_each_failed_allocation),
         PREFAB_TEST(dormant_overrides_wake_from_a_save_game),
         PREFAB_TEST(dormant_override_follows_its_file_and_stays_out_of_the_prefab),
         PREFAB_TEST(missing_prefab_is_sought_once_for_a_load),
