@@ -36,16 +36,65 @@ static bool read_token(tool_call *call, json_reader *reader, const instar_field_
     return value_read(reader, &first, field->kind, value);
 }
 
-static void write_file_form(json_writer *json, const instar_field_info *field,
-                            const json_node *node) {
-    if (field->kind == INSTAR_VALUE && node->kind == JSON_ARRAY) {
-        json_begin_object(json);
-        json_write_key(json, "keypoints");
-        json_write_node(json, node);
-        json_end_object(json);
-    } else {
-        json_write_node(json, node);
+static bool parse_hex_color(const char *text, instar_value *color) {
+    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1] != '\0') {
+        return false;
     }
+    size_t width = digits == 3 ? 1 : 2;
+    *color = instar_value_color(0, 0, 0, 1);
+    for (size_t i = 0; i < digits / width; i++) {
+        char pair[] = {text[1 + width * i], text[width * (i + 1)], '\0'};
+        color->as.vector[i] = (float)strtoul(pair, NULL, 16) / UINT8_MAX;
+    }
+    return true;
+}
+
+/* Writes out each hexadecimal colour, at any depth. */
+static void write_with_colors(json_writer *json, const json_node *node) {
+    instar_value color;
+    if (node->kind == JSON_STRING && parse_hex_color(node->text, &color)) {
+        json_write_floats(json, color.as.vector, COUNT_OF(color.as.vector));
+        return;
+    }
+    if (node->count == 0) {
+        json_write_node(json, node);
+        return;
+    }
+    bool is_object = node->kind == JSON_OBJECT;
+    (is_object ? json_begin_object : json_begin_array)(json);
+    for (const json_node *item = json_first(node); item; item = json_following(item)) {
+        if (is_object) {
+            json_write_key(json, item->key);
+        }
+        write_with_colors(json, item);
+    }
+    (is_object ? json_end_object : json_end_array)(json);
+}
+
+static void write_flat_keypoints(json_writer *json, const json_node *value) {
+    json_begin_array(json);
+    for (uint64_t time = 0; time <= 1; time++) {
+        json_begin_object(json);
+        json_put_unsigned(json, "time", time);
+        json_write_key(json, "value");
+        write_with_colors(json, value);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+/* From a file's form, a bare list of keypoints, or one value for all times. */
+static void write_sequence(json_writer *json, const json_node *node) {
+    if (node->kind == JSON_OBJECT || node->kind == JSON_NULL) {
+        write_with_colors(json, node);
+        return;
+    }
+    json_begin_object(json);
+    json_write_key(json, "keypoints");
+    bool is_list = node->kind == JSON_ARRAY && !json_is(json_first(node), JSON_NUMBER);
+    (is_list ? write_with_colors : write_flat_keypoints)(json, node);
+    json_end_object(json);
 }
 
 /* The readers of files do the work, so that there is one form with one set of messages. */
@@ -53,7 +102,7 @@ static bool read_as_in_a_file(tool_call *call, const instar_field_info *field,
                               const json_node *node, instar_value *value) {
     text_buffer text = {.allocator = engine_allocator(call->engine)};
     json_writer json = json_begin_fragment(&text);
-    write_file_form(&json, field, node);
+    (field->kind == INSTAR_VALUE ? write_sequence : json_write_node)(&json, node);
     json_reader *reader =
         text.failed ? NULL : json_reader_open(text.allocator, text.data, text.length);
     bool is_read = reader ? read_token(call, reader, field, value) ||
@@ -62,20 +111,6 @@ static bool read_as_in_a_file(tool_call *call, const instar_field_info *field,
     json_reader_close(reader);
     text_buffer_free(&text);
     return is_read;
-}
-
-static bool read_hex_color(tool_call *call, const char *text, instar_value *value) {
-    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 3 && digits != 6 && digits != 8) || text[digits + 1] != '\0') {
-        return tool_fail(call, "expected [r, g, b] or [r, g, b, a] from 0 to 1, or \"#rrggbb\"");
-    }
-    size_t width = digits == 3 ? 1 : 2;
-    *value = instar_value_color(0, 0, 0, 1);
-    for (size_t i = 0; i < digits / width; i++) {
-        char pair[] = {text[1 + width * i], text[width * (i + 1)], '\0'};
-        value->as.vector[i] = (float)strtoul(pair, NULL, 16) / UINT8_MAX;
-    }
-    return true;
 }
 
 /* Brighter than white is allowed, so this is no refusal. */
@@ -176,7 +211,8 @@ bool field_value_read(tool_call *call, const instar_field_info *field, const jso
         return read_reference(call, field, node->text, value);
     }
     if (node->kind == JSON_STRING && field->kind == INSTAR_COLOR) {
-        return read_hex_color(call, node->text, value);
+        return parse_hex_color(node->text, value) ||
+               tool_fail(call, "expected [r, g, b] or [r, g, b, a] from 0 to 1, or \"#rrggbb\"");
     }
     if (field->kind == INSTAR_COLOR) {
         warn_of_bytes(call, field, node);

@@ -42,6 +42,7 @@ static bool play_stop(tool_call *call) {
     instar_editor_status status = instar_editor_get_status(call->editor);
     json_put_count(call->result, "edits_dropped",
                    status.state != INSTAR_EDITOR_EDITING ? status.undo_count : 0);
+    json_put_count(call->result, "kept", status.kept_count);
     return conclude(call, instar_editor_stop(call->editor));
 }
 

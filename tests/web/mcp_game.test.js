@@ -105,7 +105,8 @@ async function replaySlower(agent, start) {
 async function tuneAndUndo(agent, ids) {
   await agent.call("component_set", { object: "player", type: "player", values: { speed: 9 } });
   await agent.call("play_keep", { object: "player", type: "player", fields: ["speed"] });
-  assert.equal((await agent.call("play_stop")).mode, "edit");
+  const { mode, kept } = await agent.call("play_stop");
+  assert.deepEqual([mode, kept], ["edit", 1]);
   const { speed, score } = await agent.values("player", "game.player");
   assert.deepEqual([speed, score], [9, 0]);
 

@@ -201,6 +201,24 @@ test("a colour may be short hexadecimal, and one in bytes gets a warning", async
   assert.match((await paint([255, 128, 0])).log[0], /from 0 to 1/);
 });
 
+test("a sequence may be one value, and its colours hexadecimal", async (context) => {
+  const agent = await start(context);
+  const emitter = { object: "hero", type: "ParticleEmitter" };
+  await agent.call("component_add", emitter);
+  const fade = ["#f00", "#0000ff00"].map((value, time) => ({ time, value }));
+  for (const [field, given, expected] of [
+    ["size", 0.25, "0.25 0.25"],
+    ["color", "#0f0", "0,1,0 0,1,0"],
+    ["color", [1, 0.5, 0], "1,0.5,0 1,0.5,0"],
+    ["color", fade, "1,0,0 0,0,1,0"],
+    ["color", { keypoints: fade }, "1,0,0 0,0,1,0"],
+  ]) {
+    const { values } = await agent.call("component_set", { ...emitter, values: { [field]: given } });
+    assert.equal(values[field].keypoints.map((each) => each.value).join(" "), expected);
+  }
+  await agent.refused("component_set", { ...emitter, values: { size: "#f00" } }, /is a number/);
+});
+
 test("an object is named by id, name or path, and never guessed", async (context) => {
   const agent = await start(context);
   const held = await agent.call("object_create", { name: "gun", parent: "hero" });
