@@ -6,8 +6,8 @@
 #include "edit/undo_step.h"
 
 /* Gives the step that would undo what deleting any part of the subtree does to the rest, and to the
- * order of its own edges. The world stays as it is. No transaction may be open. False if there was
- * no memory. */
+ * order of its own objects and edges. The world stays as it is. No transaction may be open. False
+ * if there was no memory. */
 bool subtree_find_ties(instar_engine *engine, uint32_t root, undo_step *ties);
 
 #endif

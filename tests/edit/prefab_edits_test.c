@@ -189,6 +189,34 @@ static void what_cascades_from_a_revert_comes_back_in_its_place(void **state) {
     edit_there_and_back(fixture, EDIT_OF(REVERT, .object = open_with_riders(fixture).first));
 }
 
+static void an_instance_that_its_own_revert_took_along_comes_back(void **state) {
+    editor_fixture *fixture = *state;
+    tanks made = open_with_riders(fixture);
+    instar_uuid hook = editor_does(fixture, EDIT_OF(CREATE, .parent = made.first));
+    instar_uuid holder = editor_spawns(fixture, "holder", NULL);
+    ride(fixture, holder, hook);
+    editor_does(fixture, EDIT_OF(SET_PARENT, .object = made.first, .parent = holder));
+    char *before = editor_scene_text(fixture);
+    editor_does(fixture, EDIT_OF(REVERT, .object = made.first));
+    assert_int_equal(instar_object_from_id(fixture->engine, made.first).id, 0);
+    assert_done(fixture, instar_editor_undo(fixture->editor));
+    assert_scene_is(fixture, before);
+    free(before);
+}
+
+static void undoing_a_revert_mixes_parts_and_added_objects_as_they_were(void **state) {
+    editor_fixture *fixture = *state;
+    tanks made = open_with_tanks(fixture);
+    instar_uuid turret = turret_of(fixture, made.first);
+    instar_uuid flag =
+        editor_does(fixture, EDIT_OF(CREATE, .parent = made.first, .before = turret));
+    edit_there_and_back(fixture, EDIT_OF(REVERT, .object = made.first));
+    assert_done(fixture, instar_editor_undo(fixture->editor));
+    instar_object first = instar_object_first_child(
+        fixture->engine, instar_object_from_id(fixture->engine, made.first));
+    assert_same_id(instar_object_id(fixture->engine, first), flag);
+}
+
 static void a_revert_cascades_whole_or_not_at_all_without_memory(void **state) {
     editor_fixture *fixture = *state;
     instar_edit revert = EDIT_OF(REVERT, .object = open_with_riders(fixture).first);
@@ -222,6 +250,8 @@ int main(void) {
         EDITOR_TEST(an_instance_in_a_failed_batch_leaves_nothing),
         EDITOR_TEST(a_field_a_component_or_an_instance_is_reverted),
         EDITOR_TEST(what_cascades_from_a_revert_comes_back_in_its_place),
+        EDITOR_TEST(an_instance_that_its_own_revert_took_along_comes_back),
+        EDITOR_TEST(undoing_a_revert_mixes_parts_and_added_objects_as_they_were),
         EDITOR_TEST(a_revert_cascades_whole_or_not_at_all_without_memory),
         EDITOR_TEST(a_moved_part_finds_home_after_its_new_parent_was_reverted),
         EDITOR_TEST(applying_writes_the_prefab_and_undo_puts_it_back),
