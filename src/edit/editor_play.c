@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 enum {
-    HISTORY_BYTES_PER_TICK = 256 << 10, /* a large world is then copied only every few ticks */
+    HISTORY_BYTES_PER_TICK = 128 << 10, /* a large world is then copied only every few ticks */
 };
 
 static bool begin_session(instar_editor *editor) {
