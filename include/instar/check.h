@@ -32,9 +32,8 @@ typedef struct instar_check_desc {
  * returns false if one was an error.
  *
  * It tries each type out in a scene of its own, in edit mode, so hooks run and no script callback
- * does. Then it restores the world, which clears the history. Call it before a large scene is
- * loaded: it takes checksums for each type. `desc` may be NULL. Refused inside a callback or a
- * loop. */
+ * does. Then it restores the world, which clears the history. `desc` may be NULL. Refused
+ * inside a callback or a loop. */
 INSTAR_API bool instar_engine_check(instar_engine *engine, const instar_check_desc *desc);
 
 #ifdef __cplusplus

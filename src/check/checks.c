@@ -4,7 +4,18 @@
 #include "check/trial.h"
 #include "core/field.h"
 
+#include <instar/history.h>
+#include <instar/object.h>
+
+#include <string.h>
+
 static const char action[] = "check the components";
+
+/* The world as it was at some point. */
+typedef struct moment {
+    instar_snapshot *snapshot;
+    uint64_t checksum;
+} moment;
 
 typedef struct checker {
     instar_engine *engine;
@@ -14,16 +25,21 @@ typedef struct checker {
 } checker;
 
 /* The engine's own failures are muted meanwhile, so that each problem is one line. */
-static void report(checker *work, const component_type *type, const char *problem,
-                   const reason *why) {
+static void report(checker *work, const char *subject, const char *problem, const reason *why) {
     instar_engine *engine = work->engine;
     uint32_t muted_depth = engine->muted_depth;
     engine->muted_depth = 0;
-    engine_fail(engine, why->code, "%s: %s: %s", type_name(type),
-                why->code == INSTAR_ERROR_OUT_OF_MEMORY ? "it cannot be checked" : problem,
+    engine_fail(engine, why->code, "%s: %s: %s", subject,
+                why->code == INSTAR_ERROR_OUT_OF_MEMORY ? "the check did not finish" : problem,
                 why->text);
     engine->muted_depth = muted_depth;
     work->has_failed = true;
+}
+
+static void report_last_error(checker *work) {
+    reason why;
+    refuse(&why, instar_last_error_code(work->engine), "%s", instar_last_error(work->engine));
+    report(work, "the world", "the check did not finish", &why);
 }
 
 static void check_descriptions(checker *work, const component_type *type) {
@@ -38,7 +54,7 @@ static void check_descriptions(checker *work, const component_type *type) {
     }
     const char *problem = count == 1 ? "a field has no description" : "fields have no description";
     if (count > 0 && work->desc->is_strict) {
-        report(work, type, problem, &names);
+        report(work, type_name(type), problem, &names);
     } else if (count > 0) {
         engine_log(work->engine, INSTAR_LOG_WARNING, "%s: %s: %s", info->name, problem, names.text);
     }
@@ -55,42 +71,38 @@ static void check_refusals(checker *work, const trial *run) {
     static const char problem[] = "an invalid value is accepted";
     reason why;
     if (!trial_check_declared_refusals(run, &why)) {
-        report(work, run->type, problem, &why);
+        report(work, type_name(run->type), problem, &why);
     }
     for (size_t i = 0; i < work->desc->invalid_value_count; i++) {
         const instar_invalid_value *given = &work->desc->invalid_values[i];
         if (given->type.id == run->type->handle.id &&
             !trial_check_refusal(run, field_of(run->type, given, &why), given->element,
                                  given->value, &why)) {
-            report(work, run->type, problem, &why);
+            report(work, type_name(run->type), problem, &why);
         }
     }
 }
 
 static void check_type(checker *work, const component_type *type) {
     check_descriptions(work, type);
-    trial run;
+    trial run = {
+        .engine = work->engine, .type = type, .scene = instar_scene_create(work->engine, "check")};
+    if (run.scene.id == 0) {
+        report_last_error(work);
+        return;
+    }
     reason why;
-    if (!trial_begin(&run, work->engine, type, &why)) {
-        report(work, type, "it cannot be added to a new object", &why);
+    if (!trial_spawn(&run, &why)) {
+        report(work, type_name(type), "it cannot be added to a new object", &why);
     } else if (!trial_check_defaults(&run, &why)) {
-        report(work, type, "a new instance is invalid", &why);
+        report(work, type_name(type), "a new instance is invalid", &why);
     } else {
         check_refusals(work, &run);
         if (!trial_check_scene(&run, &why)) {
-            report(work, type, "a scene does not save and load unchanged", &why);
-        }
-        if (!trial_check_snapshot(&run, &work->start, &why)) {
-            report(work, type, "a snapshot does not restore", &why);
+            report(work, type_name(type), "a scene does not save and load unchanged", &why);
         }
     }
-    trial_end(&run);
-    if (!instar_snapshot_restore(work->engine, work->start.snapshot)) {
-        refuse(&why, instar_last_error_code(work->engine), "%s", instar_last_error(work->engine));
-        report(work, type, "the world is not as it was", &why);
-    }
-    /* What a faulty restore has left behind is not the next type's fault. */
-    work->start.checksum = instar_engine_checksum(work->engine);
+    instar_scene_destroy(work->engine, run.scene);
 }
 
 static bool is_chosen(const instar_check_desc *desc, const component_type *type) {
@@ -101,6 +113,73 @@ static bool is_chosen(const instar_check_desc *desc, const component_type *type)
     }
     return desc->type_count == 0 &&
            !type_has_flag(type, INSTAR_SCHEMA_INTERNAL | INSTAR_SCHEMA_DORMANT);
+}
+
+static moment take_moment(instar_engine *engine) {
+    return (moment){instar_snapshot_take(engine), instar_engine_checksum(engine)};
+}
+
+static void report_difference(checker *work, const moment *expected) {
+    instar_engine *engine = work->engine;
+    instar_snapshot *now = instar_snapshot_take(engine);
+    instar_diff *diff = now ? instar_snapshot_diff(engine, expected->snapshot, now, 1) : NULL;
+    const char *text = diff && diff->total > 0
+                           ? diff->text
+                           : "a system's `checksum` differs, and what it saves does not";
+    reason why;
+    refuse(&why, INSTAR_ERROR_VALUE, "%.*s", (int)strcspn(text, "\n"), text);
+    report(work, "the world", "a snapshot does not restore", &why);
+    instar_diff_destroy(engine, diff);
+    instar_snapshot_destroy(engine, now);
+}
+
+static bool restore(checker *work, const moment *taken) {
+    bool is_restored = instar_snapshot_restore(work->engine, taken->snapshot);
+    if (!is_restored) {
+        report_last_error(work);
+    }
+    return is_restored;
+}
+
+static bool check_restores(checker *work, const moment *taken) {
+    if (!restore(work, taken)) {
+        return false;
+    }
+    bool is_same = instar_engine_checksum(work->engine) == taken->checksum;
+    if (!is_same) {
+        report_difference(work, taken);
+    }
+    return is_same;
+}
+
+/* One round for all the types, since a restore looks at each. It goes back to before the instances,
+ * and in any case forward again, so that they get their `on_remove`. */
+static void check_snapshots(checker *work) {
+    instar_engine *engine = work->engine;
+    instar_scene scene = instar_scene_create(engine, "check");
+    if (scene.id == 0) {
+        report_last_error(work);
+        return;
+    }
+    for (size_t i = 0; i < engine->types.by_name.count; i++) {
+        trial run = {.engine = engine, .type = engine->types.by_name.items[i], .scene = scene};
+        reason why;
+        /* Any other cause has been reported by now. */
+        if (is_chosen(work->desc, run.type) && !trial_spawn(&run, &why) &&
+            why.code == INSTAR_ERROR_OUT_OF_MEMORY) {
+            report_last_error(work);
+        }
+    }
+    moment now = take_moment(engine);
+    if (!now.snapshot) {
+        report_last_error(work);
+    } else if (check_restores(work, &work->start)) {
+        check_restores(work, &now);
+    } else {
+        restore(work, &now);
+    }
+    instar_snapshot_destroy(engine, now.snapshot);
+    instar_scene_destroy(engine, scene);
 }
 
 static bool check_desc(instar_engine *engine, const instar_check_desc *desc) {
@@ -134,9 +213,11 @@ static bool check_desc(instar_engine *engine, const instar_check_desc *desc) {
 bool instar_engine_check(instar_engine *engine, const instar_check_desc *desc) {
     static const instar_check_desc defaults = {0};
     checker work = {.engine = engine, .desc = desc ? desc : &defaults};
-    reason why;
-    if (!engine_check_idle(engine, action) || !check_desc(engine, work.desc) ||
-        !moment_take(engine, &work.start, &why)) {
+    if (!engine_check_idle(engine, action) || !check_desc(engine, work.desc)) {
+        return false;
+    }
+    work.start = take_moment(engine);
+    if (!work.start.snapshot) {
         return false;
     }
     instar_mode mode = engine->mode;
@@ -148,6 +229,8 @@ bool instar_engine_check(instar_engine *engine, const instar_check_desc *desc) {
             check_type(&work, engine->types.by_name.items[i]);
         }
     }
+    check_snapshots(&work);
+    restore(&work, &work.start);
     engine->muted_depth = muted_depth;
     engine->mode = mode;
     instar_snapshot_destroy(engine, work.start.snapshot);

@@ -7,7 +7,6 @@
 #include "core/number.h"
 
 #include <instar/component.h>
-#include <instar/history.h>
 #include <instar/object.h>
 #include <instar/relationship.h>
 #include <instar/scene_file.h>
@@ -24,31 +23,6 @@ static instar_text first_line(const char *text) {
     return (instar_text){text, length - (length > 0 && text[length - 1] == ',')};
 }
 
-bool moment_take(instar_engine *engine, moment *taken, reason *why) {
-    *taken = (moment){instar_snapshot_take(engine), instar_engine_checksum(engine)};
-    return taken->snapshot || refuse_as_engine(engine, why);
-}
-
-bool moment_return(instar_engine *engine, const moment *taken, reason *why) {
-    if (!instar_snapshot_restore(engine, taken->snapshot)) {
-        return refuse_as_engine(engine, why);
-    }
-    if (instar_engine_checksum(engine) == taken->checksum) {
-        return true;
-    }
-    instar_snapshot *now = instar_snapshot_take(engine);
-    instar_diff *diff = now ? instar_snapshot_diff(engine, taken->snapshot, now, 1) : NULL;
-    if (diff && diff->total > 0) {
-        refuse(why, INSTAR_ERROR_VALUE, "%.*s", QUOTED_TEXT(first_line(diff->text)));
-    } else {
-        refuse(why, INSTAR_ERROR_VALUE,
-               "the checksum differs; a system's `checksum` may cover more than its `save`");
-    }
-    instar_diff_destroy(engine, diff);
-    instar_snapshot_destroy(engine, now);
-    return false;
-}
-
 static instar_component add_subject(const trial *run, instar_object object) {
     instar_engine *engine = run->engine;
     instar_type type = run->type->handle;
@@ -62,10 +36,9 @@ static instar_component add_subject(const trial *run, instar_object object) {
     return present.id != 0 ? present : instar_component_add(engine, object, type);
 }
 
-bool trial_begin(trial *run, instar_engine *engine, const component_type *type, reason *why) {
-    *run = (trial){.engine = engine, .type = type, .scene = instar_scene_create(engine, "check")};
-    instar_object object =
-        run->scene.id != 0 ? instar_object_create(engine, run->scene, "trial") : (instar_object){0};
+bool trial_spawn(trial *run, reason *why) {
+    instar_engine *engine = run->engine;
+    instar_object object = instar_object_create(engine, run->scene, "trial");
     if (object.id != 0) {
         run->subject = add_subject(run, object);
     }
@@ -74,12 +47,6 @@ bool trial_begin(trial *run, instar_engine *engine, const component_type *type, 
     }
     return instar_component_is_alive(engine, run->subject) ||
            refuse(why, INSTAR_ERROR_REFUSED, "a hook removed it as it was added");
-}
-
-void trial_end(const trial *run) {
-    if (run->scene.id != 0) {
-        instar_scene_destroy(run->engine, run->scene);
-    }
 }
 
 static bool check_row(instar_engine *engine, const component_type *type, const char *row,
@@ -198,16 +165,4 @@ bool trial_check_scene(trial *run, reason *why) {
     }
     return save_and_load(run, why) && write_values(run, END_LOW, why) && save_and_load(run, why) &&
            write_values(run, END_HIGH, why) && save_and_load(run, why);
-}
-
-bool trial_check_snapshot(const trial *run, const moment *before, reason *why) {
-    moment now;
-    if (!moment_take(run->engine, &now, why)) {
-        return false;
-    }
-    bool goes_back = moment_return(run->engine, before, why);
-    /* In any case, so that the instance gets its `on_remove`. */
-    bool goes_forward = moment_return(run->engine, &now, goes_back ? why : &(reason){0});
-    instar_snapshot_destroy(run->engine, now.snapshot);
-    return goes_back && goes_forward;
 }

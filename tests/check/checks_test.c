@@ -213,7 +213,7 @@ static void a_system_that_does_not_restore_is_found(void **state) {
                                                              .save = save_census,
                                                              .restore = restore_census,
                                                              .checksum = hash_census});
-    assert_one_problem(fixture, NULL, "gauge: a snapshot does not restore: ");
+    assert_one_problem(fixture, NULL, "the world: a snapshot does not restore: ");
     assert_contains(fixture->log, "census");
     gauges.restores = true;
     assert_true(instar_engine_check(fixture->engine, NULL));
