@@ -157,13 +157,9 @@ static void before_frame(instar_engine *engine, const frame_record *frame, void 
 }
 
 static void write_recorded_tick(recorder *current, const frame_record *frame, uint32_t tick) {
-    size_t first = 0;
     size_t count = 0;
-    for (size_t i = 0; i < frame->command_count; i++) {
-        first += frame->commands[i].tick < tick;
-        count += frame->commands[i].tick == tick;
-    }
-    entry_write_tick(&current->blocks, count > 0 ? &frame->commands[first] : NULL, count);
+    const player_command *commands = frame_commands_of(frame, tick, &count);
+    entry_write_tick(&current->blocks, commands, count);
 }
 
 static void write_reported_tick(recorder *current, const input_table *input) {

@@ -178,28 +178,17 @@ static void revive(const save_reader *reader) {
             saved->failed_count = 0;
         }
     }
-    const sim *simulation = sim_of(reader->engine);
-    for (size_t i = 0; i < simulation->systems.count; i++) {
-        const system_record *system = &simulation->systems.items[i];
-        system_state *state = system_states_find(&reader->systems, system->desc.name);
-        if (state && system->is_scripted) {
+    for (size_t i = 0; i < reader->systems.count; i++) {
+        system_state *state = &reader->systems.items[i];
+        const system_record *system = stateful_system_find(reader->engine, state->name);
+        if (system && system->is_scripted) {
             state->size = 0;
         }
     }
 }
 
-static const system_record *find_stateful_system(const sim *simulation, const char *name) {
-    for (size_t i = 0; i < simulation->systems.count; i++) {
-        const system_record *system = &simulation->systems.items[i];
-        if (system->desc.restore && strcmp(system->desc.name, name) == 0) {
-            return system;
-        }
-    }
-    return NULL;
-}
-
 static void report_system(instar_engine *engine, const system_state *state, const char *name) {
-    const system_record *system = find_stateful_system(sim_of(engine), state->name);
+    const system_record *system = stateful_system_find(engine, state->name);
     if (!system) {
         engine_log(engine, INSTAR_LOG_WARNING,
                    "%s: there is no stateful system \"%s\", so its state is left out", name,

@@ -70,13 +70,9 @@ static void run_tick_alone(instar_engine *engine, const frame_record *frame, uin
     time->frame += tick == 0;
     time->frame_seconds = frame->seconds;
     time->unspent = frame->unspent;
-    size_t first = 0;
     size_t count = 0;
-    for (size_t i = 0; i < frame->command_count; i++) {
-        first += frame->commands[i].tick < tick;
-        count += frame->commands[i].tick == tick;
-    }
-    frames_run_tick(engine, count > 0 ? frame->commands + first : NULL, count);
+    const player_command *commands = frame_commands_of(frame, tick, &count);
+    frames_run_tick(engine, commands, count);
 }
 
 frame_place frame_log_step(instar_engine *engine, const frame_log *log, frame_place place) {

@@ -20,6 +20,25 @@ typedef enum frame_moment {
     AFTER_FRAME,
 } frame_moment;
 
+static size_t commands_before(const frame_record *frame, uint32_t tick) {
+    size_t low = 0;
+    for (size_t high = frame->command_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (frame->commands[middle].tick < tick) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const player_command *frame_commands_of(const frame_record *frame, uint32_t tick, size_t *count) {
+    size_t first = commands_before(frame, tick);
+    *count = commands_before(frame, tick + 1) - first;
+    return *count > 0 ? &frame->commands[first] : NULL;
+}
+
 void frames_listen(instar_engine *engine, listener_name name, frame_listener listener) {
     sim_of(engine)->frames.listeners[name] = listener;
 }
@@ -62,18 +81,11 @@ static void read_live_commands(instar_engine *engine, frame_record *frame, uint3
     record_commands(engine, frame, tick);
 }
 
-/* `*next` is a place in the commands that is not past this tick's, and becomes the one after. */
-static void read_recorded_commands(instar_engine *engine, const frame_record *frame, uint32_t tick,
-                                   size_t *next) {
-    while (*next < frame->command_count && frame->commands[*next].tick < tick) {
-        ++*next;
-    }
-    size_t first = *next;
-    while (*next < frame->command_count && frame->commands[*next].tick == tick) {
-        ++*next;
-    }
-    input_show(&sim_of(engine)->input, *next > first ? frame->commands + first : NULL,
-               *next - first);
+static void read_recorded_commands(instar_engine *engine, const frame_record *frame,
+                                   uint32_t tick) {
+    size_t count = 0;
+    const player_command *commands = frame_commands_of(frame, tick, &count);
+    input_show(&sim_of(engine)->input, commands, count);
 }
 
 /* The updates of a frame without ticks read what was last held, and no press a second time. */
@@ -112,11 +124,10 @@ static void run_tick(instar_engine *engine, bool is_last) {
 }
 
 static void run_ticks(instar_engine *engine, frame_record *frame, uint32_t first) {
-    size_t next_command = 0;
     for (uint32_t tick = first; tick < frame->tick_count; tick++) {
         tell(engine, BEFORE_TICK, frame, tick);
         if (frame->is_replayed) {
-            read_recorded_commands(engine, frame, tick, &next_command);
+            read_recorded_commands(engine, frame, tick);
         } else {
             read_live_commands(engine, frame, tick);
         }

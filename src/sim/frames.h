@@ -18,6 +18,9 @@ typedef struct frame_record {
     bool is_incomplete; /* there was no memory for its commands, so it would not replay */
 } frame_record;
 
+/* The commands of one of a frame's ticks; NULL if `*count` is zero. */
+const player_command *frame_commands_of(const frame_record *frame, uint32_t tick, size_t *count);
+
 /* They are told in this order. */
 typedef enum listener_name {
     LISTENER_NET,

@@ -4,6 +4,7 @@
 #include "core/world_image.h"
 #include "sim/sim.h"
 #include "sim/snapshot.h"
+#include "sim/system_states.h"
 
 #include <inttypes.h>
 
@@ -109,7 +110,10 @@ static void compare_timers(snapshot_diff *diff) {
     }
 }
 
-static diff_text describe_state(const frozen_table *state) {
+static diff_text describe_state(const system_record *system, const frozen_table *state) {
+    if (system && system->is_scripted) {
+        return diff_format("%s", state->size > 0 ? "stopped by an error" : "running");
+    }
     return state->size > 0
                ? diff_format("%zu bytes with hash %016" PRIx64, state->size, frozen_hash(state))
                : diff_format("none");
@@ -123,9 +127,10 @@ static void compare_systems(snapshot_diff *diff, diff_side side) {
         const frozen_table *second = world_image_find(diff->images[1], attached->name);
         if (strcmp(attached->name, TIMERS_ATTACHMENT) != 0 &&
             (side == SIDE_FIRST || first->size == 0) && frozen_hash(first) != frozen_hash(second)) {
+            const system_record *system = stateful_system_find(diff->worlds.engine, attached->name);
             DIFF_ADD(&diff->worlds.report, &engine_subject,
                      diff_format("the state of system \"%s\"", attached->name).text,
-                     describe_state(first), describe_state(second));
+                     describe_state(system, first), describe_state(system, second));
         }
     }
 }

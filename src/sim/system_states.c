@@ -54,10 +54,12 @@ bool system_states_save(instar_engine *engine, system_states *states, reason *wh
     return is_saved;
 }
 
-system_state *system_states_find(const system_states *states, const char *name) {
-    for (size_t i = 0; i < states->count; i++) {
-        if (strcmp(states->items[i].name, name) == 0) {
-            return &states->items[i];
+const system_record *stateful_system_find(const instar_engine *engine, const char *name) {
+    const sim *simulation = sim_of(engine);
+    for (size_t i = 0; i < simulation->systems.count; i++) {
+        const system_record *system = &simulation->systems.items[i];
+        if (system->desc.restore && strcmp(system->desc.name, name) == 0) {
+            return system;
         }
     }
     return NULL;
@@ -65,8 +67,12 @@ system_state *system_states_find(const system_states *states, const char *name) 
 
 static const system_state *state_of(const system_states *states, const instar_system_desc *system) {
     static const system_state nothing = {0};
-    const system_state *found = system_states_find(states, system->name);
-    return found ? found : &nothing;
+    for (size_t i = 0; i < states->count; i++) {
+        if (strcmp(states->items[i].name, system->name) == 0) {
+            return &states->items[i];
+        }
+    }
+    return &nothing;
 }
 
 static bool prepare_state(instar_engine *engine, const instar_system_desc *system,

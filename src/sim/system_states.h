@@ -30,8 +30,8 @@ bool system_state_save(instar_engine *engine, const instar_system_desc *system, 
 /* Fills the empty `states`, for a save game. Free it even if this fails. */
 bool system_states_save(instar_engine *engine, system_states *states, reason *why);
 
-/* NULL if the system has no entry. */
-system_state *system_states_find(const system_states *states, const char *name);
+/* NULL unless a system of this name keeps state. */
+const system_record *stateful_system_find(const instar_engine *engine, const char *name);
 
 /* Preparing changes no state. Once it has succeeded, restoring cannot fail. */
 bool system_states_prepare(instar_engine *engine, const system_states *states, reason *why);

@@ -43,6 +43,15 @@ static void global_that_only_input_changes_is_caught(void **state) {
     assert_contains(tool_output(*state), "the global shots went from 0 to 2");
 }
 
+static void system_that_fails_in_only_one_run_is_caught(void **state) {
+    write_game(CLOCK "local runs = 0\n"
+                     "System.define({ name = 'wind', run = function()\n"
+                     "    runs += 1 assert(runs ~= 2)\n"
+                     "end })\n");
+    assert_tool_exits(*state, 1, "synctest", "game");
+    assert_contains(tool_output(*state), "system \"wind\": running, against stopped by an error");
+}
+
 static void sound_game_passes_and_prints_each_line_once(void **state) {
     write_game(CLOCK "local again = 0\n"
                      "function Clock:FixedUpdate()\n"
@@ -75,6 +84,7 @@ int main(void) {
         TOOL_TEST(counter_in_an_upvalue_is_caught_and_named),
         TOOL_TEST(counter_that_matters_only_modulo_something_is_caught),
         TOOL_TEST(global_that_only_input_changes_is_caught),
+        TOOL_TEST(system_that_fails_in_only_one_run_is_caught),
         TOOL_TEST(sound_game_passes_and_prints_each_line_once),
         TOOL_TEST(broken_script_fails_the_test),
         TOOL_TEST(arena_stays_in_sync),

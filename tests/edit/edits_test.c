@@ -258,6 +258,8 @@ static void undo_follows_renames_migrate_functions_and_new_requirements(void **s
                  "Component.define('hero', { percent = 100, jump = 4.5, friend = GameObject "
                  "}, { was = 'unit', version = 2, requires = { Transform }, "
                  "migrate = function(new, old) new.percent = old.life * 10 end })");
+    editor_loads(fixture, "Component.define('hero', { percent = 100, jump = 4.5, friend = "
+                          "GameObject }, { version = 2, requires = { Transform } })");
     assert_done(fixture, instar_editor_undo(fixture->editor));
     assert_number(editor_reads(fixture, id, "hero", "percent"), 60);
     assert_number(editor_reads(fixture, id, "hero", "jump"), 4.5);

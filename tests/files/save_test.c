@@ -179,6 +179,21 @@ static void save_opens_after_its_schemas_have_changed(void **state) {
     fixture_destroy(now);
 }
 
+static void later_release_may_add_and_change_components_of_its_own(void **state) {
+    engine_fixture *later = *state;
+    saved_game saved = SAVE_WITH(.name = "instar.note", .flags = INSTAR_SCHEMA_INTERNAL,
+                                 FIELDS({.name = "kept",
+                                         .kind = INSTAR_U8,
+                                         .default_value = instar_value_integer(3)}));
+    DEFINE(later, .name = "Layer", .flags = INSTAR_SCHEMA_REQUIRED);
+    DEFINE(later, .name = "instar.note", .flags = INSTAR_SCHEMA_INTERNAL,
+           FIELDS({.name = "added", .kind = INSTAR_F64}, {.name = "kept", .kind = INSTAR_U8}));
+    assert_true(load_into(later->engine, saved));
+    assert_int_equal(fixture_get(later, of_hero(later, "instar.note"), "kept").as.integer, 3);
+    assert_true(of_hero(later, "Layer").id);
+    free(saved.bytes);
+}
+
 static void type_renamed_during_the_saved_run_keeps_its_ids(void **state) {
     engine_fixture *renamed = *state;
     instar_component hero = fixture_spawn(renamed, "hero", DEFINE(renamed, .name = "old"));
@@ -437,6 +452,7 @@ int main(void) {
         ENGINE_TEST(unknown_components_are_kept_through_another_save),
         ENGINE_TEST(dormant_type_takes_the_form_of_each_save),
         ENGINE_TEST(save_opens_after_its_schemas_have_changed),
+        ENGINE_TEST(later_release_may_add_and_change_components_of_its_own),
         ENGINE_TEST(type_renamed_during_the_saved_run_keeps_its_ids),
         ENGINE_TEST(save_that_the_schemas_refuse_changes_nothing),
         cmocka_unit_test(hooks_rebuild_what_is_in_no_file),

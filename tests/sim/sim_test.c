@@ -50,6 +50,20 @@ static void advance_keeps_the_remainder_and_bounds_a_slow_frame(void **state) {
     assert_refused(fixture, instar_engine_advance(engine, NAN), INSTAR_ERROR_ARGUMENT, "finite");
 }
 
+static void the_same_ticks_have_the_same_checksum_at_any_frame_rate(void **state) {
+    instar_engine *stepped = ((engine_fixture *)*state)->engine;
+    engine_fixture *fast = fixture_create((instar_engine_desc){0});
+    while (instar_engine_time(fast->engine).tick < 3) {
+        assert_true(instar_engine_advance(fast->engine, 1.0 / 144));
+    }
+    for (int tick = 0; tick < 3; tick++) {
+        assert_int_not_equal(instar_engine_checksum(stepped), instar_engine_checksum(fast->engine));
+        assert_true(instar_engine_step(stepped));
+    }
+    assert_int_equal(instar_engine_checksum(stepped), instar_engine_checksum(fast->engine));
+    fixture_destroy(fast);
+}
+
 static void two_engines_agree_whatever_the_order_of_registration(void **state) {
     engine_fixture *both[] = {*state, fixture_create((instar_engine_desc){.seed = 0})};
     static const char *const names[] = {"a", "b"};
@@ -177,6 +191,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENGINE_TEST(systems_run_by_phase_order_and_name_and_only_in_play),
         ENGINE_TEST(advance_keeps_the_remainder_and_bounds_a_slow_frame),
+        ENGINE_TEST(the_same_ticks_have_the_same_checksum_at_any_frame_rate),
         ENGINE_TEST(two_engines_agree_whatever_the_order_of_registration),
         ENGINE_TEST(strings_are_collected_unless_a_snapshot_holds_them),
         ENGINE_TEST(running_out_of_memory_changes_nothing_and_leaks_nothing),
