@@ -31,8 +31,9 @@ static void mark_defaults(instar_engine *engine, const instar_schema_info *info)
 }
 
 static void mark_schema(instar_engine *engine, const schema *layout) {
+    mark_defaults(engine, &layout->info);
     /* Old rows may stop at an earlier schema, and take its defaults. */
-    for (const schema *each = layout; each; each = each->predecessor) {
+    for (const schema *each = layout->predecessor; each; each = each->predecessor) {
         mark_defaults(engine, &each->info);
     }
     for (size_t i = 0; i < layout->presets.count; i++) {
