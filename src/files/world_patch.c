@@ -146,13 +146,12 @@ static void change_object(world_patch *patch, uint32_t object) {
     object_table *objects = &patch->new->engine->objects;
     const patched_object *fate = &patch->objects[object];
     const content_object *wanted = &patch->new->objects.items[object];
-    const content_object *old =
-        fate->old != NO_INDEX ? &patch->old->objects.items[fate->old] : NULL;
-    if (!old || old->name.id != wanted->name.id) {
+    const content_object *olds = patch->old->objects.items;
+    if (fate->old == NO_INDEX || olds[fate->old].name.id != wanted->name.id) {
         object_write(objects, fate->record)->name = wanted->name;
         patch->counts.changed++;
     }
-    if (!old || old->inactive != wanted->inactive) {
+    if (fate->old == NO_INDEX || olds[fate->old].inactive != wanted->inactive) {
         object_record *record = object_write(objects, fate->record);
         record->flags = (uint16_t)((record->flags & ~OBJECT_ACTIVE_SELF) |
                                    (wanted->inactive ? 0 : OBJECT_ACTIVE_SELF));
@@ -220,8 +219,8 @@ static void commit_objects(world_patch *patch) {
     }
 }
 
-static void commit_change(instar_engine *engine, const row_change *change) {
-    component_place place = component_lookup(engine, change->component);
+static void commit_change(const row_change *change) {
+    component_place place = change->place;
     pool *rows = &place.type->pool;
     uint32_t slot = handle_index(change->component.id);
     if (change->row) {
@@ -246,7 +245,7 @@ static void commit(world_patch *patch) {
     instar_engine *engine = patch->new->engine;
     commit_objects(patch);
     for (size_t i = 0; i < patch->changes.count; i++) {
-        commit_change(engine, &patch->changes.items[i]);
+        commit_change(&patch->changes.items[i]);
     }
     arrivals_place(&patch->coming);
     for (size_t i = 0; i < patch->coming.components.count; i++) {

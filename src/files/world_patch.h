@@ -17,8 +17,9 @@ typedef struct patched_object {
 
 typedef struct row_change {
     instar_component component;
-    const char *row; /* NULL if it stays */
-    instar_uuid id;  /* none if it stays */
+    component_place place; /* no row moves between preparing and changing it */
+    const char *row;       /* NULL if it stays */
+    instar_uuid id;        /* none if it stays */
 } row_change;
 
 typedef struct patch_counts {
