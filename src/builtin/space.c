@@ -73,6 +73,9 @@ bool space_search_object(instar_engine *engine, space_search search, instar_obje
 
 static bool apply_filter(instar_engine *engine, instar_space_filter filter, space_search *search,
                          const char *action) {
+    if (!engine_check_own(engine, filter.except, action)) {
+        return false;
+    }
     search->except = filter.except;
     if (filter.type.id == 0) {
         return true;

@@ -190,6 +190,16 @@ bool any_put_reference(any_builder *builder, instar_kind kind, instar_uuid id) {
                                    : put_fixed(builder, any_tag_for(kind), &id, sizeof id);
 }
 
+/* One whose target has been destroyed is nil. */
+static bool put_handle(any_builder *builder, instar_kind kind, uint64_t handle) {
+    const instar_engine *engine = builder->engine;
+    instar_uuid id = field_reference_id(engine, &(instar_field_info){.kind = kind}, &handle);
+    if (instar_uuid_is_none(id) && !reference_is_own(engine, kind, handle)) {
+        return fail(builder, INSTAR_ERROR_HANDLE, "the handle is not one of this engine's");
+    }
+    return any_put_reference(builder, kind, id);
+}
+
 static bool put_sequence(any_builder *builder, instar_sequence sequence) {
     const curve *line = sequences_curve(&builder->engine->sequences, sequence);
     if (!line) {
@@ -238,10 +248,7 @@ bool any_put(any_builder *builder, const instar_value *value) {
     case FAMILY_UUID:
         return fail(builder, INSTAR_ERROR_VALUE, "an id cannot be stored; give it as a string");
     case FAMILY_REFERENCE:
-        return any_put_reference(builder, value->kind,
-                                 field_reference_id(builder->engine,
-                                                    &(instar_field_info){.kind = value->kind},
-                                                    &value->as.object));
+        return put_handle(builder, value->kind, value->as.object.id);
     case FAMILY_VALUE:
         return put_sequence(builder, value->as.sequence);
     case FAMILY_ANY:

@@ -80,17 +80,28 @@ static const uint32_t *present_stamp(const instar_engine *engine, uint64_t handl
     return type && index < type->pool.slots.count ? &type->pool.slots.items[index].stamp : NULL;
 }
 
-bool handle_has_ended(const instar_engine *engine, uint64_t handle) {
+bool handle_is_own(const instar_engine *engine, uint64_t handle) {
     const uint32_t *stamp = present_stamp(engine, handle);
     uint32_t salt = engine_salt(engine);
     return handle_index(handle) == RETIRED_INDEX ||
            (stamp && stamp_age(handle_stamp(handle), salt) <= stamp_age(*stamp, salt));
 }
 
+bool reference_is_own(const instar_engine *engine, instar_kind kind, uint64_t handle) {
+    uint32_t tag = handle_tag(handle);
+    bool has_right_tag = kind == INSTAR_OBJECT ? tag == TAG_OBJECT : tag <= INSTAR_MAX_TYPES;
+    return handle == 0 || (has_right_tag && handle_is_own(engine, handle));
+}
+
+bool engine_check_own(instar_engine *engine, instar_object object, const char *action) {
+    return engine && (reference_is_own(engine, INSTAR_OBJECT, object.id) ||
+                      object_resolve(engine, object, action));
+}
+
 static void fail_handle(instar_engine *engine, const char *action, const char *what,
                         uint64_t handle, bool has_right_tag) {
     const char *state = "is not one of this engine's";
-    if (engine && has_right_tag && handle_has_ended(engine, handle)) {
+    if (engine && has_right_tag && handle_is_own(engine, handle)) {
         state = "has been destroyed";
     } else if (engine && has_right_tag && engine->restore_count > 0) {
         state = "is not one of this engine's, or a restore has undone its creation";
@@ -133,7 +144,7 @@ component_place component_resolve(instar_engine *engine, instar_component compon
         return place;
     }
     const component_type *type = registry_type(&engine->types, handle_tag(component.id));
-    if (type && handle_has_ended(engine, component.id)) {
+    if (type && handle_is_own(engine, component.id)) {
         engine_fail(engine, INSTAR_ERROR_HANDLE, "cannot %s: the %s component has been destroyed",
                     action, type_name(type));
     } else {

@@ -162,15 +162,20 @@ instar_component instar_object_component(instar_engine *engine, instar_object ob
 
 size_t instar_object_components(instar_engine *engine, instar_object object,
                                 instar_component *components, size_t capacity) {
-    const object_record *record = object_resolve(engine, object, "list an object's components");
+    static const char action[] = "list an object's components";
+    const object_record *record = object_resolve(engine, object, action);
+    if (!record ||
+        (capacity > 0 && !engine_check_pointer(engine, components, action, "components"))) {
+        return 0;
+    }
     size_t count = 0;
-    for (size_t i = 0; record && i < engine->types.by_name.count; i++) {
+    for (size_t i = 0; i < engine->types.by_name.count; i++) {
         const component_type *type = engine->types.by_name.items[i];
         instar_component component = object_may_have(record, type->tag)
                                          ? component_of_owner(type, handle_index(object.id))
                                          : (instar_component){0};
         while (component.id != 0) {
-            if (count++ < capacity && components) {
+            if (count++ < capacity) {
                 components[count - 1] = component;
             }
             component = type_is_relationship(type) ? edge_next(type, EDGE_OWNER, component)

@@ -98,9 +98,13 @@ object_record *object_resolve(instar_engine *engine, instar_object object, const
 component_place component_resolve(instar_engine *engine, instar_component component,
                                   const char *action);
 
-/* Whether a handle that is not alive once was. If not it is garbage, another engine's, or from a
- * future that a restore has abandoned. */
-bool handle_has_ended(const instar_engine *engine, uint64_t handle);
+/* Whether the handle is alive or once was. If not it is garbage, another engine's, or from a future
+ * that a restore has abandoned. */
+bool handle_is_own(const instar_engine *engine, uint64_t handle);
+/* The same for a handle of this kind, INSTAR_OBJECT or INSTAR_COMPONENT. None passes. */
+bool reference_is_own(const instar_engine *engine, instar_kind kind, uint64_t handle);
+/* For an object that may be none, or destroyed. */
+bool engine_check_own(instar_engine *engine, instar_object object, const char *action);
 
 static inline uint32_t engine_salt(const instar_engine *engine) {
     return engine->objects.salt;

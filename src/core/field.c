@@ -141,8 +141,9 @@ static bool encode_reference(const instar_engine *engine, const instar_field_inf
     if (handle != 0 && !target_is_alive(engine, value->kind, handle)) {
         return refuse(why, INSTAR_ERROR_VALUE, "the %s that it would refer to %s",
                       instar_kind_name(value->kind),
-                      handle_has_ended(engine, handle) ? "has been destroyed"
-                                                       : "is not one of this engine's");
+                      reference_is_own(engine, value->kind, handle)
+                          ? "has been destroyed"
+                          : "is not one of this engine's");
     }
     if (handle != 0 && field->refers_to && !referent_fits(engine, field, handle)) {
         const component_type *type = registry_type(&engine->types, handle_tag(handle));

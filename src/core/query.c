@@ -24,8 +24,7 @@ static query_record *query_resolve(instar_engine *engine, instar_query query, co
 /* A target that has been destroyed is allowed, and matches nothing. */
 static bool check_target(instar_engine *engine, const component_type *type, instar_object target,
                          const char *action) {
-    bool has_ended = handle_tag(target.id) == TAG_OBJECT && handle_has_ended(engine, target.id);
-    if (target.id != 0 && !has_ended && !object_resolve(engine, target, action)) {
+    if (!engine_check_own(engine, target, action)) {
         return false;
     }
     return target.id == 0 || type_is_relationship(type) ||

@@ -33,9 +33,11 @@ instar_component instar_edge_add(instar_engine *engine, instar_object object, in
 
 instar_component instar_edge_find(instar_engine *engine, instar_object object, instar_type type,
                                   instar_object target) {
-    const component_type *found = resolve_type(engine, type, object, "find an edge");
-    return found ? edge_between(engine, found, handle_index(object.id), target)
-                 : (instar_component){0};
+    static const char action[] = "find an edge";
+    const component_type *found = resolve_type(engine, type, object, action);
+    return found && engine_check_own(engine, target, action)
+               ? edge_between(engine, found, handle_index(object.id), target)
+               : (instar_component){0};
 }
 
 instar_object instar_edge_target(instar_engine *engine, instar_component edge) {

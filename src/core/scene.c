@@ -155,8 +155,12 @@ instar_object instar_scene_first_root(instar_engine *engine, instar_scene scene)
 }
 
 instar_scene instar_scene_next(const instar_engine *engine, instar_scene after) {
+    if (!engine || (after.id != 0 &&
+                    !(handle_tag(after.id) == TAG_SCENE && handle_is_own(engine, after.id)))) {
+        return (instar_scene){0};
+    }
     size_t start = after.id != 0 ? (size_t)handle_index(after.id) + 1 : 0;
-    for (size_t index = start; engine && index < engine->objects.scenes.count; index++) {
+    for (size_t index = start; index < engine->objects.scenes.count; index++) {
         if (stamp_tag(engine->objects.scenes.items[index].stamp) == TAG_SCENE) {
             return scene_handle(&engine->objects, (uint32_t)index);
         }

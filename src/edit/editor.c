@@ -62,6 +62,11 @@ instar_editor *instar_editor_create(instar_engine *engine, const instar_editor_d
         engine_fail(engine, INSTAR_ERROR_REFUSED, "cannot %s: the engine has one already", action);
         return NULL;
     }
+    if (desc && desc->project && project_engine(desc->project) != engine) {
+        engine_fail(engine, INSTAR_ERROR_ARGUMENT, "cannot %s: the project is another engine's",
+                    action);
+        return NULL;
+    }
     instar_editor_desc filled = desc ? *desc : (instar_editor_desc){0};
     undo_stack edits = {.engine = engine,
                         .budget = filled.undo_bytes != 0 ? filled.undo_bytes : DEFAULT_UNDO_BYTES};

@@ -217,6 +217,10 @@ instar_project_status instar_project_get_status(const instar_project *project) {
     return status;
 }
 
+instar_engine *project_engine(const instar_project *project) {
+    return project->engine;
+}
+
 const char *project_root(const instar_project *project) {
     return project->root;
 }

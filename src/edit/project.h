@@ -7,6 +7,8 @@
 /* instar_project_poll without its pacing, at a time on the scale of platform_clock. */
 size_t project_poll_at(instar_project *project, double now);
 
+instar_engine *project_engine(const instar_project *project);
+
 /* A real path. */
 const char *project_root(const instar_project *project);
 struct script_files *project_scripts(instar_project *project);

@@ -166,8 +166,10 @@ bool instar_prefab_unpack(instar_engine *engine, instar_object object) {
 
 size_t instar_prefab_overrides(instar_engine *engine, instar_object object,
                                instar_override *overrides, size_t capacity) {
-    uint32_t root = instance_resolve(engine, object, "list overrides");
-    if (root == NO_INDEX) {
+    static const char action[] = "list overrides";
+    uint32_t root = instance_resolve(engine, object, action);
+    if (root == NO_INDEX ||
+        (capacity > 0 && !engine_check_pointer(engine, overrides, action, "overrides"))) {
         return 0;
     }
     loans_write_back_all(engine);
@@ -176,7 +178,7 @@ size_t instar_prefab_overrides(instar_engine *engine, instar_object object,
     bool is_listed =
         content_collapse_subtree(&source, root) && override_list_make(&source, root, &list);
     size_t count = is_listed ? list.count : 0;
-    for (size_t i = 0; overrides && i < count && i < capacity; i++) {
+    for (size_t i = 0; i < count && i < capacity; i++) {
         overrides[i] = list.items[i].what;
     }
     ARRAY_FREE(&engine->allocator, &list);

@@ -60,7 +60,13 @@ static bool choose_place(spawning *work) {
     reason *why = &work->coming.why;
     const object_record *parent = object_lookup(&engine->objects, desc->parent);
     if (desc->parent.id != 0 && (!parent || (parent->flags & OBJECT_LEAVING))) {
-        return refuse(why, INSTAR_ERROR_HANDLE, "its parent has been destroyed");
+        return refuse(why, INSTAR_ERROR_HANDLE, "its parent %s",
+                      reference_is_own(engine, INSTAR_OBJECT, desc->parent.id)
+                          ? "has been destroyed"
+                          : "is not one of this engine's");
+    }
+    if (desc->scene.id != 0 && !scene_lookup(&engine->objects, desc->scene)) {
+        return refuse(why, INSTAR_ERROR_HANDLE, "there is no such scene");
     }
     instar_scene scene = desc->scene.id != 0 ? desc->scene : engine->objects.active_scene;
     scene = parent ? scene_handle(&engine->objects, parent->scene) : scene;

@@ -257,6 +257,8 @@ bool instar_message_get(instar_engine *engine, const instar_message *message, co
                         size_t element, instar_value *value) {
     static const char action[] = "read an event's field";
     if (!engine_check_pointer(engine, message, action, "message") ||
+        !engine_check_pointer(engine, message->schema, action, "message->schema") ||
+        !engine_check_pointer(engine, message->data, action, "message->data") ||
         !engine_check_pointer(engine, value, action, "value")) {
         return false;
     }
