@@ -5,10 +5,12 @@
 #include <instar/base.h>
 
 typedef struct counting_allocator {
-    size_t live_blocks;
+    size_t live_blocks, live_bytes;
     size_t requests;
-    size_t fail_at;    /* the number of the request that fails; zero for none */
-    bool keep_failing; /* every later request fails too */
+    size_t fail_at;                     /* the number of the request that fails; zero for none */
+    bool keep_failing;                  /* every later request fails too */
+    void (*before_request)(void *user); /* optional; it may make that request fail */
+    void *user;
 } counting_allocator;
 
 instar_allocator counting_allocator_interface(counting_allocator *counter);
