@@ -1,5 +1,6 @@
 /* Usage: instar_bench [--json FILE] [NAME...]
- * Runs the benchmarks whose names contain one of the NAMEs, or all of them. */
+ * Runs the benchmarks whose names contain one of the NAMEs, or else all but those that take many
+ * minutes, whose names start with "long_". */
 #include "report.h"
 
 #include <stdio.h>
@@ -19,7 +20,7 @@ static bool is_chosen(const benchmark *candidate, char *const *filters) {
             return true;
         }
     }
-    return *filters == NULL;
+    return *filters == NULL && strncmp(candidate->name, "long_", strlen("long_")) != 0;
 }
 
 static const benchmark *next_chosen(const benchmark *from, char *const *filters) {

@@ -71,7 +71,9 @@ end
 function systems.removeUndefined(change)
     for _, name in ipairs(options.sortedKeys(byName)) do
         local system = byName[name]
-        if system and change.sources[system.owner] ~= nil and not change.systems[system] then
+        if not system then
+            byName[name] = nil -- an earlier load removed it, so no undo needs its entry
+        elseif change.sources[system.owner] ~= nil and not change.systems[system] then
             change.systems[#change.systems + 1] = { native = system.native }
             journal.set(byName, name, false)
         end
