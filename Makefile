@@ -8,7 +8,7 @@ FUZZ_SECONDS ?= 30
 build = cmake --preset $(1) >/dev/null && cmake --build --preset $(1) --parallel $(JOBS)
 check = $(call build,$(1)) && ctest --preset $(1) --parallel $(JOBS) $(if $(ONLY),-R '$(ONLY)')
 
-.PHONY: all run test test-minimal test-modules test-latest lint format bench fuzz install package clean
+.PHONY: all run test test-threads test-minimal test-modules test-latest lint format bench fuzz install package clean
 .NOTPARALLEL:
 .SILENT:
 
@@ -24,6 +24,12 @@ test: node_modules
 	tools/install-packages.sh build test web package
 	$(call check,test)
 	$(call check,sanitize)
+
+# ThreadSanitizer cannot start under the widest address randomisation, so that is off where allowed.
+test-threads:
+	tools/install-packages.sh build test
+	$(call build,threads)
+	$$(setarch -R true 2>/dev/null && echo setarch -R) build/threads/net_script_threads_test
 
 test-minimal:
 	tools/install-packages.sh build test clang package

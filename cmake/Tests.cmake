@@ -2,6 +2,7 @@
 # helpers that any test may use.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
 set(test_seconds 300)
 
 instar_glob(helpers tests/*.c)
@@ -10,7 +11,7 @@ add_library(test_support STATIC ${helpers})
 target_include_directories(test_support PUBLIC tests)
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700
                            "SOURCE_ROOT=\"${PROJECT_SOURCE_DIR}\"")
-target_link_libraries(test_support PUBLIC instar_internal PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC instar_internal PkgConfig::CMOCKA Threads::Threads)
 if(TARGET instar_tool)
   target_compile_definitions(test_support PUBLIC "INSTAR_TOOL=\"$<TARGET_FILE:instar_tool>\"")
   add_dependencies(test_support instar_tool)
@@ -34,6 +35,12 @@ if(INSTAR_INSTALL AND NOT INSTAR_SANITIZE)
     # Both write instar.pc in the build folder.
     set_tests_properties(${name}_test PROPERTIES TIMEOUT ${test_seconds} RESOURCE_LOCK install)
   endforeach()
+endif()
+
+# The sanitizers add variables of their own.
+if(NOT INSTAR_SANITIZE)
+  add_test(NAME hardening_globals_test
+           COMMAND "${PROJECT_SOURCE_DIR}/tests/hardening/globals_test.sh" $<TARGET_FILE:instar_static>)
 endif()
 
 # Skipped until `make lint` has installed lua-language-server.

@@ -4,7 +4,7 @@
 
 enum {
     ENGINES = 100,
-    LEAST_DISTANCE = 5000, /* as docs/lifetimes.md promises */
+    LEAST_DISTANCE = 5000, /* as docs/embedding.md promises */
 };
 
 static void salts_of_nearby_engines_are_far_apart(void **state) {
