@@ -1,4 +1,4 @@
-/* The sweep of scene files, prefabs, save games and recordings. */
+/* The sweep of scene files, prefabs, save games, recordings and the standard checks. */
 #include "hardening/sweep.h"
 
 #define TEXT POINTER(sweep_scene_text), strlen(sweep_scene_text)
@@ -80,12 +80,24 @@ static void recording_calls_refuse_bad_arguments(void **state) {
     SURVIVES(instar_replay_close(OWNER(replay)));
 }
 
+static void checking_refuses_bad_arguments(void **state) {
+    sweep *run = *state;
+    REFUSES(instar_engine_check(
+        ENGINE, &(instar_check_desc){
+                    .types = POINTER(((instar_type[]){TYPE})),
+                    .type_count = 1,
+                    .invalid_values = POINTER((&(instar_invalid_value){
+                        .type = TYPE, .field = POINTER("hp"), .value = instar_value_bool(true)})),
+                    .invalid_value_count = 1}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SWEEP_TEST(scene_file_calls_refuse_bad_arguments),
         SWEEP_TEST(prefab_calls_refuse_bad_arguments),
         SWEEP_TEST(save_game_calls_refuse_bad_arguments),
         SWEEP_TEST(recording_calls_refuse_bad_arguments),
+        SWEEP_TEST(checking_refuses_bad_arguments),
 
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
