@@ -92,6 +92,11 @@ test("the viewport draws, selects, moves, pans and zooms", async (t) => {
     await inspector.pointOfWorld(10, 5),
     await inspector.pointOfWorld(20, -5),
   ];
+  const torch = await inspector.pointOfWorld(-10, 0);
+  await game.call("play_step", { ticks: 30 });
+  await becomes(() => inspector.pixelAt(torch), [255, 255, 255]); // its particles
+  await game.call("play_stop");
+  await inspector.isInMode("Editing");
   await becomes(() => inspector.pixelAt(chest), BLUE);
   await inspector.drag(chest, empty);
   await becomes(position, [20, -5, 0]);
