@@ -118,9 +118,14 @@ const char *tool_await(tool_process *tool, tool_stream *stream, const char *text
     return "";
 }
 
+/* A long run on a loaded machine gets more time for as long as it prints. */
 int tool_finish(tool_process *tool) {
     double deadline = platform_clock() + PATIENCE_SECONDS;
-    while (read_more(tool, deadline)) {
+    for (size_t heard = tool->output.text.length; read_more(tool, deadline);) {
+        if (tool->output.text.length > heard) {
+            heard = tool->output.text.length;
+            deadline = platform_clock() + PATIENCE_SECONDS;
+        }
     }
     assert_true(tool->output.descriptor < 0);
     int status = 0;
