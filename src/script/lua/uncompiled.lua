@@ -83,7 +83,7 @@ local uncompiled = {}
 
 function uncompiled.watch()
     failures = {}
-    jit.attach(onTrace, "trace")
+    jit.attach(onTrace, "trace") ---@diagnostic disable-line: undefined-field
 end
 
 ---@return string lines in order of script and line
