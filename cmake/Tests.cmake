@@ -51,11 +51,11 @@ if(TARGET instar_tool)
   set_tests_properties(language_server_test PROPERTIES TIMEOUT ${test_seconds} SKIP_RETURN_CODE 77)
 endif()
 
-# Each tests/FOLDER/NAME.test.js drives the tool from Node. The manual's tests use every module, and
-# build a host.
+# Each tests/FOLDER/NAME.test.js drives the tool from Node. Two folders use every module, and one
+# builds a host.
 instar_glob(node_tests tests/*.test.js)
 if(INSTAR_SANITIZE OR NOT (INSTAR_NET AND INSTAR_INSPECTOR AND INSTAR_MCP))
-  list(FILTER node_tests EXCLUDE REGEX "^tests/docs/")
+  list(FILTER node_tests EXCLUDE REGEX "^tests/(docs|compatibility)/")
 endif()
 foreach(test IN LISTS node_tests)
   string(REGEX REPLACE "^tests/(.*)/(.*)\\.test\\.js$" "\\1_\\2_test" name "${test}")
