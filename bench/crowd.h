@@ -24,7 +24,7 @@ typedef struct crowd_library {
     void (*close)(void *crowd);
 
     /* These return how many velocities there are afterwards. */
-    crowd_work *create, *create_in_bulk, *destroy;
+    crowd_work *create, *create_then_add, *create_in_bulk, *destroy;
     crowd_work *remove_velocity, *replace_velocity;
 
     crowd_work *get_health;         /* the sum of `maximum` */

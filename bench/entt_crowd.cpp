@@ -147,6 +147,7 @@ double move(void *crowd, crowd_picks /*picks*/) {
 } // namespace
 
 const crowd_library entt_crowd = {
-    open_world,      close_world,      create,     create_in_bulk,     destroy,
-    remove_velocity, replace_velocity, get_health, set_health_by_name, move,
+    open_world, close_world,     create,           create,     create_in_bulk,
+    destroy,    remove_velocity, replace_velocity, get_health, set_health_by_name,
+    move,
 };

@@ -110,6 +110,25 @@ static double create(void *crowd, crowd_picks picks) {
     return velocity_count(game);
 }
 
+static double create_then_add(void *crowd, crowd_picks picks) {
+    const world *game = crowd;
+    for (size_t i = 0; i < picks.count; i++) {
+        instar_object object = instar_object_create(game->engine, game->scene, NULL);
+        instar_component_add(game->engine, object, game->types[POSITION]);
+        instar_component_add(game->engine, object, game->types[VELOCITY]);
+        instar_component_add(game->engine, object, game->types[HEALTH]);
+        game->objects[picks.places[i]] = object;
+    }
+    return velocity_count(game);
+}
+
+static double create_in_bulk(void *crowd, crowd_picks picks) {
+    const world *game = crowd;
+    instar_object_spawn_many(game->engine, game->scene, NULL, game->types, TYPE_COUNT,
+                             game->objects, picks.count);
+    return velocity_count(game);
+}
+
 static double destroy(void *crowd, crowd_picks picks) {
     const world *game = crowd;
     for (size_t i = 0; i < picks.count; i++) {
@@ -136,7 +155,7 @@ static double replace_velocity(void *crowd, crowd_picks picks) {
 }
 
 static const bench_health *health_at(const world *game, uint32_t place) {
-    return instar_component_read(game->engine, component_at(game, place, HEALTH));
+    return instar_object_read(game->engine, game->objects[place], game->types[HEALTH]);
 }
 
 static double get_health(void *crowd, crowd_picks picks) {
@@ -172,7 +191,8 @@ const crowd_library instar_crowd = {
     .open = open_world,
     .close = close_world,
     .create = create,
-    .create_in_bulk = create,
+    .create_then_add = create_then_add,
+    .create_in_bulk = create_in_bulk,
     .destroy = destroy,
     .remove_velocity = remove_velocity,
     .replace_velocity = replace_velocity,

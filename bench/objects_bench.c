@@ -122,6 +122,8 @@ static void compare_with_entt(const trial *setting) {
     crowd_picks at_random = setting->at_random;
     compare(setting, as_fast("create with three components", "EnTT"), EMPTY, in_order, ours->create,
             theirs->create);
+    compare(setting, as_fast("create, then add three components", "EnTT"), EMPTY, in_order,
+            ours->create_then_add, theirs->create_then_add);
     compare(setting, as_fast("create in a world that was emptied", "EnTT"), EMPTIED, in_order,
             ours->create, theirs->create);
     compare(setting, twice_as_fast("create in bulk", "EnTT, one at a time"), EMPTY, in_order,

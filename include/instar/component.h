@@ -55,6 +55,12 @@ INSTAR_API instar_component instar_component_from_id(instar_engine *engine, inst
 INSTAR_API void *instar_component_data(instar_engine *engine, instar_component component);
 INSTAR_API const void *instar_component_read(instar_engine *engine, instar_component component);
 
+/* The same for an object's component of a type, in one step. NULL also if it has none; that is not
+ * an error. */
+INSTAR_API void *instar_object_data(instar_engine *engine, instar_object object, instar_type type);
+INSTAR_API const void *instar_object_read(instar_engine *engine, instar_object object,
+                                          instar_type type);
+
 /* Reads a field. A reference whose target is gone reads as none. Text is borrowed from the engine,
  * ends in a zero, and is valid until the frame ends or the schema is replaced. */
 INSTAR_API bool instar_component_get(instar_engine *engine, instar_component component,

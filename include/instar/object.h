@@ -53,6 +53,12 @@ INSTAR_API instar_object instar_object_spawn(instar_engine *engine, instar_scene
                                              const char *name, const instar_type *types,
                                              size_t type_count);
 
+/* Spawns `count` such objects, all or none, and much faster. Unless `objects` is NULL it gets their
+ * handles. All of them are there before the first hook runs; the hooks then go object by object. */
+INSTAR_API bool instar_object_spawn_many(instar_engine *engine, instar_scene scene,
+                                         const char *name, const instar_type *types,
+                                         size_t type_count, instar_object *objects, size_t count);
+
 /* Destroys the object and its descendants at once. Their callbacks run first, parents before
  * children, while all of them can still be read. The edges that point at them go too, and the
  * owners of cascading ones; only listing those can run out of memory. */

@@ -4,6 +4,7 @@
 #include "core/lifecycle.h"
 #include "core/preset.h"
 #include "core/relationship.h"
+#include "core/short_ways.h"
 
 #include <instar/component.h>
 
@@ -134,8 +135,8 @@ static void step_each(instar_engine *engine, instar_object object, size_t requir
     }
 }
 
-instar_component components_place(instar_engine *engine, uint32_t owner, bool is_new,
-                                  const component_request *requests, size_t count) {
+instar_component components_insert(instar_engine *engine, uint32_t owner, bool is_new,
+                                   const component_request *requests, size_t count) {
     size_t required_count = is_new ? engine->types.required.count : 0;
     engine->types.visit++;
     instar_component first = {0};
@@ -149,13 +150,25 @@ instar_component components_place(instar_engine *engine, uint32_t owner, bool is
     for (size_t i = 0; i < required_count; i++) {
         place_missing(engine, engine->types.required.items[i], owner);
     }
+    return first;
+}
+
+void components_introduce(instar_engine *engine, instar_object object, bool is_new,
+                          const component_request *requests, size_t count) {
+    size_t required_count = is_new ? engine->types.required.count : 0;
+    step_each(engine, object, required_count, requests, count, lifecycle_announce);
+    step_each(engine, object, required_count, requests, count, lifecycle_wake);
+}
+
+instar_component components_place(instar_engine *engine, uint32_t owner, bool is_new,
+                                  const component_request *requests, size_t count) {
+    instar_component first = components_insert(engine, owner, is_new, requests, count);
     storage_tidy(engine);
     instar_object object = object_handle(&engine->objects, owner);
     if (!is_new && count > 0 && requests[0].target.id != 0) {
         edge_replace_others(engine, first);
     }
-    step_each(engine, object, required_count, requests, count, lifecycle_announce);
-    step_each(engine, object, required_count, requests, count, lifecycle_wake);
+    components_introduce(engine, object, is_new, requests, count);
     return first;
 }
 
@@ -179,11 +192,27 @@ instar_component components_add(instar_engine *engine, instar_object object,
     return components_place(engine, owner, false, requests, count);
 }
 
+static NEVER_INLINE instar_component add_one(instar_engine *engine, instar_object object,
+                                             component_type *type) {
+    return components_add(engine, object, &(component_request){.type = type}, 1);
+}
+
 instar_component instar_component_add(instar_engine *engine, instar_object object,
                                       instar_type type) {
-    component_type *found = type_resolve(engine, type, "add a component");
-    return found ? components_add(engine, object, &(component_request){.type = found}, 1)
-                 : (instar_component){0};
+    static const char action[] = "add a component";
+    component_type *found = type_resolve(engine, type, action);
+    const object_record *record = found ? object_resolve(engine, object, action) : NULL;
+    if (!record || !engine_check_open(engine, action)) {
+        return (instar_component){0};
+    }
+    uint32_t owner = handle_index(object.id);
+    if ((record->flags & OBJECT_LEAVING) || !component_takes_short_way(found, owner)) {
+        return add_one(engine, object, found);
+    }
+    instar_component added = component_place_plain(engine, found, owner, NULL);
+    object_write(&engine->objects, owner)->type_hints |= type_hint(found->tag);
+    storage_tidy(engine);
+    return added;
 }
 
 static bool backfill_object(instar_engine *engine, component_type *type, uint32_t owner,
@@ -285,15 +314,12 @@ static bool check_removable(instar_engine *engine, component_place place) {
                        dependent ? type_name(dependent) : "every object");
 }
 
-bool instar_component_remove(instar_engine *engine, instar_component component) {
-    static const char action[] = "remove a component";
-    component_place place = component_resolve(engine, component, action);
-    if (!place.type || !engine_check_open(engine, action) || !check_removable(engine, place)) {
+static NEVER_INLINE bool remove_with_farewell(instar_engine *engine, instar_component component) {
+    component_place place = component_lookup(engine, component);
+    if (!check_removable(engine, place)) {
         return false;
     }
-    const row_link *link = component_link(place);
-    if ((link->state & ROW_LEAVING) ||
-        (object_at(&engine->objects, link->owner)->flags & OBJECT_LEAVING)) {
+    if (component_is_leaving(engine, place)) {
         return true;
     }
     lifecycle_farewell(engine, component);
@@ -302,5 +328,19 @@ bool instar_component_remove(instar_engine *engine, instar_component component) 
         storage_remove(engine, place.type, place.row);
         storage_tidy(engine);
     }
+    return true;
+}
+
+bool instar_component_remove(instar_engine *engine, instar_component component) {
+    static const char action[] = "remove a component";
+    component_place place = component_resolve(engine, component, action);
+    if (!place.type || !engine_check_open(engine, action)) {
+        return false;
+    }
+    if (place.type->has_callbacks || place.type->is_needed || component_is_leaving(engine, place)) {
+        return remove_with_farewell(engine, component);
+    }
+    storage_erase(engine, place.type, place.row);
+    storage_tidy(engine);
     return true;
 }

@@ -10,7 +10,8 @@ typedef struct component_request {
     instar_object target; /* of a relationship; none for any other type */
 } component_request;
 
-/* `owner` may be an index that the next new object will have, which `is_new` says. */
+/* `owner` may be an index that the next new object will have, which `is_new` says. The types that
+ * it is to get are left visited. */
 bool components_reserve(instar_engine *engine, uint32_t owner, bool is_new,
                         const component_request *requests, size_t count, reason *why);
 
@@ -18,6 +19,12 @@ bool components_reserve(instar_engine *engine, uint32_t owner, bool is_new,
  */
 instar_component components_place(instar_engine *engine, uint32_t owner, bool is_new,
                                   const component_request *requests, size_t count);
+
+/* The two halves of that, for a caller with work between them. The first leaves the rows untidy. */
+instar_component components_insert(instar_engine *engine, uint32_t owner, bool is_new,
+                                   const component_request *requests, size_t count);
+void components_introduce(instar_engine *engine, instar_object object, bool is_new,
+                          const component_request *requests, size_t count);
 
 /* Both steps, for an object that exists. */
 instar_component components_add(instar_engine *engine, instar_object object,

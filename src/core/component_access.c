@@ -60,8 +60,9 @@ static const instar_field_info *find_element(instar_engine *engine, component_pl
 }
 
 /* For whoever is about to look at the fields. */
-static component_place resolve_fields(instar_engine *engine, instar_component component,
-                                      const char *action) {
+static ALWAYS_INLINE component_place resolve_fields(instar_engine *engine,
+                                                    instar_component component,
+                                                    const char *action) {
     component_place place = component_resolve(engine, component, action);
     if (place.type) {
         loans_write_back(engine, component);
@@ -118,16 +119,44 @@ bool instar_component_set_element(instar_engine *engine, instar_component compon
     return set(engine, component, field, &element, &value);
 }
 
-void *instar_component_data(instar_engine *engine, instar_component component) {
-    component_place place = resolve_fields(engine, component, "reach a component's data");
+static ALWAYS_INLINE void *lend_row(component_place place) {
     if (place.type && place.type->pool.changes) {
         change_log_lend_row(place.type->pool.changes, &place.type->pool, place.row);
     }
     return place.type ? pool_write(&place.type->pool, place.row) : NULL;
 }
 
+void *instar_component_data(instar_engine *engine, instar_component component) {
+    return lend_row(resolve_fields(engine, component, "reach a component's data"));
+}
+
 const void *instar_component_read(instar_engine *engine, instar_component component) {
     component_place place = resolve_fields(engine, component, "read a component's data");
+    return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
+}
+
+/* The type is NULL also where the object has no such component. */
+static ALWAYS_INLINE component_place resolve_fields_of(instar_engine *engine, instar_object object,
+                                                       instar_type type, const char *action) {
+    component_type *found = type_resolve(engine, type, action);
+    uint32_t row = found && object_resolve(engine, object, action)
+                       ? pool_row_of_owner(&found->pool, handle_index(object.id))
+                       : NO_INDEX;
+    if (row == NO_INDEX) {
+        return (component_place){0};
+    }
+    if (engine->borrower) {
+        loans_write_back(engine, pool_handle_at(&found->pool, row));
+    }
+    return (component_place){found, row};
+}
+
+void *instar_object_data(instar_engine *engine, instar_object object, instar_type type) {
+    return lend_row(resolve_fields_of(engine, object, type, "reach a component's data"));
+}
+
+const void *instar_object_read(instar_engine *engine, instar_object object, instar_type type) {
+    component_place place = resolve_fields_of(engine, object, type, "read a component's data");
     return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
 }
 

@@ -11,6 +11,7 @@
 #include "core/strings.h"
 
 #include <instar/asset.h>
+#include <instar/object.h>
 
 enum {
     LAST_ERROR_SIZE = 4096,
@@ -83,20 +84,18 @@ bool engine_check_pointer(instar_engine *engine, const void *pointer, const char
      engine_check_reserved(engine, (desc)->reserved, sizeof(desc)->reserved, action))
 bool engine_check_reserved(instar_engine *engine, const uint64_t *words, size_t size,
                            const char *action);
-/* Values may change. */
-bool engine_check_unsealed(instar_engine *engine, const char *action);
-/* The world may change, and callbacks may run. */
-bool engine_check_open(instar_engine *engine, const char *action);
 /* What passes this may read or replace the whole world, so tables on loan are written back. */
 bool engine_check_no_callback(instar_engine *engine, const char *action);
 /* No callback and no loop is running, so rows may be replaced. */
 bool engine_check_idle(instar_engine *engine, const char *action);
 
-component_type *type_resolve(instar_engine *engine, instar_type type, const char *action);
-scene_record *scene_resolve(instar_engine *engine, instar_scene scene, const char *action);
-object_record *object_resolve(instar_engine *engine, instar_object object, const char *action);
-component_place component_resolve(instar_engine *engine, instar_component component,
-                                  const char *action);
+/* The failures of the inline checks below. */
+RARELY_CALLED void engine_fail_sealed(instar_engine *engine, const char *action);
+RARELY_CALLED void engine_fail_too_deep(instar_engine *engine, const char *action);
+RARELY_CALLED void engine_fail_handle(instar_engine *engine, const char *action, const char *what,
+                                      uint64_t handle, bool has_right_tag);
+RARELY_CALLED void engine_fail_component(instar_engine *engine, const char *action,
+                                         instar_component component);
 
 /* Whether the handle is alive or once was. If not it is garbage, another engine's, or from a future
  * that a restore has abandoned. */
@@ -117,8 +116,80 @@ static inline component_place component_lookup(const instar_engine *engine,
     return (component_place){row != NO_INDEX ? type : NULL, row};
 }
 
+/* Values may change. */
+static inline bool engine_check_unsealed(instar_engine *engine, const char *action) {
+    if (engine && (engine->functions.running_leaf || engine->seal_depth > 0)) {
+        engine_fail_sealed(engine, action);
+        return false;
+    }
+    return engine != NULL;
+}
+
+/* The world may change, and callbacks may run. */
+static inline bool engine_check_open(instar_engine *engine, const char *action) {
+    if (!engine_check_unsealed(engine, action)) {
+        return false;
+    }
+    if (engine->callback_depth >= INSTAR_MAX_CALLBACK_DEPTH) {
+        engine_fail_too_deep(engine, action);
+        return false;
+    }
+    return true;
+}
+
+static inline component_type *type_resolve(instar_engine *engine, instar_type type,
+                                           const char *action) {
+    component_type *found = engine ? registry_lookup(&engine->types, type) : NULL;
+    if (!found) {
+        engine_fail_handle(engine, action, "component type", type.id, false);
+    }
+    return found;
+}
+
+static inline scene_record *scene_resolve(instar_engine *engine, instar_scene scene,
+                                          const char *action) {
+    scene_record *record = engine ? scene_lookup(&engine->objects, scene) : NULL;
+    if (!record) {
+        engine_fail_handle(engine, action, "scene", scene.id, handle_tag(scene.id) == TAG_SCENE);
+    }
+    return record;
+}
+
+static inline object_record *object_resolve(instar_engine *engine, instar_object object,
+                                            const char *action) {
+    object_record *record = engine ? object_lookup(&engine->objects, object) : NULL;
+    if (!record) {
+        engine_fail_handle(engine, action, "object", object.id,
+                           handle_tag(object.id) == TAG_OBJECT);
+    }
+    return record;
+}
+
+static ALWAYS_INLINE component_place component_resolve(instar_engine *engine,
+                                                       instar_component component,
+                                                       const char *action) {
+    component_place place = engine ? component_lookup(engine, component) : (component_place){0};
+    if (engine && !place.type) {
+        engine_fail_component(engine, action, component);
+    }
+    return place;
+}
+
+/* Does nothing while rows may not move; see storage.h. */
+static inline void storage_tidy(instar_engine *engine) {
+    if (engine->storage.first_untidy) {
+        storage_tidy_pools(engine);
+    }
+}
+
 static inline row_link *component_link(component_place place) {
     return &place.type->pool.links.items[place.row];
+}
+
+static inline bool component_is_leaving(const instar_engine *engine, component_place place) {
+    const row_link *link = component_link(place);
+    return (link->state & ROW_LEAVING) ||
+           (object_at(&engine->objects, link->owner)->flags & OBJECT_LEAVING);
 }
 
 /* For messages. */

@@ -2,6 +2,7 @@
 #ifndef INSTAR_CORE_ERRORS_H
 #define INSTAR_CORE_ERRORS_H
 
+#include "base/inlining.h"
 #include "base/text_buffer.h"
 
 #include <instar/engine.h>
@@ -19,9 +20,10 @@ typedef struct reason {
 
 /* These return false, so that a failure reads `return engine_fail(...)`. The arguments may point
  * into the last error, or into the reason. */
-bool engine_fail(instar_engine *engine, instar_error code, const char *format, ...) PRINTF_LIKE(3);
+RARELY_CALLED bool engine_fail(instar_engine *engine, instar_error code, const char *format, ...)
+    PRINTF_LIKE(3);
 bool engine_out_of_memory(instar_engine *engine, const char *action);
-bool refuse(reason *why, instar_error code, const char *format, ...) PRINTF_LIKE(3);
+RARELY_CALLED bool refuse(reason *why, instar_error code, const char *format, ...) PRINTF_LIKE(3);
 
 /* Inline, so that static analysis sees that it is false. */
 static inline bool refuse_out_of_memory(reason *why) {

@@ -19,8 +19,13 @@ enum {
     MOST_FIELDS_SEARCHED_IN_ORDER = 8,
 };
 
+/* Names are short and most differ at once, so a loop is faster than calls to the C library. */
 static bool is_named(const char *name, instar_text text) {
-    return strlen(name) == text.length && memcmp(name, text.data, text.length) == 0;
+    size_t same = 0;
+    while (same < text.length && name[same] == text.data[same] && name[same] != '\0') {
+        same++;
+    }
+    return same == text.length && name[same] == '\0';
 }
 
 static bool check_limits(const instar_field_info *field, const instar_value *number, reason *why) {

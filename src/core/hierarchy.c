@@ -14,38 +14,6 @@ typedef struct subtree_list {
     instar_object small[SMALL_SUBTREE];
 } subtree_list;
 
-static uint32_t *first_sibling(object_table *objects, const object_record *record) {
-    return record->parent != NO_INDEX ? &object_write(objects, record->parent)->first_child
-                                      : &objects->scenes.items[record->scene].first_root;
-}
-
-void hierarchy_link(object_table *objects, uint32_t index, uint32_t parent) {
-    object_record *record = object_write(objects, index);
-    change_log_note(objects->changes, index);
-    record->parent = parent;
-    record->next_sibling = NO_INDEX;
-    uint32_t *first = first_sibling(objects, record);
-    if (*first == NO_INDEX) {
-        *first = record->previous_sibling = index;
-        return;
-    }
-    record->previous_sibling = object_at(objects, *first)->previous_sibling;
-    object_write(objects, record->previous_sibling)->next_sibling = index;
-    object_write(objects, *first)->previous_sibling = index;
-}
-
-void hierarchy_unlink(object_table *objects, uint32_t index) {
-    const object_record *record = object_at(objects, index);
-    uint32_t *first = first_sibling(objects, record);
-    uint32_t follower = record->next_sibling != NO_INDEX ? record->next_sibling : *first;
-    object_write(objects, follower)->previous_sibling = record->previous_sibling;
-    if (*first == index) {
-        *first = record->next_sibling;
-    } else {
-        object_write(objects, record->previous_sibling)->next_sibling = record->next_sibling;
-    }
-}
-
 uint32_t hierarchy_next(const object_table *objects, uint32_t index, uint32_t root) {
     if (object_at(objects, index)->first_child != NO_INDEX) {
         return object_at(objects, index)->first_child;

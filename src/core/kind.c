@@ -4,7 +4,7 @@
 
 #define STORED_AS(type) sizeof(type), _Alignof(type)
 
-static const kind_traits traits[] = {
+const kind_traits traits_of_kinds[] = {
     [INSTAR_NONE] = {NULL, "nothing", FAMILY_NONE, 0, 1},
     [INSTAR_BOOL] = {"bool", "a boolean", FAMILY_BOOL, STORED_AS(bool)},
     [INSTAR_I8] = {"i8", "a whole number", FAMILY_SIGNED, STORED_AS(int8_t)},
@@ -32,11 +32,7 @@ static const kind_traits traits[] = {
     [INSTAR_ANY] = {"any", "a table", FAMILY_ANY, STORED_AS(instar_any)},
 };
 
-_Static_assert(COUNT_OF(traits) == KIND_COUNT, "every kind needs its traits");
-
-const kind_traits *kind_traits_of(instar_kind kind) {
-    return &traits[(unsigned)kind < KIND_COUNT ? kind : INSTAR_NONE];
-}
+_Static_assert(COUNT_OF(traits_of_kinds) == KIND_COUNT, "every kind needs its traits");
 
 const char *instar_kind_name(instar_kind kind) {
     return kind_traits_of(kind)->name;

@@ -31,8 +31,12 @@ typedef struct kind_traits {
     uint8_t size, align;
 } kind_traits;
 
+extern const kind_traits traits_of_kinds[];
+
 /* A number that is no kind gives the traits of INSTAR_NONE. */
-const kind_traits *kind_traits_of(instar_kind kind);
+static inline const kind_traits *kind_traits_of(instar_kind kind) {
+    return &traits_of_kinds[(unsigned)kind < KIND_COUNT ? kind : INSTAR_NONE];
+}
 
 static inline kind_family kind_family_of(instar_kind kind) {
     return kind_traits_of(kind)->family;

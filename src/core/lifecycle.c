@@ -27,11 +27,6 @@ static component_place take_step(const instar_engine *engine, instar_component c
     return place;
 }
 
-static bool is_leaving(const instar_engine *engine, component_place place) {
-    return has_state(place, ROW_LEAVING) ||
-           (object_at(&engine->objects, component_link(place)->owner)->flags & OBJECT_LEAVING);
-}
-
 static void run_hook(instar_engine *engine, component_place place, schema_hook *hook) {
     if (hook) {
         engine->callback_depth++;
@@ -70,7 +65,7 @@ static void walk_requirements_first(instar_engine *engine, instar_component comp
 
 static void announce(instar_engine *engine, instar_component component) {
     component_place place = component_lookup(engine, component);
-    if (place.type && !has_state(place, ROW_ANNOUNCED) && !is_leaving(engine, place)) {
+    if (place.type && !has_state(place, ROW_ANNOUNCED) && !component_is_leaving(engine, place)) {
         set_state(place, ROW_ANNOUNCED, true);
         run_hook(engine, place, place.type->schema->on_add);
     }
@@ -86,7 +81,7 @@ void lifecycle_finish_loading(instar_engine *engine, instar_component component)
 static component_place find_responsive(const instar_engine *engine, instar_component component) {
     component_place place = component_lookup(engine, component);
     bool responds = place.type && place.type->behaviour.call && !has_state(place, ROW_FAILED) &&
-                    !is_leaving(engine, place);
+                    !component_is_leaving(engine, place);
     return responds ? place : (component_place){0};
 }
 
@@ -112,7 +107,7 @@ static void settle(instar_engine *engine, instar_component component) {
 static void wake(instar_engine *engine, instar_component component) {
     settle(engine, component);
     component_place place = component_lookup(engine, component);
-    if (place.type && place.type->pool.is_observed && !is_leaving(engine, place)) {
+    if (place.type && place.type->pool.is_observed && !component_is_leaving(engine, place)) {
         observation_report_added(engine, place);
     }
 }

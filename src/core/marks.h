@@ -52,6 +52,13 @@ static inline void marks_set(const dirty_marks *marks, uint32_t item) {
     marks->items[item >> DIRTY_BLOCK_SHIFT] = DIRTY_FOR_ALL;
 }
 
+static inline void marks_set_range(const dirty_marks *marks, uint32_t item, uint32_t count) {
+    size_t first = item >> DIRTY_BLOCK_SHIFT;
+    if (count > 0) {
+        memset(marks->items + first, DIRTY_FOR_ALL, blocks_for((size_t)item + count) - first);
+    }
+}
+
 static inline void marks_set_all(const dirty_marks *marks) {
     if (marks->count > 0) {
         memset(marks->items, DIRTY_FOR_ALL, marks->count);

@@ -3,79 +3,87 @@
 #include "core/cascade.h"
 #include "core/hierarchy.h"
 #include "core/lifecycle.h"
+#include "core/request_list.h"
+#include "core/short_ways.h"
 
 #include <instar/object.h>
 
-enum {
-    FEW_REQUESTS = 16,
-};
-
-bool objects_reserve(instar_engine *engine, size_t count, reason *why) {
-    object_table *objects = &engine->objects;
-    if ((size_t)objects->live_count + objects->absent_count + count > INSTAR_MAX_OBJECTS) {
-        return refuse(why, INSTAR_ERROR_LIMIT, "an engine holds at most %d objects",
-                      INSTAR_MAX_OBJECTS);
+static ALWAYS_INLINE bool all_take_short_way(instar_engine *engine, uint32_t owner,
+                                             const component_request *requests, size_t count) {
+    engine->types.visit++;
+    for (size_t i = 0; i < count; i++) {
+        if (!component_takes_short_way(requests[i].type, owner) || requests[i].target.id != 0 ||
+            !type_visit(&engine->types, requests[i].type)) {
+            return false;
+        }
     }
-    return object_table_reserve(&engine->allocator, objects, count) || refuse_out_of_memory(why);
+    return engine->types.required.count == 0;
 }
 
-instar_object object_spawn(instar_engine *engine, instar_scene scene, instar_text name,
-                           const component_request *requests, size_t count) {
+static ALWAYS_INLINE void place_all_plain(instar_engine *engine, uint32_t owner,
+                                          const component_request *requests, size_t count) {
+    uint32_t hints = 0;
+    for (size_t i = 0; i < count; i++) {
+        hints |= type_hint(requests[i].type->tag);
+        component_place_plain(engine, requests[i].type, owner, requests[i].bytes);
+    }
+    object_at(&engine->objects, owner)->type_hints = hints;
+    storage_tidy(engine);
+}
+
+static ALWAYS_INLINE instar_object spawn(instar_engine *engine, instar_scene scene,
+                                         instar_text name, const component_request *requests,
+                                         size_t count) {
     static const char action[] = "create an object";
     const scene_record *home = scene_resolve(engine, scene, action);
     if (!home || !engine_check_open(engine, action)) {
         return (instar_object){0};
     }
-    object_table *objects = &engine->objects;
+    uint32_t index = object_table_next_index(&engine->objects);
+    bool is_short = all_take_short_way(engine, index, requests, count);
     instar_string stored_name = {0};
     reason why;
-    bool is_ready =
-        (!home->is_closed || refuse(&why, INSTAR_ERROR_REFUSED, "its scene is being unloaded")) &&
-        strings_intern(&engine->allocator, &engine->strings, name, &stored_name, &why) &&
-        objects_reserve(engine, 1, &why) &&
-        components_reserve(engine, object_table_next_index(objects), true, requests, count, &why);
+    bool is_ready = scene_check_open(home, &why) &&
+                    (name.length == 0 || strings_intern(&engine->allocator, &engine->strings, name,
+                                                        &stored_name, &why)) &&
+                    objects_reserve(engine, 1, &why) &&
+                    (is_short || components_reserve(engine, index, true, requests, count, &why));
     if (!is_ready) {
         engine_fail(engine, why.code, "cannot create the object \"%.*s\": %s", QUOTED_TEXT(name),
                     why.text);
         return (instar_object){0};
     }
-    instar_uuid id = id_source_next(&objects->id_source);
-    uint32_t index = object_table_claim(&engine->allocator, objects, id);
-    object_table_occupy(objects, index, handle_index(scene.id), stored_name);
-    hierarchy_link(objects, index, NO_INDEX);
-    instar_object object = object_handle(objects, index);
-    components_place(engine, index, true, requests, count);
+    object_add_root(engine, handle_index(scene.id), stored_name);
+    instar_object object = object_handle(&engine->objects, index);
+    if (is_short) {
+        place_all_plain(engine, index, requests, count);
+    } else {
+        components_place(engine, index, true, requests, count);
+    }
     return object;
 }
 
+instar_object object_spawn(instar_engine *engine, instar_scene scene, instar_text name,
+                           const component_request *requests, size_t count) {
+    return spawn(engine, scene, name, requests, count);
+}
+
+static instar_text text_of(const char *name) {
+    return name ? (instar_text){name, strlen(name)} : (instar_text){"", 0};
+}
+
 instar_object instar_object_create(instar_engine *engine, instar_scene scene, const char *name) {
-    return object_spawn(engine, scene, instar_value_string(name).as.text, NULL, 0);
+    return spawn(engine, scene, text_of(name), NULL, 0);
 }
 
 instar_object instar_object_spawn(instar_engine *engine, instar_scene scene, const char *name,
                                   const instar_type *types, size_t type_count) {
-    static const char action[] = "spawn an object";
-    instar_object object = {0};
-    if (!engine || (type_count > 0 && !engine_check_pointer(engine, types, action, "types"))) {
-        return object;
+    request_list list;
+    if (!request_list_make(engine, &list, types, type_count, "spawn an object")) {
+        return (instar_object){0};
     }
-    component_request few[FEW_REQUESTS] = {{0}};
-    component_request *requests =
-        type_count <= FEW_REQUESTS
-            ? few
-            : memory_allocate_zeroed(&engine->allocator, type_count, sizeof *requests);
-    bool is_ready = requests || engine_out_of_memory(engine, action);
-    for (size_t i = 0; is_ready && requests && i < type_count; i++) {
-        requests[i].type = type_resolve(engine, types[i], action);
-        is_ready = requests[i].type != NULL;
-    }
-    if (is_ready) {
-        object =
-            object_spawn(engine, scene, instar_value_string(name).as.text, requests, type_count);
-    }
-    if (requests != few) {
-        memory_free(&engine->allocator, requests);
-    }
+    instar_object object = spawn(engine, scene, text_of(name), list.items, type_count);
+    request_list_free(engine, &list);
     return object;
 }
 
@@ -101,6 +109,12 @@ bool subtree_farewell(instar_engine *engine, uint32_t root) {
     return true;
 }
 
+static ALWAYS_INLINE void release_leaf(instar_engine *engine, uint32_t index) {
+    storage_remove_all(engine, index);
+    hierarchy_unlink(&engine->objects, index);
+    object_table_release(&engine->objects, index);
+}
+
 void subtree_release(instar_engine *engine, uint32_t root) {
     object_table *objects = &engine->objects;
     uint32_t index = root;
@@ -109,13 +123,23 @@ void subtree_release(instar_engine *engine, uint32_t root) {
             index = object_at(objects, index)->first_child;
         }
         uint32_t parent = object_at(objects, index)->parent;
-        storage_remove_all(engine, index);
-        hierarchy_unlink(objects, index);
-        object_table_release(objects, index);
+        release_leaf(engine, index);
         is_done = index == root;
         index = parent;
     }
     storage_tidy(engine);
+}
+
+/* Whether no callback is due and no other object goes with it. */
+static bool goes_unnoticed(const instar_engine *engine, uint32_t index) {
+    const object_record *record = object_at(&engine->objects, index);
+    const type_list *relationships = &engine->types.relationships;
+    for (size_t i = 0; i < relationships->count; i++) {
+        if (edges_first(&relationships->items[i]->pool, EDGE_TARGET, index) != NO_INDEX) {
+            return false;
+        }
+    }
+    return record->first_child == NO_INDEX && !(record->type_hints & engine->types.callback_hints);
 }
 
 bool instar_object_destroy(instar_engine *engine, instar_object object) {
@@ -128,6 +152,11 @@ bool instar_object_destroy(instar_engine *engine, instar_object object) {
         return true;
     }
     uint32_t root = handle_index(object.id);
+    if (goes_unnoticed(engine, root)) {
+        release_leaf(engine, root);
+        storage_tidy(engine);
+        return true;
+    }
     if (cascade_starts_at(engine, root)) {
         return cascade_destroy(engine, root) || engine_out_of_memory(engine, action);
     }

@@ -1,10 +1,8 @@
 #include "core/object_table.h"
 
-#include "base/hash.h"
+#include "core/short_ways.h"
 
 #include <instar/object.h>
-
-#include <limits.h>
 
 object_table object_table_empty(uint64_t seed, uint32_t salt) {
     return (object_table){
@@ -24,37 +22,14 @@ void object_table_free(const instar_allocator *allocator, object_table *table) {
 }
 
 instar_uuid id_source_next(id_source *source) {
-    uint64_t high = hash_mix(source->key + ++source->counter);
-    uint64_t low = hash_mix(high ^ source->key);
-    instar_uuid id;
-    for (size_t i = 0; i < sizeof high; i++) {
-        id.bytes[i] = (uint8_t)(high >> (i * CHAR_BIT));
-    }
-    for (size_t i = 0; i < sizeof low; i++) {
-        id.bytes[sizeof high + i] = (uint8_t)(low >> (i * CHAR_BIT));
-    }
-    /* The version and variant bits of a random UUID. */
-    id.bytes[6] = (id.bytes[6] & 0x0F) | 0x40;
-    id.bytes[8] = (id.bytes[8] & 0x3F) | 0x80;
-    return id;
+    return id_source_draw(source);
 }
 
 void id_source_stir(id_source *source, const void *bytes, size_t length) {
     source->key = hash_bytes(bytes, length, source->key);
 }
 
-bool object_table_reserve(const instar_allocator *allocator, object_table *table, size_t count) {
-    size_t total = table->records.count + count;
-    return ARRAY_RESERVE(allocator, &table->records, total) &&
-           ARRAY_RESERVE(allocator, &table->ids, total) &&
-           marks_reserve(allocator, &table->dirty, total);
-}
-
-uint32_t object_table_next_index(const object_table *table) {
-    return table->first_free != NO_INDEX ? table->first_free : (uint32_t)table->records.count;
-}
-
-static void index_id(const instar_allocator *allocator, object_table *table, uint32_t index) {
+void object_table_index_id(const instar_allocator *allocator, object_table *table, uint32_t index) {
     if (hash_index_reserve(allocator, &table->by_id, table->by_id.count + 1)) {
         hash_index_insert(&table->by_id, hash_uuid(table->ids.items[index]), index + 1);
     } else {
@@ -64,22 +39,9 @@ static void index_id(const instar_allocator *allocator, object_table *table, uin
 
 uint32_t object_table_claim(const instar_allocator *allocator, object_table *table,
                             instar_uuid id) {
-    uint32_t index = object_table_next_index(table);
-    object_record *record = object_write(table, index);
-    uint32_t generation = table->salt;
-    if (index == table->first_free) {
-        table->first_free = record->next_sibling;
-        generation = stamp_generation(record->stamp);
-    } else {
-        table->ids.count = ++table->records.count;
-    }
-    *record = (object_record){.stamp = stamp_make(TAG_ABSENT, generation)};
-    table->ids.items[index] = id;
+    uint32_t index = object_table_take(allocator, table, id,
+                                       (object_record){.stamp = stamp_make(TAG_ABSENT, 0)});
     table->absent_count++;
-    table->version++;
-    if (table->by_id.capacity > 0) {
-        index_id(allocator, table, index);
-    }
     return index;
 }
 
@@ -102,16 +64,7 @@ void object_table_unclaim(object_table *table, uint32_t index) {
 
 void object_table_occupy(object_table *table, uint32_t index, uint32_t scene, instar_string name) {
     object_record *record = object_write(table, index);
-    *record = (object_record){
-        .stamp = stamp_retag(record->stamp, TAG_OBJECT),
-        .parent = NO_INDEX,
-        .first_child = NO_INDEX,
-        .next_sibling = NO_INDEX,
-        .previous_sibling = NO_INDEX,
-        .name = name,
-        .scene = (uint16_t)scene,
-        .flags = OBJECT_ACTIVE_SELF | OBJECT_ACTIVE,
-    };
+    *record = object_record_new(scene, name, stamp_generation(record->stamp));
     table->absent_count--;
     table->live_count++;
     table->version++;

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/hash_index.h"
+#include "base/inlining.h"
 #include "core/change_log.h"
 #include "core/handle.h"
 #include "core/marks.h"
@@ -70,10 +71,21 @@ instar_uuid id_source_next(id_source *source);
 void id_source_stir(id_source *source, const void *bytes, size_t length);
 
 /* Makes room for `count` more records. */
-bool object_table_reserve(const instar_allocator *allocator, object_table *table, size_t count);
+static inline bool object_table_reserve(const instar_allocator *allocator, object_table *table,
+                                        size_t count) {
+    size_t total = table->records.count + count;
+    return ARRAY_RESERVE(allocator, &table->records, total) &&
+           ARRAY_RESERVE(allocator, &table->ids, total) &&
+           marks_reserve(allocator, &table->dirty, total);
+}
 
 /* The index that the next claim returns. */
-uint32_t object_table_next_index(const object_table *table);
+static inline uint32_t object_table_next_index(const object_table *table) {
+    return table->first_free != NO_INDEX ? table->first_free : (uint32_t)table->records.count;
+}
+
+/* Adds a record that has just been taken to `by_id`. */
+void object_table_index_id(const instar_allocator *allocator, object_table *table, uint32_t index);
 
 /* Takes a reserved record as a placeholder for the id. */
 uint32_t object_table_claim(const instar_allocator *allocator, object_table *table, instar_uuid id);
@@ -101,12 +113,52 @@ static inline object_record *object_write(const object_table *table, uint32_t in
     return object_at(table, index);
 }
 
+/* An active object that is not linked into its scene. */
+static inline object_record object_record_new(uint32_t scene, instar_string name,
+                                              uint32_t generation) {
+    return (object_record){
+        .stamp = stamp_make(TAG_OBJECT, generation),
+        .parent = NO_INDEX,
+        .first_child = NO_INDEX,
+        .next_sibling = NO_INDEX,
+        .previous_sibling = NO_INDEX,
+        .name = name,
+        .scene = (uint16_t)scene,
+        .flags = OBJECT_ACTIVE_SELF | OBJECT_ACTIVE,
+    };
+}
+
+/* Fills a reserved record, adding the generation to the stamp. The caller counts what it holds. */
+static ALWAYS_INLINE uint32_t object_table_take(const instar_allocator *allocator,
+                                                object_table *table, instar_uuid id,
+                                                object_record contents) {
+    uint32_t index = object_table_next_index(table);
+    if (index == table->first_free) {
+        table->first_free = object_at(table, index)->next_sibling;
+        contents.stamp |= stamp_generation(object_at(table, index)->stamp);
+    } else {
+        table->ids.count = ++table->records.count;
+        contents.stamp |= table->salt;
+    }
+    table->version++;
+    table->ids.items[index] = id;
+    *object_write(table, index) = contents;
+    if (table->by_id.capacity > 0) {
+        object_table_index_id(allocator, table, index);
+    }
+    return index;
+}
+
 static inline bool object_is_live(const object_record *record) {
     return stamp_tag(record->stamp) == TAG_OBJECT;
 }
 
+static inline uint32_t type_hint(uint32_t tag) {
+    return 1U << tag % TYPE_HINT_BITS;
+}
+
 static inline bool object_may_have(const object_record *record, uint32_t tag) {
-    return (record->type_hints >> tag % TYPE_HINT_BITS & 1) != 0;
+    return (record->type_hints & type_hint(tag)) != 0;
 }
 
 /* NULL if the handle is not that of a live object. */

@@ -1,6 +1,7 @@
 #include "core/pool.h"
 
 #include "base/hash.h"
+#include "core/pool_rows.h"
 
 #include <string.h>
 
@@ -47,29 +48,53 @@ bool pool_reserve_owner(const instar_allocator *allocator, pool *components, uin
     return true;
 }
 
-bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner) {
-    size_t rows = components->links.count + components->promised + 1;
-    size_t slots = components->slots.count + components->promised + 1;
-    return slots <= MOST_SLOTS && ARRAY_RESERVE(allocator, &components->slots, slots) &&
-           ARRAY_RESERVE(allocator, &components->links, rows) &&
-           marks_reserve(allocator, &components->dirty, rows) &&
-           marks_reserve(allocator, &components->reshaped, slots) &&
+static size_t least(size_t first, size_t second) {
+    return first < second ? first : second;
+}
+
+static bool reserve_tables(const instar_allocator *allocator, pool *components, size_t rows,
+                           size_t slots) {
+    if (slots > MOST_SLOTS || !ARRAY_RESERVE(allocator, &components->slots, slots) ||
+        !ARRAY_RESERVE(allocator, &components->links, rows) ||
+        !marks_reserve(allocator, &components->dirty, rows) ||
+        !marks_reserve(allocator, &components->reshaped, slots)) {
+        return false;
+    }
+    size_t marked = least(components->dirty.count, components->reshaped.count) * DIRTY_BLOCK_ITEMS;
+    size_t held = least(components->slots.capacity, components->links.capacity);
+    components->room = (uint32_t)least(least(marked, held), MOST_SLOTS);
+    return true;
+}
+
+static bool reserve_rows(const instar_allocator *allocator, pool *components, size_t count,
+                         size_t new_slots) {
+    size_t more = components->promised + count;
+    size_t rows = components->links.count + more;
+    size_t slots = components->slots.count + components->promised + new_slots;
+    return (slots <= components->room || reserve_tables(allocator, components, rows, slots)) &&
            rows_reserve(allocator, &components->rows, rows) &&
            (!components->is_observed || ARRAY_EXTEND(allocator, &components->seen, slots)) &&
            (components->own_ids.count == 0 ||
             ARRAY_EXTEND(allocator, &components->own_ids, slots)) &&
-           (!components->has_edges ||
-            edges_reserve(allocator, components, components->promised + 1)) &&
+           (!components->has_edges || edges_reserve(allocator, components, more));
+}
+
+bool pool_reserve_rows(const instar_allocator *allocator, pool *components, size_t count) {
+    size_t new_slots = count;
+    for (uint32_t slot = components->first_free; slot != NO_INDEX && new_slots > 0;
+         slot = components->slots.items[slot].row) {
+        new_slots--;
+    }
+    return reserve_rows(allocator, components, count, new_slots);
+}
+
+bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner) {
+    return reserve_rows(allocator, components, 1, 1) &&
            pool_reserve_owner(allocator, components, owner);
 }
 
-static void mark_place(const pool *components, uint32_t row, uint32_t slot) {
-    marks_set(&components->reshaped, row);
-    marks_set(&components->reshaped, slot);
-}
-
 static void link_row(pool *components, uint32_t row, row_link link) {
-    mark_place(components, row, link.slot);
+    pool_mark_place(components, row, link.slot);
     components->links.items[row] = link;
     components->slots.items[link.slot].row = row;
     if (!link_is_dead(link) &&
@@ -80,26 +105,38 @@ static void link_row(pool *components, uint32_t row, row_link link) {
     components->version++;
 }
 
-instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes) {
-    uint32_t slot = components->first_free;
-    uint32_t stamp = stamp_make(tag, components->salt);
-    if (slot == NO_INDEX) {
-        slot = (uint32_t)components->slots.count++;
-    } else {
-        components->first_free = components->slots.items[slot].row;
-        stamp = stamp_retag(components->slots.items[slot].stamp, tag);
+static void append_copies(pool *restrict components, uint32_t model, const instar_object *owners,
+                          uint32_t count) {
+    row_link link = components->links.items[model];
+    uint32_t stamp =
+        stamp_make(stamp_tag(components->slots.items[link.slot].stamp), components->salt);
+    uint32_t slot = (uint32_t)components->slots.count;
+    uint32_t row = (uint32_t)components->links.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t owner = handle_index(owners[i].id);
+        components->slots.items[slot + i] = (pool_slot){stamp, row + i};
+        components->links.items[row + i] = link_make(owner, slot + i, link.state);
+        *pool_owner_entry(components, owner) = row + i;
     }
-    uint32_t row = (uint32_t)components->links.count++;
-    mark_place(components, row, slot);
-    components->slots.items[slot] = (pool_slot){stamp, row};
-    components->links.items[row] = (row_link){.owner = owner, .slot = slot & (MOST_SLOTS - 1)};
-    if (!components->has_edges) {
-        *pool_owner_entry(components, owner) = row;
-    }
+    components->slots.count += count;
+    components->links.count += count;
+    components->live_count += count;
     components->version++;
-    memcpy(pool_write(components, row), bytes, components->rows.stride);
-    components->live_count++;
-    return (instar_component){handle_make(slot, stamp)};
+    rows_fill(&components->rows, row, count, rows_at(&components->rows, model));
+    marks_set_range(&components->reshaped, slot, count);
+    marks_set_range(&components->reshaped, row, count);
+    pool_mark_rows_dirty(components, row, count);
+}
+
+void pool_insert_copies(pool *components, uint32_t row, const instar_object *owners, size_t count) {
+    uint32_t tag = handle_tag(pool_handle_at(components, row).id);
+    uint32_t state = components->links.items[row].state;
+    const char *bytes = rows_at(&components->rows, row);
+    size_t done = 0;
+    for (; done < count && components->first_free != NO_INDEX; done++) {
+        pool_insert(components, tag, handle_index(owners[done].id), state, bytes);
+    }
+    append_copies(components, row, owners + done, (uint32_t)(count - done));
 }
 
 bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count) {
@@ -138,7 +175,7 @@ uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id) {
 void pool_kill(pool *components, uint32_t row) {
     row_link *link = &components->links.items[row];
     uint32_t slot = link->slot;
-    mark_place(components, row, slot);
+    pool_mark_place(components, row, slot);
     const instar_uuid *own_id = pool_own_id(components, slot);
     if (own_id) {
         hash_index_remove(&components->slots_by_own_id, hash_uuid(*own_id), slot + 1);
@@ -170,20 +207,17 @@ void pool_compact(pool *components) {
     while (components->first_killed != NO_INDEX) {
         uint32_t slot = components->first_killed;
         components->first_killed = pool_next_killed(components, slot);
-        pool_slot *killed = &components->slots.items[slot];
+        const pool_slot *killed = &components->slots.items[slot];
         uint32_t last = (uint32_t)--components->links.count;
-        mark_place(components, last, slot);
+        pool_mark_place(components, last, slot);
         marks_set(&components->dirty, last);
         components->version++;
         if (killed->row != last) {
-            memcpy(pool_write(components, killed->row), rows_at(&components->rows, last),
-                   components->rows.stride);
+            row_copy(pool_write(components, killed->row), rows_at(&components->rows, last),
+                     components->rows.stride);
             link_row(components, killed->row, components->links.items[last]);
         }
-        if (stamp_is_reusable(killed->stamp, components->salt)) {
-            killed->row = components->first_free;
-            components->first_free = slot;
-        }
+        pool_free_slot(components, slot);
     }
 }
 
@@ -191,9 +225,9 @@ static void swap_bytes(char *first, char *second, size_t size) {
     char spare[64];
     for (size_t done = 0; done < size; done += sizeof spare) {
         size_t step = size - done < sizeof spare ? size - done : sizeof spare;
-        memcpy(spare, first + done, step);
-        memcpy(first + done, second + done, step);
-        memcpy(second + done, spare, step);
+        row_copy(spare, first + done, step);
+        row_copy(first + done, second + done, step);
+        row_copy(second + done, spare, step);
     }
 }
 
@@ -209,13 +243,8 @@ void pool_swap_rows(pool *components, uint32_t first, uint32_t second) {
 }
 
 void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count) {
-    if (count == 0) {
-        return;
-    }
-    uint32_t first = row >> DIRTY_BLOCK_SHIFT;
-    uint32_t last = (row + count - 1) >> DIRTY_BLOCK_SHIFT;
-    memset(components->dirty.items + first, DIRTY_FOR_ALL, last - first + 1);
-    if (components->changes) {
+    marks_set_range(&components->dirty, row, count);
+    if (components->changes && count > 0) {
         change_log_note_rows(components->changes, (row_range){components, row, count});
     }
 }

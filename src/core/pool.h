@@ -71,6 +71,7 @@ typedef struct pool {
     uint32_t first_free, first_killed;
     uint32_t live_count;
     uint32_t promised; /* reserved rows that other reservations may not count on */
+    uint32_t room;     /* `slots`, `links` and the marks hold at least so many; see pool_rows.h */
     uint64_t version;  /* goes up whenever a row comes, goes or moves */
 } pool;
 
@@ -80,11 +81,13 @@ void pool_free(const instar_allocator *allocator, pool *components);
 /* Makes room for one more row, for this owner. */
 bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t owner);
 
+/* The two halves of that, the first for `count` more rows. */
+bool pool_reserve_rows(const instar_allocator *allocator, pool *components, size_t count);
 bool pool_reserve_owner(const instar_allocator *allocator, pool *components, uint32_t owner);
 
-/* Needs reserved room. The new row is the last, and its handle is returned. In a pool with edges,
- * edges_link has to follow. */
-instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner, const void *bytes);
+/* Gives each owner a new row with the bytes and the state of this one, as pool_insert would. It
+ * needs reserved room, and a pool without edges. */
+void pool_insert_copies(pool *components, uint32_t row, const instar_object *owners, size_t count);
 
 /* Makes room for own ids on `count` of the promised rows. */
 bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count);
@@ -98,6 +101,16 @@ void pool_compact(pool *components);
 
 void pool_swap_rows(pool *components, uint32_t first, uint32_t second);
 void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count);
+
+/* Whether it keeps more for a component than its slot, its link and its row. */
+static inline bool pool_has_extras(const pool *components) {
+    return (components->own_ids.count | components->seen.count) != 0 || components->is_observed ||
+           components->has_edges;
+}
+
+static inline row_link link_make(uint32_t owner, uint32_t slot, uint32_t state) {
+    return (row_link){owner, slot & ((1U << SLOT_BITS) - 1), state & ROW_ALL_STATES};
+}
 
 static inline bool link_is_dead(row_link link) {
     return (link.owner & OWNER_DEAD) != 0;

@@ -54,15 +54,18 @@ static void reindex_names(registry *types) {
 void registry_reindex(registry *types) {
     reindex_names(types);
     types->with_callbacks.count = 0;
+    types->callback_hints = 0;
     types->required.count = 0;
     types->has_change_observers = false;
     types->relationships.count = 0;
     for (size_t i = 0; i < types->by_name.count; i++) {
         component_type *type = types->by_name.items[i];
         const schema *layout = type->schema;
-        if (layout->on_add || layout->on_remove || layout->after_load || type->behaviour.call ||
-            type->observers.wanted != 0) {
+        type->has_callbacks = layout->on_add || layout->on_remove || layout->after_load ||
+                              type->behaviour.call || type->observers.wanted != 0;
+        if (type->has_callbacks) {
             types->with_callbacks.items[types->with_callbacks.count++] = type;
+            types->callback_hints |= type_hint(type->tag);
         }
         if (layout->info.flags & INSTAR_SCHEMA_REQUIRED) {
             types->required.items[types->required.count++] = type;
@@ -72,13 +75,18 @@ void registry_reindex(registry *types) {
             types->relationships.items[types->relationships.count++] = type;
         }
         types->has_change_observers |= observers_want(&type->observers, OBSERVED_CHANGED);
+        type->is_plain =
+            !type->has_callbacks && !type->pool.has_edges && type_requirement_count(type) == 0;
         type->dependent_count = 0;
+        type->is_needed = type_has_flag(type, INSTAR_SCHEMA_REQUIRED);
     }
     sort_types(&types->with_callbacks, order_is_before);
     for (size_t i = 0; i < types->by_tag.count; i++) {
         const component_type *type = types->by_tag.items[i];
         for (size_t j = 0; j < type_requirement_count(type); j++) {
-            type_requirement(types, type, j)->dependent_count++;
+            component_type *required = type_requirement(types, type, j);
+            required->dependent_count++;
+            required->is_needed = true;
         }
     }
 }

@@ -23,6 +23,11 @@ typedef struct component_type {
     instar_migration_report *last_migration;
     bool is_cosmetic; /* only some hosts have it, so it is left out of checksums */
 
+    /* registry_reindex works these out. */
+    bool has_callbacks; /* hooks, a behaviour or observers */
+    bool is_plain;      /* it has none, requires nothing and is no relationship */
+    bool is_needed;     /* another type requires it, or every object does */
+
     /* storage.c */
     type_group *group;
     uint32_t first_unsorted_row;
@@ -52,6 +57,7 @@ typedef struct registry {
     uint32_t id_base;         /* a type's handle is this plus its tag */
     uint64_t version;         /* goes up with each registration */
     uint64_t visit;
+    uint32_t callback_hints; /* the type hints of `with_callbacks` */
     bool has_change_observers;
     uint32_t observers_added;
     unparsed_reader *read_unparsed; /* supplied by the layer that knows JSON */

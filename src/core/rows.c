@@ -25,6 +25,17 @@ bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t tot
     return true;
 }
 
+void rows_fill(const row_pages *rows, uint32_t first, uint32_t count, const void *bytes) {
+    for (uint32_t row = first, length; row < first + count; row += length) {
+        length = rows_contiguous(rows, row, first + count - row);
+        char *run = memcpy(rows_at(rows, row), bytes, rows->stride);
+        size_t size = (size_t)length * rows->stride;
+        for (size_t done = rows->stride; done < size; done *= 2) {
+            memcpy(run + done, run, done < size - done ? done : size - done);
+        }
+    }
+}
+
 void rows_free(const instar_allocator *allocator, row_pages *rows) {
     for (size_t i = 0; i < rows->pages.count; i++) {
         memory_free_aligned(allocator, rows->pages.items[i]);

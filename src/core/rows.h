@@ -3,6 +3,7 @@
 #define INSTAR_CORE_ROWS_H
 
 #include "base/array.h"
+#include "base/inlining.h"
 
 enum {
     MOST_ROWS_IN_A_PAGE = 4096,
@@ -20,6 +21,9 @@ row_pages rows_empty(size_t size, size_t align);
 /* Makes room for `total` rows in all. */
 bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t total);
 
+/* Gives each of `count` rows from `first` on these bytes. */
+void rows_fill(const row_pages *rows, uint32_t first, uint32_t count, const void *bytes);
+
 void rows_free(const instar_allocator *allocator, row_pages *rows);
 
 static inline size_t rows_capacity(const row_pages *rows) {
@@ -35,6 +39,26 @@ static inline char *rows_at(const row_pages *rows, uint32_t row) {
 static inline uint32_t rows_contiguous(const row_pages *rows, uint32_t row, uint32_t wanted) {
     uint32_t left = (1U << rows->shift) - (row & ((1U << rows->shift) - 1));
     return wanted < left ? wanted : left;
+}
+
+/* Most rows are a few words long, and a call to memcpy costs more than moving those. */
+static ALWAYS_INLINE void row_copy(char *to, const char *from, size_t size) {
+    enum {
+        WORD = 4,
+        PAIR = 2 * WORD,
+        QUAD = 4 * WORD
+    };
+    if (size == PAIR + WORD) {
+        memcpy(to, from, PAIR + WORD);
+    } else if (size == PAIR) {
+        memcpy(to, from, PAIR);
+    } else if (size == WORD) {
+        memcpy(to, from, WORD);
+    } else if (size == QUAD) {
+        memcpy(to, from, QUAD);
+    } else {
+        memcpy(to, from, size);
+    }
 }
 
 #endif

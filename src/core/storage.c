@@ -1,10 +1,6 @@
 #include "core/storage.h"
 
-#include "core/engine.h"
-
-static bool rows_may_move(const storage *state) {
-    return state->holds == 0 && state->open_loops == 0;
-}
+#include "core/short_ways.h"
 
 static void mark_untidy(storage *state, component_type *type) {
     if (type->group) {
@@ -17,16 +13,16 @@ static void mark_untidy(storage *state, component_type *type) {
     }
 }
 
+void storage_note_unsorted(storage *state, component_type *type) {
+    uint32_t row = (uint32_t)type->pool.links.count;
+    type->first_unsorted_row = row < type->first_unsorted_row ? row : type->first_unsorted_row;
+    mark_untidy(state, type);
+}
+
 instar_component storage_insert(instar_engine *engine, component_type *type, uint32_t owner,
                                 const void *bytes) {
-    if (type->group) {
-        uint32_t row = (uint32_t)type->pool.links.count;
-        type->first_unsorted_row = row < type->first_unsorted_row ? row : type->first_unsorted_row;
-        mark_untidy(&engine->storage, type);
-    }
-    object_write(&engine->objects, owner)->type_hints |= 1U << type->tag % TYPE_HINT_BITS;
-    engine->storage.change_count++;
-    return pool_insert(&type->pool, type->tag, owner, bytes);
+    object_write(&engine->objects, owner)->type_hints |= type_hint(type->tag);
+    return storage_append(engine, type, owner, 0, bytes);
 }
 
 void storage_remove(instar_engine *engine, component_type *type, uint32_t row) {
@@ -42,21 +38,31 @@ static void remove_edges(instar_engine *engine, component_type *type, edge_end e
     }
 }
 
+static uint32_t lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctz(bits);
+#else
+    uint32_t bit = 0;
+    while (!(bits >> bit & 1)) {
+        bit++;
+    }
+    return bit;
+#endif
+}
+
 void storage_remove_all(instar_engine *engine, uint32_t owner) {
     for (size_t i = 0; i < engine->types.relationships.count; i++) {
         remove_edges(engine, engine->types.relationships.items[i], EDGE_OWNER, owner);
         remove_edges(engine, engine->types.relationships.items[i], EDGE_TARGET, owner);
     }
     uint32_t hints = object_at(&engine->objects, owner)->type_hints;
-    for (uint32_t bit = 0; hints != 0; bit++, hints >>= 1) {
-        if (!(hints & 1)) {
-            continue;
-        }
-        for (uint32_t tag = bit; tag <= engine->types.by_tag.count; tag += TYPE_HINT_BITS) {
+    for (; hints != 0; hints &= hints - 1) {
+        for (uint32_t tag = lowest_bit(hints); tag <= engine->types.by_tag.count;
+             tag += TYPE_HINT_BITS) {
             component_type *type = registry_type(&engine->types, tag);
             uint32_t row = type ? pool_row_of_owner(&type->pool, owner) : NO_INDEX;
             if (row != NO_INDEX) {
-                storage_remove(engine, type, row);
+                storage_erase(engine, type, row);
             }
         }
     }
@@ -145,7 +151,7 @@ void storage_note_activation(instar_engine *engine, uint32_t owner) {
         if (row == NO_INDEX) {
             continue;
         }
-        if (group->is_unsorted || !rows_may_move(state)) {
+        if (group->is_unsorted || !storage_rows_may_move(state)) {
             schedule_full_scan(state, group);
         } else if (is_active(engine, owner)) {
             admit_if_complete(engine, group, owner);
@@ -164,9 +170,9 @@ void storage_regroup(instar_engine *engine) {
     }
 }
 
-void storage_tidy(instar_engine *engine) {
+void storage_tidy_pools(instar_engine *engine) {
     storage *state = &engine->storage;
-    while (state->first_untidy && rows_may_move(state)) {
+    while (state->first_untidy && storage_rows_may_move(state)) {
         component_type *type = state->first_untidy;
         state->first_untidy = type->next_untidy;
         type->is_untidy = false;

@@ -36,15 +36,15 @@ typedef struct storage {
 instar_component storage_insert(instar_engine *engine, component_type *type, uint32_t owner,
                                 const void *bytes);
 void storage_remove(instar_engine *engine, component_type *type, uint32_t row);
-/* Removes the object's components, and the edges that point at it. */
+/* Removes the object's components, and the edges that point at it. Other rows may move at once. */
 void storage_remove_all(instar_engine *engine, uint32_t owner);
 void storage_note_activation(instar_engine *engine, uint32_t owner);
 
 /* Says that the pools have been replaced, so that the groups must be found again. */
 void storage_regroup(instar_engine *engine);
 
-/* Does nothing while rows may not move. */
-void storage_tidy(instar_engine *engine);
+/* The work of storage_tidy, which engine.h has inline. */
+void storage_tidy_pools(instar_engine *engine);
 
 void storage_hold(instar_engine *engine);
 void storage_release(instar_engine *engine);
@@ -53,5 +53,12 @@ void storage_release(instar_engine *engine);
 void storage_close_loops(instar_engine *engine);
 
 void storage_free(const instar_allocator *allocator, storage *state);
+
+/* A grouped type is about to get a row. */
+void storage_note_unsorted(storage *state, component_type *type);
+
+static inline bool storage_rows_may_move(const storage *state) {
+    return state->holds == 0 && state->open_loops == 0;
+}
 
 #endif

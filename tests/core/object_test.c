@@ -234,8 +234,51 @@ static void null_stale_and_wrong_kind_handles_are_refused(void **state) {
     assert_int_equal(instar_engine_checksum(engine), checksum);
 }
 
+static void data_is_reached_from_an_object_in_one_step(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    instar_type type = DEFINE(fixture, .name = "count", FIELDS({"value", .kind = INSTAR_I32}));
+    instar_component count = fixture_spawn(fixture, NULL, type);
+    instar_object object = instar_component_object(engine, count);
+    assert_ptr_equal(instar_object_read(engine, object, type),
+                     instar_component_read(engine, count));
+
+    instar_snapshot *before = instar_snapshot_take(engine);
+    *(int32_t *)instar_object_data(engine, object, type) = 5;
+    assert_int_equal(fixture_get(fixture, count, "value").as.integer, 5);
+    assert_true(instar_snapshot_restore(engine, before));
+    assert_int_equal(fixture_get(fixture, count, "value").as.integer, 0);
+    instar_snapshot_destroy(engine, before);
+
+    assert_true(instar_component_remove(engine, count));
+    assert_null(instar_object_data(engine, object, type));
+    assert_int_equal(instar_last_error_code(engine), INSTAR_OK);
+    assert_true(instar_object_destroy(engine, object));
+    fixture_spawn(fixture, "in the same record", type);
+    assert_refused(fixture, instar_object_read(engine, object, type), INSTAR_ERROR_HANDLE,
+                   "the object has been destroyed");
+}
+
+/* What was added without a hook has been announced all the same. */
+static void hooks_that_come_later_see_only_the_removal(void **state) {
+    plot plan = {.fixture = *state};
+    instar_engine *engine = plan.fixture->engine;
+    instar_type type = DEFINE(plan.fixture, .name = "late");
+    fixture_spawn(plan.fixture, NULL, type);
+    instar_component spawned = fixture_spawn(plan.fixture, NULL, type);
+    instar_component added = instar_component_add(engine, fixture_object(plan.fixture, NULL), type);
+    DEFINE(plan.fixture, .name = "late", .on_add = remove_self, .on_remove = remove_self,
+           .user = &plan);
+    assert_int_equal(plan.calls, 0);
+    assert_true(instar_component_remove(engine, added));
+    assert_true(instar_object_destroy(engine, instar_component_object(engine, spawned)));
+    assert_int_equal(plan.calls, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ENGINE_TEST(data_is_reached_from_an_object_in_one_step),
+        ENGINE_TEST(hooks_that_come_later_see_only_the_removal),
         ENGINE_TEST(hooks_may_remove_their_own_component),
         ENGINE_TEST(hooks_may_destroy_their_parent),
         ENGINE_TEST(hooks_that_spawn_for_ever_are_stopped),
