@@ -10,25 +10,37 @@
 
 #include <string.h>
 
-bool component_write(instar_engine *engine, component_place place, const instar_field_info *field,
-                     size_t element, const instar_value *value, reason *why) {
-    char *row = pool_write(&place.type->pool, place.row);
-    char *bytes = row + field_element_offset(field, element);
-    if (!place.type->schema->validate) {
-        return field_encode(engine, field, value, bytes, why);
-    }
+static NEVER_INLINE bool write_and_validate(instar_engine *engine, const schema *layout, char *row,
+                                            const instar_field_info *field, char *bytes,
+                                            const instar_value *value, reason *why) {
     char before[LARGEST_KIND_SIZE];
     memcpy(before, bytes, field->size);
     if (field_encode(engine, field, value, bytes, why) &&
-        schema_validate(engine, place.type->schema, row, why)) {
+        schema_validate(engine, layout, row, why)) {
         return true;
     }
     memcpy(bytes, before, field->size);
     return false;
 }
 
-static bool fail_at_field(instar_engine *engine, component_place place,
-                          const instar_field_info *field, size_t element, const reason *why) {
+static ALWAYS_INLINE bool write_element(instar_engine *engine, component_place place,
+                                        const instar_field_info *field, size_t element,
+                                        const instar_value *value, reason *why) {
+    const schema *layout = place.type->schema;
+    char *row = pool_write(&place.type->pool, place.row);
+    char *bytes = row + field_element_offset(field, element);
+    return layout->validate ? write_and_validate(engine, layout, row, field, bytes, value, why)
+                            : field_encode(engine, field, value, bytes, why);
+}
+
+bool component_write(instar_engine *engine, component_place place, const instar_field_info *field,
+                     size_t element, const instar_value *value, reason *why) {
+    return write_element(engine, place, field, element, value, why);
+}
+
+static RARELY_CALLED bool fail_at_field(instar_engine *engine, component_place place,
+                                        const instar_field_info *field, size_t element,
+                                        const reason *why) {
     const char *object = object_label(engine, component_link(place)->owner);
     const char *type = type_name(place.type);
     if (!field) {
@@ -42,8 +54,10 @@ static bool fail_at_field(instar_engine *engine, component_place place,
 }
 
 /* With `element` NULL the field has to be a single value. */
-static const instar_field_info *find_element(instar_engine *engine, component_place place,
-                                             const char *name, const size_t *element) {
+static NEVER_INLINE const instar_field_info *search_for_element(instar_engine *engine,
+                                                                component_place place,
+                                                                const char *name,
+                                                                const size_t *element) {
     reason why;
     const instar_field_info *field =
         field_find(&place.type->schema->info, instar_value_string(name).as.text, &why);
@@ -59,6 +73,23 @@ static const instar_field_info *find_element(instar_engine *engine, component_pl
     return NULL;
 }
 
+/* The same. A single value among a few fields is found without measuring its name. */
+static ALWAYS_INLINE const instar_field_info *find_element(instar_engine *engine,
+                                                           component_place place, const char *name,
+                                                           const size_t *element) {
+    const instar_schema_info *info = &place.type->schema->info;
+    size_t count = name && !element && info->field_count <= MOST_FIELDS_SEARCHED_IN_ORDER
+                       ? info->field_count
+                       : 0;
+    for (size_t i = 0; i < count; i++) {
+        const instar_field_info *field = &info->fields[i];
+        if (field->name[0] == name[0] && field->count == 0 && strcmp(field->name, name) == 0) {
+            return field;
+        }
+    }
+    return search_for_element(engine, place, name, element);
+}
+
 /* For whoever is about to look at the fields. */
 static ALWAYS_INLINE component_place resolve_fields(instar_engine *engine,
                                                     instar_component component,
@@ -70,8 +101,8 @@ static ALWAYS_INLINE component_place resolve_fields(instar_engine *engine,
     return place;
 }
 
-static bool get(instar_engine *engine, instar_component component, const char *name,
-                const size_t *element, instar_value *value) {
+static ALWAYS_INLINE bool get(instar_engine *engine, instar_component component, const char *name,
+                              const size_t *element, instar_value *value) {
     static const char action[] = "read a field";
     component_place place = resolve_fields(engine, component, action);
     const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
@@ -83,8 +114,8 @@ static bool get(instar_engine *engine, instar_component component, const char *n
     return true;
 }
 
-static bool set(instar_engine *engine, instar_component component, const char *name,
-                const size_t *element, const instar_value *value) {
+static ALWAYS_INLINE bool set(instar_engine *engine, instar_component component, const char *name,
+                              const size_t *element, const instar_value *value) {
     static const char action[] = "write a field";
     component_place place = resolve_fields(engine, component, action);
     const instar_field_info *field = place.type ? find_element(engine, place, name, element) : NULL;
@@ -95,7 +126,7 @@ static bool set(instar_engine *engine, instar_component component, const char *n
     reason why;
     bool is_written = field->flags & INSTAR_FIELD_READONLY
                           ? refuse(&why, INSTAR_ERROR_REFUSED, "the field is read-only")
-                          : component_write(engine, place, field, position, value, &why);
+                          : write_element(engine, place, field, position, value, &why);
     return is_written || fail_at_field(engine, place, field, position, &why);
 }
 
@@ -135,29 +166,38 @@ const void *instar_component_read(instar_engine *engine, instar_component compon
     return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
 }
 
-/* The type is NULL also where the object has no such component. */
-static ALWAYS_INLINE component_place resolve_fields_of(instar_engine *engine, instar_object object,
-                                                       instar_type type, const char *action) {
-    component_type *found = type_resolve(engine, type, action);
-    uint32_t row = found && object_resolve(engine, object, action)
+/* The type is NULL if there is no such component, or if it takes more than looking to reach it. */
+static ALWAYS_INLINE component_place place_at_hand(const instar_engine *engine,
+                                                   instar_object object, instar_type type) {
+    component_type *found =
+        engine && !engine->borrower ? registry_lookup(&engine->types, type) : NULL;
+    uint32_t row = found && object_lookup(&engine->objects, object)
                        ? pool_row_of_owner(&found->pool, handle_index(object.id))
                        : NO_INDEX;
-    if (row == NO_INDEX) {
-        return (component_place){0};
-    }
-    if (engine->borrower) {
-        loans_write_back(engine, pool_handle_at(&found->pool, row));
-    }
-    return (component_place){found, row};
+    return (component_place){row != NO_INDEX ? found : NULL, row};
+}
+
+static NEVER_INLINE void *data_by_handle(instar_engine *engine, instar_object object,
+                                         instar_type type) {
+    instar_component component = instar_object_component(engine, object, type);
+    return component.id != 0 ? instar_component_data(engine, component) : NULL;
+}
+
+static NEVER_INLINE const void *read_by_handle(instar_engine *engine, instar_object object,
+                                               instar_type type) {
+    instar_component component = instar_object_component(engine, object, type);
+    return component.id != 0 ? instar_component_read(engine, component) : NULL;
 }
 
 void *instar_object_data(instar_engine *engine, instar_object object, instar_type type) {
-    return lend_row(resolve_fields_of(engine, object, type, "reach a component's data"));
+    component_place place = place_at_hand(engine, object, type);
+    return place.type ? lend_row(place) : data_by_handle(engine, object, type);
 }
 
 const void *instar_object_read(instar_engine *engine, instar_object object, instar_type type) {
-    component_place place = resolve_fields_of(engine, object, type, "read a component's data");
-    return place.type ? rows_at(&place.type->pool.rows, place.row) : NULL;
+    component_place place = place_at_hand(engine, object, type);
+    return place.type ? rows_at(&place.type->pool.rows, place.row)
+                      : read_by_handle(engine, object, type);
 }
 
 bool instar_component_is_alive(const instar_engine *engine, instar_component component) {

@@ -11,21 +11,18 @@
 #include "core/referents.h"
 #include "core/stand_ins.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum {
     MOST_NAMES_LISTED = 12,
-    MOST_FIELDS_SEARCHED_IN_ORDER = 8,
 };
 
-/* Names are short and most differ at once, so a loop is faster than calls to the C library. */
+/* Most names differ in their first letter. */
 static bool is_named(const char *name, instar_text text) {
-    size_t same = 0;
-    while (same < text.length && name[same] == text.data[same] && name[same] != '\0') {
-        same++;
-    }
-    return same == text.length && name[same] == '\0';
+    return (text.length == 0 || name[0] == text.data[0]) && strlen(name) == text.length &&
+           memcmp(name, text.data, text.length) == 0;
 }
 
 static bool check_limits(const instar_field_info *field, const instar_value *number, reason *why) {
@@ -194,8 +191,8 @@ static bool is_text(instar_kind kind) {
     return kind == INSTAR_STRING || kind == INSTAR_ENUM;
 }
 
-bool field_encode(instar_engine *engine, const instar_field_info *field, const instar_value *value,
-                  void *bytes, reason *why) {
+static NEVER_INLINE bool encode(instar_engine *engine, const instar_field_info *field,
+                                const instar_value *value, void *bytes, reason *why) {
     bool matches = value->kind == field->kind || field->kind == INSTAR_ANY ||
                    (is_text(value->kind) && is_text(field->kind)) ||
                    (kind_is_number(value->kind) && kind_is_number(field->kind));
@@ -225,6 +222,48 @@ bool field_encode(instar_engine *engine, const instar_field_info *field, const i
     }
     return refuse(why, INSTAR_ERROR_VALUE, "expected %s, got %s", kind_traits_of(field->kind)->noun,
                   kind_traits_of(value->kind)->noun);
+}
+
+static bool store_if_integer_fits(const instar_field_info *field, int64_t integer, void *bytes) {
+    if ((field->min.kind != INSTAR_NONE && integer < field->min.as.integer) ||
+        (field->max.kind != INSTAR_NONE && integer > field->max.as.integer) ||
+        integer < INT32_MIN || integer > INT32_MAX) {
+        return false;
+    }
+    memcpy(bytes, &(int32_t){(int32_t)integer}, sizeof(int32_t));
+    return true;
+}
+
+static bool store_if_float_fits(const instar_field_info *field, double number, void *bytes) {
+    if (!(fabs(number) <= FLT_MAX)) {
+        return false;
+    }
+    float narrow = (float)number;
+    double stored = field->kind == INSTAR_F32 ? narrow : number;
+    if ((field->min.kind != INSTAR_NONE && stored < field->min.as.number) ||
+        (field->max.kind != INSTAR_NONE && stored > field->max.as.number)) {
+        return false;
+    }
+    if (field->kind == INSTAR_F32) {
+        memcpy(bytes, &narrow, sizeof narrow);
+    } else {
+        memcpy(bytes, &number, sizeof number);
+    }
+    return true;
+}
+
+/* The commonest numbers need no conversion. One that is refused goes on, for its message. */
+bool field_encode(instar_engine *engine, const instar_field_info *field, const instar_value *value,
+                  void *bytes, reason *why) {
+    if (field->kind == INSTAR_I32 && value->kind == INSTAR_I64 &&
+        store_if_integer_fits(field, value->as.integer, bytes)) {
+        return true;
+    }
+    if ((field->kind == INSTAR_F32 || field->kind == INSTAR_F64) && value->kind == INSTAR_F64 &&
+        store_if_float_fits(field, value->as.number, bytes)) {
+        return true;
+    }
+    return encode(engine, field, value, bytes, why);
 }
 
 instar_value field_decode(const instar_engine *engine, const instar_field_info *field,

@@ -7,6 +7,10 @@
 
 #include <instar/schema.h>
 
+enum {
+    MOST_FIELDS_SEARCHED_IN_ORDER = 8,
+};
+
 static inline size_t field_element_count(const instar_field_info *field) {
     return field->count > 0 ? field->count : 1;
 }

@@ -17,7 +17,6 @@ enum {
 enum {
     DIRTY_FOR_SNAPSHOTS = 1 << 0,
     DIRTY_FOR_NET = 1 << 1,
-    DIRTY_FOR_INSPECTOR = 1 << 2,
     DIRTY_FOR_RECORDING = 1 << 3,
     DIRTY_FOR_HISTORY = 1 << 4,
     DIRTY_FOR_OBSERVERS = 1 << 7,

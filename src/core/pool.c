@@ -52,11 +52,11 @@ static size_t least(size_t first, size_t second) {
     return first < second ? first : second;
 }
 
-static bool reserve_tables(const instar_allocator *allocator, pool *components, size_t rows,
-                           size_t slots) {
+/* There are never more rows than slots. */
+static bool reserve_tables(const instar_allocator *allocator, pool *components, size_t slots) {
     if (slots > MOST_SLOTS || !ARRAY_RESERVE(allocator, &components->slots, slots) ||
-        !ARRAY_RESERVE(allocator, &components->links, rows) ||
-        !marks_reserve(allocator, &components->dirty, rows) ||
+        !ARRAY_RESERVE(allocator, &components->links, slots) ||
+        !marks_reserve(allocator, &components->dirty, slots) ||
         !marks_reserve(allocator, &components->reshaped, slots)) {
         return false;
     }
@@ -71,7 +71,7 @@ static bool reserve_rows(const instar_allocator *allocator, pool *components, si
     size_t more = components->promised + count;
     size_t rows = components->links.count + more;
     size_t slots = components->slots.count + components->promised + new_slots;
-    return (slots <= components->room || reserve_tables(allocator, components, rows, slots)) &&
+    return (slots <= components->room || reserve_tables(allocator, components, slots)) &&
            rows_reserve(allocator, &components->rows, rows) &&
            (!components->is_observed || ARRAY_EXTEND(allocator, &components->seen, slots)) &&
            (components->own_ids.count == 0 ||

@@ -216,8 +216,42 @@ static void text_need_not_end_in_a_zero(void **state) {
     assert_string_equal(fixture_get(fixture, label, "text").as.text.data, "sli");
 }
 
+/* Those that need no conversion take a way of their own through the checks. */
+static void common_numbers_are_checked_at_their_very_limits(void **state) {
+    engine_fixture *fixture = *state;
+    instar_engine *engine = fixture->engine;
+    instar_type type = DEFINE(
+        fixture, .name = "dial",
+        FIELDS(
+            {"whole", .kind = INSTAR_I32},
+            {"step", INSTAR_I32, .min = instar_value_integer(-2), .max = instar_value_integer(2)},
+            {"part", INSTAR_F32, .min = instar_value_number(-0.1), .max = instar_value_number(0.1)},
+            {"wide", .kind = INSTAR_F64}));
+    instar_component dial = fixture_spawn(fixture, NULL, type);
+    const struct {
+        const char *field;
+        instar_value last, beyond;
+    } edges[] = {
+        {"whole", instar_value_integer(INT32_MAX), instar_value_integer(INT32_MAX + (int64_t)1)},
+        {"whole", instar_value_integer(INT32_MIN), instar_value_integer(INT32_MIN - (int64_t)1)},
+        {"step", instar_value_integer(2), instar_value_integer(3)},
+        {"step", instar_value_integer(-2), instar_value_integer(-3)},
+        {"part", instar_value_number(0.1F), instar_value_number(0.1000001)},
+        {"part", instar_value_number(-0.1F), instar_value_number(-0.1000001)},
+        {"wide", instar_value_number(1e300), instar_value_number(INFINITY)},
+        {"wide", instar_value_number(0.1), instar_value_number(NAN)},
+    };
+    for (size_t i = 0; i < sizeof edges / sizeof edges[0]; i++) {
+        fixture_set(fixture, dial, edges[i].field, edges[i].last);
+        assert_false(instar_component_set(engine, dial, edges[i].field, edges[i].beyond));
+        assert_int_equal(fixture_get(fixture, dial, edges[i].field).as.integer,
+                         edges[i].last.as.integer);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ENGINE_TEST(common_numbers_are_checked_at_their_very_limits),
         ENGINE_TEST(every_kind_round_trips_in_an_array_and_through_a_migration),
         ENGINE_TEST(bad_values_are_refused_and_change_nothing),
         ENGINE_TEST(limits_read_only_and_validate_guard_a_write),

@@ -40,6 +40,8 @@ static void object_calls_refuse_bad_arguments(void **state) {
     instar_uuid id = instar_object_id(run->own.engine, run->own.object);
     REFUSES(instar_object_create(ENGINE, SCENE, NULL).id);
     REFUSES(instar_object_spawn(ENGINE, SCENE, NULL, POINTER(((instar_type[]){TYPE})), 1).id);
+    REFUSES(instar_object_spawn_many(ENGINE, SCENE, NULL, POINTER(((instar_type[]){TYPE})), 1, NULL,
+                                     2));
     ANSWERS(instar_object_is_alive(ENGINE, OBJECT));
     REFUSES(HAS_ID(instar_object_id(ENGINE, OBJECT)));
     REFUSES(instar_object_scene(ENGINE, OBJECT).id);
@@ -76,6 +78,8 @@ static void component_calls_refuse_bad_arguments(void **state) {
     ANSWERS(instar_component_from_id(ENGINE, id).id);
     REFUSES(instar_component_data(ENGINE, COMPONENT));
     REFUSES(instar_component_read(ENGINE, COMPONENT));
+    REFUSES(instar_object_data(ENGINE, OBJECT, TYPE));
+    REFUSES(instar_object_read(ENGINE, OBJECT, TYPE));
     REFUSES(instar_component_remove(ENGINE, COMPONENT));
 }
 
