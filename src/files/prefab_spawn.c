@@ -349,8 +349,8 @@ static void place(spawning *work) {
     hierarchy_refresh(engine, root_record(work), NULL);
     arrivals_place(&work->coming);
     const arriving_component *placed = work->coming.components.items;
-    for (const late_reference *late = work->late.items; late != work->late.items + work->late.count;
-         late++) {
+    for (size_t i = 0; i < work->late.count; i++) {
+        const late_reference *late = &work->late.items[i];
         component_place holder = component_lookup(engine, placed[late->holder].handle);
         memcpy(pool_write(&holder.type->pool, holder.row) + late->offset,
                &placed[late->target].handle, sizeof(instar_component));
