@@ -74,19 +74,19 @@ void encode_changes(encoder *tool, byte_writer *writer, uint32_t slot, view_name
 }
 
 /* The serial tells a component from an earlier one of its type on the same object. */
-static void write_part(const instar_engine *engine, byte_writer *writer, const mirror_part *part) {
-    component_place place = component_lookup(engine, part->component);
-    const pool *components = &place.type->pool;
+static void write_part(const mirror *world, byte_writer *writer, const mirror_part *part) {
+    const component_type *type = mirror_type_of(world, part)->type;
+    const pool *components = &type->pool;
     uint32_t slot = handle_index(part->component.id);
     const instar_uuid *own_id = pool_own_id(components, slot);
-    write_varint(writer, place.type->tag << 1 | (own_id != NULL));
+    write_varint(writer, type->tag << 1 | (own_id != NULL));
     write_u32(writer, (uint32_t)hash_mix(part->component.id));
     if (own_id) {
         write_id(writer, *own_id);
     }
     if (components->has_edges) {
         uint32_t target = edge_at(&components->edges, slot, EDGE_TARGET)->object;
-        write_id(writer, engine->objects.ids.items[target]);
+        write_id(writer, world->engine->objects.ids.items[target]);
     }
 }
 
@@ -128,7 +128,7 @@ void encode_object(encoder *tool, byte_writer *writer, uint32_t slot, view_name 
     write_text(writer, strings_text(&engine->strings, entry->name));
     write_varint(writer, entry->part_count);
     for (uint32_t i = 0; i < entry->part_count; i++) {
-        write_part(engine, writer, &entry->parts[i]);
+        write_part(tool->world, writer, &entry->parts[i]);
     }
     write_against_defaults(tool, writer, entry, view);
 }

@@ -141,9 +141,10 @@ static bool list_parts(const mirror *world, uint32_t slot, mirror_entry *entry) 
 static void fill_part(const mirror *world, const mirror_entry *entry, const mirror_part *part,
                       view_name view) {
     const word_layout *layout = &mirror_type_of(world, part)->views[view];
-    component_place place = component_lookup(world->engine, part->component);
+    const pool *components = &mirror_type_of(world, part)->type->pool;
     mirror_word *words = entry->views[view].words + part->first_word[view];
-    take_row(world, layout, rows_at(&place.type->pool.rows, place.row), words);
+    take_row(world, layout,
+             rows_at(&components->rows, pool_row_of_handle(components, part->component)), words);
     for (size_t i = 0; i < layout->fields.count; i++) {
         const word_field *field = &layout->fields.items[i];
         for (size_t word = 0; word < (size_t)field->element_count * field->element_words; word++) {
