@@ -14,14 +14,8 @@ enum {
 
 /* Compiled code calls these through the FFI, so none may touch the VM. NO_INDEX is -1 to it. */
 typedef struct edge_calls {
-    uint32_t (*target_of)(const instar_engine *engine, const pool *edges, uint32_t slot);
     uint32_t (*find)(const pool *edges, uint32_t owner, uint32_t target);
 } edge_calls;
-
-static uint32_t target_of(const instar_engine *engine, const pool *edges, uint32_t slot) {
-    uint32_t index = edge_at(&edges->edges, slot, EDGE_TARGET)->object;
-    return object_is_live(object_at(&engine->objects, index)) ? index : NO_INDEX;
-}
 
 instar_component edge_for_argument(scripts *host, lua_State *lua, const object_call *call) {
     instar_object target = {proxy_test(lua, TARGET_ARGUMENT)};
@@ -83,7 +77,7 @@ static int incoming(lua_State *lua) {
 }
 
 void provide_edges(scripts *host, lua_State *lua) {
-    static const edge_calls calls = {target_of, edges_find};
+    static const edge_calls calls = {edges_find};
     static const luaL_Reg functions[] = {
         {"outgoing", outgoing}, {"incoming", incoming}, {NULL, NULL}};
     scripts_provide(host, lua, "native.edges", functions);

@@ -45,6 +45,8 @@ void provide_storage(scripts *host, lua_State *lua) {
         {"ROW_RUNNING", ROW_ENABLED | ROW_STARTED},
         {"ROW_FAILED", ROW_FAILED},
         {"POOL_PAGES_OFFSET", offsetof(pool, rows.pages.items)},
+        {"POOL_EDGES_OFFSET", offsetof(pool, edges.by_slot.items)},
+        {"EDGE_RECORD_SIZE", sizeof(edge_record)},
         {"OBJECT_FLAGS_OFFSET", offsetof(object_record, flags)},
         {"OBJECT_RECORD_SIZE", sizeof(object_record)},
         {"TIME_SIZE", sizeof(instar_time)},

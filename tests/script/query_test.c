@@ -96,6 +96,30 @@ static void steady_compiled_loops_make_no_garbage_even_when_nested(void **state)
                                "assert(isClean)");
 }
 
+static void compiled_code_follows_an_edge_without_garbage(void **state) {
+    fixture_exec(*state,
+                 "Host.load('seeks', [[\n"
+                 "local Seeks = Component.define('seeks', {}, { relationship = {} })\n"
+                 "function Seeks:FixedUpdate()\n"
+                 "    local own = self.gameObject:get(Transform)\n"
+                 "    local from = own.position\n"
+                 "    own.position = (from + self.target:get(Transform).position) / 2\n"
+                 "end]])\n"
+                 "local goal = GameObject.spawn('goal', Transform(vector.one))\n"
+                 "for _ = 1, 500 do\n"
+                 "    GameObject.spawn('seeker', Transform, Component.find('seeks')(goal))\n"
+                 "end\n"
+                 "local isClean = false\n"
+                 "for _ = 1, 200 do\n"
+                 "    local before = collectgarbage('count')\n"
+                 "    Host.step(1)\n"
+                 "    isClean = collectgarbage('count') == before\n"
+                 "    if isClean then break end\n"
+                 "end\n"
+                 "assert(isClean)\n"
+                 "assert(GameObject.find('seeker'):get(Transform).position.x >= 0.5)");
+}
+
 static void query_that_ran_out_of_memory_works_the_next_time(void **state) {
     size_t failures = 0;
     for (size_t nth = 1; nth < 400; nth += 13) {
@@ -123,6 +147,8 @@ int main(void) {
         SCRIPT_TEST(failed_system_counts_as_a_script_failure),
         SCRIPT_TEST(reload_of_systems_is_all_or_nothing_without_memory),
         cmocka_unit_test_setup_teardown(steady_compiled_loops_make_no_garbage_even_when_nested,
+                                        fixture_set_up_compiled, fixture_tear_down),
+        cmocka_unit_test_setup_teardown(compiled_code_follows_an_edge_without_garbage,
                                         fixture_set_up_compiled, fixture_tear_down),
         SCRIPT_TEST(query_that_ran_out_of_memory_works_the_next_time),
     };

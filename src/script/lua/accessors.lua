@@ -241,7 +241,7 @@ function accessors.generate(layout, binding)
         end
     end
     if layout.isRelationship then
-        reads[#reads + 1] = 'elseif key == "target" then return edgeTarget(pool, slot)'
+        reads[#reads + 1] = 'elseif key == "target" then return (edgeTarget(pool, slot))'
     end
     local source = TEMPLATE:gsub("%$(%a+)", {
         prologue = PROLOGUE,

@@ -6,14 +6,14 @@ local storage = require("storage")
 
 ffi.cdef([[
 typedef struct {
-    int32_t (*targetOf)(void *engine, const pool *edges, int32_t slot);
     int32_t (*find)(const pool *edges, int32_t owner, int32_t target);
 } edge_calls;
 ]])
 
 ---@type any
 local calls = ffi.cast("const edge_calls *", native.calls)
-local engine, objectAt, targetOf = storage.engine, proxies.objectAt, calls.targetOf
+local objectAt, objects, rshift = proxies.objectAt, storage.objects, bit.rshift
+local GENERATION_BITS, TAG_OBJECT = storage.constants.GENERATION_BITS, storage.constants.TAG_OBJECT
 
 local edges = {
     ---The slot of the edge between two live objects, given by index, or -1.
@@ -22,15 +22,16 @@ local edges = {
     outgoing = native.outgoing,
 }
 
+---It makes no call to C, since a vector that lives across one has to be allocated.
 ---@param pool any
 ---@param slot integer of a live edge
 ---@return userdata? target nil while it is not loaded
 function edges.target(pool, slot)
-    local index = targetOf(engine, pool, slot)
-    if index < 0 then
+    local index = pool.edges[slot].target.object
+    if rshift(objects.records[index].stamp, GENERATION_BITS) ~= TAG_OBJECT then
         return nil
     end
-    return objectAt(index)
+    return (objectAt(index))
 end
 
 return edges

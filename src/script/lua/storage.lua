@@ -1,11 +1,13 @@
 -- Core's storage as compiled code reads it. The structs repeat the first members of those in
--- src/core/pool.h and object_table.h, with signed words, which the compiler keeps as integers.
+-- src/core/pool.h, edges.h and object_table.h, with signed words, which compile to integers.
 
 local native = require("native.storage")
 
 ffi.cdef([[
 typedef struct { int32_t stamp, row; } pool_slot;
 typedef struct { int32_t owner, slotAndState; } row_link;
+typedef struct { int32_t object, next, previous; } edge_link;
+typedef struct { edge_link owner, target; } edge_record;
 typedef struct { int32_t *ring; uint64_t written, mask; } change_log;
 typedef struct {
     pool_slot *slots;     size_t slotCount, slotCapacity;
@@ -14,6 +16,8 @@ typedef struct {
     int32_t **ownerPages; size_t ownerPageCount, ownerPageCapacity;
     change_log *changes;
     uint8_t **pages;
+    uint8_t unread[$];
+    edge_record *edges;
 } pool;
 
 typedef struct {
@@ -27,10 +31,11 @@ typedef struct {
     const char *(*stringText)(void *engine, int32_t id);
     bool (*fits)(void *engine, pool *pool, int32_t position, int32_t index, int32_t stamp);
 } storage_calls;
-]])
+]], native.POOL_EDGES_OFFSET - native.POOL_PAGES_OFFSET - ffi.sizeof("void *"))
 
 assert(
     ffi.offsetof("pool", "pages") == native.POOL_PAGES_OFFSET
+        and ffi.sizeof("edge_record") == native.EDGE_RECORD_SIZE
         and ffi.offsetof("object_record", "flags") == native.OBJECT_FLAGS_OFFSET
         and ffi.sizeof("object_record") == native.OBJECT_RECORD_SIZE
         and ffi.sizeof("instar_time") == native.TIME_SIZE
