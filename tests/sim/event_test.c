@@ -58,7 +58,7 @@ static void listener_gets_the_target_and_the_values(void **state) {
     assert_true(instar_event_broadcast(fixture->engine, hit, NULL, 0));
     assert_int_equal(last.count, 2);
     assert_refused(fixture, instar_listener_remove(fixture->engine, listener), INSTAR_ERROR_HANDLE,
-                   "has been removed");
+                   "it is none, removed, or not one of this engine's");
 }
 
 static void bad_sending_reaches_no_listener(void **state) {
