@@ -57,6 +57,9 @@ static void open_crowd(void *user) {
     contender *side = user;
     const crowd_library *library = side->library;
     const trial *setting = side->setting;
+    /* Or the allocator would keep the smaller world's pages for the next round, and not the
+     * other's. */
+    malloc_trim(0);
     side->crowd = library->open(setting->count, side->is_grouped);
     if (side->past != EMPTY) {
         library->create(side->crowd, setting->in_order);

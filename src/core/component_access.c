@@ -38,9 +38,9 @@ bool component_write(instar_engine *engine, component_place place, const instar_
     return write_element(engine, place, field, element, value, why);
 }
 
-static RARELY_CALLED bool fail_at_field(instar_engine *engine, component_place place,
-                                        const instar_field_info *field, size_t element,
-                                        const reason *why) {
+static NEVER_INLINE bool fail_at_field(instar_engine *engine, component_place place,
+                                       const instar_field_info *field, size_t element,
+                                       const reason *why) {
     const char *object = object_label(engine, component_link(place)->owner);
     const char *type = type_name(place.type);
     if (!field) {

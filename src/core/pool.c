@@ -93,8 +93,13 @@ bool pool_reserve(const instar_allocator *allocator, pool *components, uint32_t 
            pool_reserve_owner(allocator, components, owner);
 }
 
+static void mark_place(const pool *components, uint32_t row, uint32_t slot) {
+    marks_set(&components->reshaped, row);
+    marks_set(&components->reshaped, slot);
+}
+
 static void link_row(pool *components, uint32_t row, row_link link) {
-    pool_mark_place(components, row, link.slot);
+    mark_place(components, row, link.slot);
     components->links.items[row] = link;
     components->slots.items[link.slot].row = row;
     if (!link_is_dead(link) &&
@@ -175,7 +180,7 @@ uint32_t pool_slot_with_own_id(const pool *components, instar_uuid id) {
 void pool_kill(pool *components, uint32_t row) {
     row_link *link = &components->links.items[row];
     uint32_t slot = link->slot;
-    pool_mark_place(components, row, slot);
+    mark_place(components, row, slot);
     const instar_uuid *own_id = pool_own_id(components, slot);
     if (own_id) {
         hash_index_remove(&components->slots_by_own_id, hash_uuid(*own_id), slot + 1);
@@ -209,7 +214,7 @@ void pool_compact(pool *components) {
         components->first_killed = pool_next_killed(components, slot);
         const pool_slot *killed = &components->slots.items[slot];
         uint32_t last = (uint32_t)--components->links.count;
-        pool_mark_place(components, last, slot);
+        mark_place(components, last, slot);
         marks_set(&components->dirty, last);
         components->version++;
         if (killed->row != last) {

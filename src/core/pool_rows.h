@@ -1,6 +1,6 @@
 /* A row's coming and going. These are inline, since they are most of what it costs to create or
- * destroy an object. A mark is a byte, and so may alias anything; `restrict` says that it is no
- * part of the pool, whose members then stay in registers. */
+ * destroy an object. A mark is a byte, which may alias anything, so marks are set last and through
+ * copies of their arrays. */
 #ifndef INSTAR_CORE_POOL_ROWS_H
 #define INSTAR_CORE_POOL_ROWS_H
 
@@ -17,16 +17,10 @@ static ALWAYS_INLINE bool pool_is_ready_for(const pool *components, uint32_t own
            components->owner_pages.items[page][owner & OWNER_PAGE_MASK] == NO_INDEX;
 }
 
-static inline void pool_mark_place(const pool *components, uint32_t row, uint32_t slot) {
-    marks_set(&components->reshaped, row);
-    marks_set(&components->reshaped, slot);
-}
-
 /* Needs reserved room. The new row is the last, and its handle is returned. In a pool with edges,
  * edges_link has to follow. */
-static ALWAYS_INLINE instar_component pool_insert(pool *restrict components, uint32_t tag,
-                                                  uint32_t owner, uint32_t state,
-                                                  const void *bytes) {
+static ALWAYS_INLINE instar_component pool_insert(pool *components, uint32_t tag, uint32_t owner,
+                                                  uint32_t state, const void *bytes) {
     uint32_t slot = components->first_free;
     uint32_t stamp = stamp_make(tag, components->salt);
     if (slot == NO_INDEX) {
@@ -43,10 +37,13 @@ static ALWAYS_INLINE instar_component pool_insert(pool *restrict components, uin
     if (!components->has_edges) {
         *pool_owner_entry(components, owner) = row;
     }
-    pool_mark_place(components, row, slot);
-    marks_set(&components->dirty, row);
+    const dirty_marks dirty = components->dirty;
+    const dirty_marks reshaped = components->reshaped;
     change_log_note(components->changes, owner);
     row_copy(rows_at(&components->rows, row), bytes, components->rows.stride);
+    marks_set(&dirty, row);
+    marks_set(&reshaped, row);
+    marks_set(&reshaped, slot);
     return (instar_component){handle_make(slot, stamp)};
 }
 
@@ -59,29 +56,34 @@ static inline void pool_free_slot(pool *components, uint32_t slot) {
 }
 
 /* pool_kill and pool_compact in one, for a pool that has no extras and no killed row. */
-static ALWAYS_INLINE void pool_erase(pool *restrict components, uint32_t row) {
-    row_link gone = components->links.items[row];
+static ALWAYS_INLINE void pool_erase(pool *components, uint32_t row) {
+    const dirty_marks dirty = components->dirty;
+    const dirty_marks reshaped = components->reshaped;
+    pool_slot *slots = components->slots.items;
     uint32_t last = (uint32_t)--components->links.count;
+    row_link gone = components->links.items[row];
+    row_link moved = components->links.items[row] = components->links.items[last];
     components->version++;
     components->live_count--;
-    pool_slot *slots = components->slots.items;
-    slots[gone.slot].stamp = stamp_vacate(slots[gone.slot].stamp);
-    pool_free_slot(components, gone.slot);
-    *pool_owner_entry(components, gone.owner) = NO_INDEX;
-    pool_mark_place(components, last, gone.slot);
-    marks_set(&components->dirty, last);
-    change_log_note(components->changes, gone.owner);
-    if (row == last) {
-        return;
-    }
-    row_link moved = components->links.items[row] = components->links.items[last];
+
+    /* The last row takes its place first, so that this also holds where they are the same. */
     slots[moved.slot].row = row;
     *pool_owner_entry(components, moved.owner) = row;
-    pool_mark_place(components, row, moved.slot);
-    marks_set(&components->dirty, row);
-    change_log_note(components->changes, moved.owner);
-    row_copy(rows_at(&components->rows, row), rows_at(&components->rows, last),
-             components->rows.stride);
+    *pool_owner_entry(components, gone.owner) = NO_INDEX;
+    slots[gone.slot].stamp = stamp_vacate(slots[gone.slot].stamp);
+    pool_free_slot(components, gone.slot);
+    change_log_note(components->changes, gone.owner);
+    if (row != last) {
+        change_log_note(components->changes, moved.owner);
+        row_copy(rows_at(&components->rows, row), rows_at(&components->rows, last),
+                 components->rows.stride);
+    }
+    marks_set(&dirty, row);
+    marks_set(&dirty, last);
+    marks_set(&reshaped, row);
+    marks_set(&reshaped, last);
+    marks_set(&reshaped, gone.slot);
+    marks_set(&reshaped, moved.slot);
 }
 
 #endif

@@ -2,20 +2,32 @@
 
 #include <string.h>
 
+/* A caller copies a value sixteen bytes at a time, and would stall on two smaller stores. */
+static instar_value value_of_word(instar_kind kind, uint64_t word) {
+    instar_value value = {kind, {.unsigned_integer = word}};
+#if defined(__GNUC__) && defined(__x86_64__)
+    uint64_t head __attribute__((vector_size(2 * sizeof(uint64_t)))) = {kind, word};
+    memcpy(&value, &head, sizeof head);
+#endif
+    return value;
+}
+
 instar_value instar_value_bool(bool boolean) {
     return (instar_value){INSTAR_BOOL, {.boolean = boolean}};
 }
 
 instar_value instar_value_integer(int64_t integer) {
-    return (instar_value){INSTAR_I64, {.integer = integer}};
+    return value_of_word(INSTAR_I64, (uint64_t)integer);
 }
 
 instar_value instar_value_unsigned(uint64_t integer) {
-    return (instar_value){INSTAR_U64, {.unsigned_integer = integer}};
+    return value_of_word(INSTAR_U64, integer);
 }
 
 instar_value instar_value_number(double number) {
-    return (instar_value){INSTAR_F64, {.number = number}};
+    uint64_t word = 0;
+    memcpy(&word, &number, sizeof word);
+    return value_of_word(INSTAR_F64, word);
 }
 
 instar_value instar_value_vec2(float x, float y) {
