@@ -219,8 +219,8 @@ static void commit_objects(world_patch *patch) {
     }
 }
 
-static void commit_change(const row_change *change) {
-    component_place place = change->place;
+static void commit_change(instar_engine *engine, const row_change *change) {
+    component_place place = component_lookup(engine, change->component);
     pool *rows = &place.type->pool;
     uint32_t slot = handle_index(change->component.id);
     if (change->row) {
@@ -245,7 +245,7 @@ static void commit(world_patch *patch) {
     instar_engine *engine = patch->new->engine;
     commit_objects(patch);
     for (size_t i = 0; i < patch->changes.count; i++) {
-        commit_change(&patch->changes.items[i]);
+        commit_change(engine, &patch->changes.items[i]);
     }
     arrivals_place(&patch->coming);
     for (size_t i = 0; i < patch->coming.components.count; i++) {

@@ -16,10 +16,9 @@ typedef struct patched_object {
 } patched_object;
 
 typedef struct row_change {
-    instar_component component;
-    component_place place; /* no row moves between preparing and changing it */
-    const char *row;       /* NULL if it stays */
-    instar_uuid id;        /* none if it stays */
+    instar_component component; /* not its row, which moves if its object is switched on or off */
+    const char *row;            /* NULL if it stays */
+    instar_uuid id;             /* none if it stays */
 } row_change;
 
 typedef struct patch_counts {

@@ -164,7 +164,7 @@ static bool is_to_mend(const world_patch *patch, const instar_field_info *field,
 static bool plan_id(world_patch *patch, const content_component *old,
                     const content_component *component, row_change *change) {
     instar_engine *engine = engine_of(patch);
-    component_place place = change->place;
+    component_place place = component_lookup(engine, change->component);
     if (instar_uuid_is_none(component->id) || (old && instar_uuid_equal(old->id, component->id)) ||
         instar_uuid_equal(component_id_at(engine, place), component->id)) {
         return true;
@@ -195,7 +195,7 @@ static bool plan_change(world_patch *patch, const content_component *old,
         }
         count(patch, component->type, &patch->counts.changed);
     }
-    row_change change = {.component = live, .place = place, .row = row};
+    row_change change = {.component = live, .row = row};
     if ((row && !validate(patch, component, row)) || !plan_id(patch, old, component, &change)) {
         return false;
     }

@@ -106,6 +106,21 @@ static void objects_without_ids_go_by_name(void **state) {
     assert_int_equal(unit_value(fixture, tank, "max").as.integer, 80);
 }
 
+static void values_reach_their_rows_when_activation_reorders_a_group(void **state) {
+    prefab_fixture *fixture = *state;
+    instar_type grouped[] = {instar_engine_component_type(fixture->engine, "unit"),
+                             DEFINE(fixture->world, .name = "armed")};
+    assert_true(instar_engine_group_types(fixture->engine, grouped, 2));
+#define PAIR(active, hp)                                                                           \
+    FILE_OF("{'name': 'a', 'active': " active ", 'components': {'unit': {'hp': " hp "}, "          \
+            "'armed': {}}}, {'name': 'b', 'components': {'unit': {'hp': 7}, 'armed': {}}}")
+    open_scene(fixture, PAIR("true", "1"));
+    instar_object first = named(fixture, "a");
+    change(fixture, PAIR("true", "1"), PAIR("false", "2"));
+    assert_int_equal(hp_of(fixture, first), 2);
+    assert_int_equal(hp_of(fixture, named(fixture, "b")), 7);
+}
+
 static void count_call(instar_engine *engine, instar_component component, void *user) {
     (void)engine, (void)component;
     ++*(int *)user;
@@ -135,6 +150,7 @@ int main(void) {
         PREFAB_TEST(destroyed_object_stays_gone_with_its_new_children),
         PREFAB_TEST(references_to_an_object_that_comes_back_are_mended),
         PREFAB_TEST(objects_without_ids_go_by_name),
+        PREFAB_TEST(values_reach_their_rows_when_activation_reorders_a_group),
         PREFAB_TEST(hooks_run_for_what_comes_changes_and_goes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
