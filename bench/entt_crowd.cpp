@@ -2,6 +2,7 @@
  * except where `registry.get` is the baseline. Names are hashed at run time, as Instar gets them.
  */
 #include "crowd.h"
+#include "entt_options.h"
 
 #include <entt/entity/registry.hpp>
 #include <entt/meta/factory.hpp>

@@ -1,6 +1,7 @@
 /* The archives are as cheap as they can be: a memcpy to or from a buffer that has room. The
  * registry keeps its memory from one load to the next. */
 #include "entt_snapshot.h"
+#include "entt_options.h"
 
 #include <entt/entity/registry.hpp>
 #include <entt/entity/snapshot.hpp>
