@@ -315,7 +315,7 @@ static bool check_removable(instar_engine *engine, component_place place) {
 }
 
 static NEVER_INLINE bool remove_with_farewell(instar_engine *engine, instar_component component) {
-    component_place place = component_lookup(engine, component);
+    component_place place = place_of_live(engine, component);
     if (!check_removable(engine, place)) {
         return false;
     }

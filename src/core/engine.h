@@ -116,6 +116,13 @@ static inline component_place component_lookup(const instar_engine *engine,
     return (component_place){row != NO_INDEX ? type : NULL, row};
 }
 
+/* For a component that is known to be alive. */
+static inline component_place place_of_live(const instar_engine *engine,
+                                            instar_component component) {
+    component_type *type = engine->types.by_tag.items[handle_tag(component.id) - 1];
+    return (component_place){type, type->pool.slots.items[handle_index(component.id)].row};
+}
+
 /* Values may change. */
 static inline bool engine_check_unsealed(instar_engine *engine, const char *action) {
     if (engine && (engine->functions.running_leaf || engine->seal_depth > 0)) {

@@ -77,13 +77,6 @@ instar_component transaction_find_component(const transaction *work, const compo
 instar_component transaction_find_by_key(const transaction *work, const component_key *key);
 component_key component_key_of(const instar_engine *engine, component_place place);
 
-/* For a component that is known to be alive, as all are that a transaction has touched. */
-static inline component_place place_of_live(const instar_engine *engine,
-                                            instar_component component) {
-    component_type *type = engine->types.by_tag.items[handle_tag(component.id) - 1];
-    return (component_place){type, type->pool.slots.items[handle_index(component.id)].row};
-}
-
 void component_set_leaving(component_place place, bool is_leaving);
 
 /* NULL if the transaction has not touched it. */

@@ -199,7 +199,7 @@ bool content_copy_object(content *to, const content *from, uint32_t object, cons
 
 static bool add_live_component(content *all, instar_component handle) {
     instar_engine *engine = all->engine;
-    component_place place = component_lookup(engine, handle);
+    component_place place = place_of_live(engine, handle);
     const instar_schema_info *info = &place.type->schema->info;
     content_component *copy = content_add_component(all, place.type, place.type->schema);
     if (!copy) {

@@ -17,6 +17,9 @@ typedef struct id_table {
 } id_table;
 
 static keyed_id *table_find(const id_table *table, uint64_t key) {
+    if (table->entries.count == 0) {
+        return NULL;
+    }
     hash_probe probe = hash_index_probe(&table->by_key, key);
     for (uint32_t found; (found = hash_index_next(&table->by_key, &probe)) != 0;) {
         if (table->entries.items[found - 1].key == key) {

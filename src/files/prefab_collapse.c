@@ -85,7 +85,7 @@ static uint32_t place_for(const found_instance *found, uint32_t root, uint32_t o
 static bool find_parts(collapsing *work, found_instance *found, uint32_t root) {
     const instar_allocator *allocator = &work->flat->engine->allocator;
     size_t own_count = found->base->objects.objects.count;
-    if (!ARRAY_EXTEND(allocator, &found->parts, own_count)) {
+    if (own_count == 0 || !ARRAY_EXTEND(allocator, &found->parts, own_count)) {
         return false;
     }
     for (size_t i = 0; i < own_count; i++) {

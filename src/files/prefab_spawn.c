@@ -351,7 +351,7 @@ static void place(spawning *work) {
     const arriving_component *placed = work->coming.components.items;
     for (size_t i = 0; i < work->late.count; i++) {
         const late_reference *late = &work->late.items[i];
-        component_place holder = component_lookup(engine, placed[late->holder].handle);
+        component_place holder = place_of_live(engine, placed[late->holder].handle);
         memcpy(pool_write(&holder.type->pool, holder.row) + late->offset,
                &placed[late->target].handle, sizeof(instar_component));
     }

@@ -13,6 +13,10 @@ static bool fail_out_of_memory(instar_engine *engine) {
 
 static bool find_root(content_file *file, prefab_version *version) {
     const content *flat = &version->objects;
+    version->parents = content_parents(flat);
+    if (!version->parents) {
+        return fail_out_of_memory(flat->engine);
+    }
     version->root = NO_INDEX;
     for (uint32_t i = 0; i < flat->objects.count; i++) {
         if (version->parents[i] == NO_INDEX && version->root != NO_INDEX) {
@@ -37,13 +41,11 @@ static bool read_objects(instar_engine *engine, const prefab *found, prefab_vers
         .most_objects = INSTAR_MAX_PREFAB_OBJECTS,
         .is_unlinked = true,
     };
-    bool is_good =
-        content_file_open(&file, engine, prefab_source(found), true) &&
-        content_file_take(&file, &source) &&
-        (content_ids_by_name(&source) || fail_out_of_memory(engine)) &&
-        content_expand(run, &version->objects) && content_file_check(&file, &version->objects) &&
-        ((version->parents = content_parents(&version->objects)) || fail_out_of_memory(engine)) &&
-        find_root(&file, version);
+    bool is_good = content_file_open(&file, engine, prefab_source(found), true) &&
+                   content_file_take(&file, &source) &&
+                   (content_ids_by_name(&source) || fail_out_of_memory(engine)) &&
+                   content_expand(run, &version->objects) &&
+                   content_file_check(&file, &version->objects) && find_root(&file, version);
     content_free(&source);
     content_file_close(&file);
     return is_good;

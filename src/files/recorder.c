@@ -19,7 +19,6 @@ typedef struct recorder {
     char *path;
     instar_recording_desc desc; /* without its texts */
     growing_file file;
-    bool has_file;
     block_writer blocks;
     uint64_t size;
     reason failure; /* its code is INSTAR_OK while the recording goes on */
@@ -28,13 +27,12 @@ typedef struct recorder {
     size_t name_count;
     uint64_t world_count;
 
-    bool is_in_frame;
     uint64_t unchecked_ticks;
     uint64_t signature; /* see change_watch.h */
     size_t scene_requests;
-    bool has_checksum; /* of the world as the latest frame left it */
-    uint64_t checksum;
-    uint64_t frame;      /* its number, which no checksum covers */
+    uint64_t checksum; /* of the world as the latest frame left it */
+    uint64_t frame;    /* its number, which no checksum covers */
+    bool has_file, has_checksum, is_in_frame;
     bool expects_access; /* the world was touched before this frame, so it may well be after it */
 } recorder;
 

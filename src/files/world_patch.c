@@ -220,7 +220,7 @@ static void commit_objects(world_patch *patch) {
 }
 
 static void commit_change(instar_engine *engine, const row_change *change) {
-    component_place place = component_lookup(engine, change->component);
+    component_place place = place_of_live(engine, change->component);
     pool *rows = &place.type->pool;
     uint32_t slot = handle_index(change->component.id);
     if (change->row) {

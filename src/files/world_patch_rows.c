@@ -164,7 +164,7 @@ static bool is_to_mend(const world_patch *patch, const instar_field_info *field,
 static bool plan_id(world_patch *patch, const content_component *old,
                     const content_component *component, row_change *change) {
     instar_engine *engine = engine_of(patch);
-    component_place place = component_lookup(engine, change->component);
+    component_place place = place_of_live(engine, change->component);
     if (instar_uuid_is_none(component->id) || (old && instar_uuid_equal(old->id, component->id)) ||
         instar_uuid_equal(component_id_at(engine, place), component->id)) {
         return true;
@@ -179,7 +179,7 @@ static bool plan_id(world_patch *patch, const content_component *old,
 static bool plan_change(world_patch *patch, const content_component *old,
                         const content_component *component, instar_component live) {
     const instar_schema_info *info = &component->type->schema->info;
-    component_place place = component_lookup(engine_of(patch), live);
+    component_place place = place_of_live(engine_of(patch), live);
     const char *live_row = rows_at(&place.type->pool.rows, place.row);
     const char *values = component->row.bytes;
     char *row = NULL;

@@ -40,7 +40,8 @@ void smoothing_advance(instar_client *client, double seconds) {
 }
 
 static bool is_same(const instar_transform *first, const instar_transform *second) {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a change of any bit counts */
+    /* A change of any bit counts. */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c) */
     return memcmp(first, second, sizeof *first) == 0;
 }
 

@@ -182,7 +182,8 @@ static bool is_loopback(const ENetAddress *address) {
     return *(const uint8_t *)&address->host == LOOPBACK_NETWORK;
 }
 
-static bool open_host(udp_transport *udp, const instar_udp_desc *desc, reason *why) {
+/* The port in `desc` becomes the one that the socket has. */
+static bool open_host(udp_transport *udp, instar_udp_desc *desc, reason *why) {
     bool is_server = udp->side == INSTAR_SIDE_SERVER;
     ENetAddress address = {.port = desc->port};
     if (enet_address_set_host(&address, desc->host) != 0) {
@@ -215,10 +216,11 @@ static bool open_host(udp_transport *udp, const instar_udp_desc *desc, reason *w
         enet_host_destroy(udp->host);
         return refuse_out_of_memory(why);
     }
+    desc->port = udp->host->address.port;
     return true;
 }
 
-static bool start(udp_transport *udp, const instar_udp_desc *desc, reason *why) {
+static bool start(udp_transport *udp, instar_udp_desc *desc, reason *why) {
     if (enet_initialize() != 0) {
         return refuse(why, INSTAR_ERROR_REFUSED, "ENet did not start");
     }
@@ -248,7 +250,7 @@ static instar_transport create(instar_engine *engine, instar_udp_desc desc, inst
         return (instar_transport){0};
     }
     if (port) {
-        *port = udp->host->address.port;
+        *port = desc.port;
     }
     instar_transport plain = {.begin = begin,
                               .receive = receive,

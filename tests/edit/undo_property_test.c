@@ -357,7 +357,7 @@ static void run_trial(editor_fixture *fixture, uint64_t seed) {
 static void undo_and_redo_pass_through_the_same_texts(void **state) {
     const char *wanted = getenv("INSTAR_SEEDS");
     const char *dash = wanted ? strchr(wanted, '-') : NULL;
-    uint64_t last = wanted ? strtoull(dash ? dash + 1 : wanted, NULL, 10) : 10;
+    uint64_t last = wanted ? strtoull(dash ? dash + 1 : wanted, NULL, 10) : 30;
     for (uint64_t seed = dash ? strtoull(wanted, NULL, 10) : 1; seed <= last; seed++) {
         if (wanted) {
             print_message("seed %" PRIu64 "\n", seed);

@@ -75,7 +75,10 @@ static void assert_counted_to(const hearing *heard, size_t count) {
 
 static void events_arrive_once_and_in_order_both_ways(void **state) {
     (void)state;
-    static hearing orders, news, own_orders, own_news;
+    static hearing orders;
+    static hearing news;
+    static hearing own_orders;
+    static hearing own_news;
     for (uint64_t seed = 1; seed <= 50; seed++) {
         session *game = session_open((instar_link_desc){.seed = seed, .conditions = bad_link},
                                      (instar_server_desc){0}, set_up);
@@ -108,7 +111,8 @@ static instar_object marked(session *game) {
 
 static void an_event_comes_after_its_objects_and_before_their_end(void **state) {
     (void)state;
-    static hearing news, others_news;
+    static hearing news;
+    static hearing others_news;
     session *game =
         session_open((instar_link_desc){.conditions = bad_link}, (instar_server_desc){0}, set_up);
     listen_to(session_join(game, set_up)->engine, "news", &news);
@@ -172,7 +176,9 @@ static void a_large_world_holds_up_neither_the_players_own_nor_an_event(void **s
 
 static void a_client_can_send_only_what_the_server_declares(void **state) {
     (void)state;
-    static hearing orders, privates, news;
+    static hearing orders;
+    static hearing privates;
+    static hearing news;
     static const char *const names[] = {"order", "private", "news", INSTAR_PLAYER_LEFT, "unknown"};
     session *game = session_open(perfect, (instar_server_desc){0}, set_up);
     const guest *visitor = session_join(game, NULL);
@@ -260,7 +266,8 @@ static void a_client_says_when_nothing_answers(void **state) {
 
 static void players_join_leave_and_time_out(void **state) {
     (void)state;
-    static hearing joined, left;
+    static hearing joined;
+    static hearing left;
     session *game = session_open(
         perfect, (instar_server_desc){.max_clients = 2, .local_players = 1, .timeout = 2}, NULL);
     listen_to(game->engine, INSTAR_PLAYER_JOINED, &joined);
@@ -288,7 +295,8 @@ static void players_join_leave_and_time_out(void **state) {
 }
 
 static void without_a_network_the_engine_is_the_server(void **state) {
-    static hearing joined, orders;
+    static hearing joined;
+    static hearing orders;
     engine_fixture *fixture = *state;
     instar_engine *engine = fixture->engine;
     set_up(fixture, true);

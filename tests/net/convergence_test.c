@@ -127,7 +127,7 @@ static instar_value draw_table(chaos *run) {
     for (size_t i = 0; i < (items[3].as.object.id != 0 ? 4U : 2U); i++) {
         assert_true(any_put(&builder, &items[i]));
     }
-    instar_any stored;
+    instar_any stored = {0};
     assert_true(any_close_table(&builder) &&
                 any_store(engine, any_result(&builder), &stored, &why));
     any_builder_free(&builder);

@@ -374,8 +374,9 @@ static void assert_sees(session *game, const guest *visitor, const char *expecte
     char letters[COUNT_OF(names) + 1] = {0};
     session_run(game, SECOND / 2);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        letters[strlen(letters)] =
-            instar_object_find(visitor->engine, names[i]).id ? names[i][0] : 0;
+        if (instar_object_find(visitor->engine, names[i]).id != 0) {
+            letters[strlen(letters)] = names[i][0];
+        }
     }
     assert_string_equal(letters, expected);
 }
