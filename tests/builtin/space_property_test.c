@@ -1,6 +1,7 @@
 /* Random changes to a world, with searches in between that have to equal a look at every object. */
 #include "base/hash.h"
 #include "support/engine_fixture.h"
+#include "support/seeds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -256,7 +257,7 @@ static void run_trial(uint64_t seed) {
     test.rare = DEFINE(fixture, .name = "rare");
     test.movers =
         instar_query_create(test.engine, &(instar_query_desc){.terms = {{.type = test.transform}}});
-    if (seed >= SEEDS / 2) {
+    if (seed % SEEDS >= SEEDS / 2) {
         const instar_type group[] = {test.transform, test.shape};
         assert_true(instar_engine_group_types(test.engine, group, 2));
     }
@@ -273,7 +274,7 @@ static void run_trial(uint64_t seed) {
 
 static void searches_equal_a_look_at_every_object(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         run_trial(seed);
     }
 }

@@ -1,5 +1,6 @@
 /* Random changes, also inside loops, checked against a simple model. */
 #include "support/engine_fixture.h"
+#include "support/seeds.h"
 
 #include "base/hash.h"
 #include "core/engine.h"
@@ -223,7 +224,7 @@ static void take_step(trial *run) {
 
 static void engine_agrees_with_the_model(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         trial run = {.fixture = fixture_create((instar_engine_desc){.seed = seed}),
                      .random = seed << 32};
         run.engine = run.fixture->engine;

@@ -1,6 +1,7 @@
 /* Random changes, also from hooks and inside loops. The lists, the look-ups and the queries have to
  * agree with each other, and each edge has to get each hook once. */
 #include "support/engine_fixture.h"
+#include "support/seeds.h"
 
 #include "base/hash.h"
 
@@ -179,7 +180,7 @@ static void play(model *world) {
 
 static void edges_stay_consistent_whatever_hooks_and_loops_do(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         model world = {.random = seed << 32};
         world.fixture = fixture_create((instar_engine_desc){0});
         world.engine = world.fixture->engine;

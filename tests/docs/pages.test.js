@@ -36,7 +36,8 @@ test("the README lists every page", () => {
 test("every C name is in a header", () => {
   const headers = fs.readdirSync(path.join(ROOT, "include/instar"));
   const sources = headers.map((name) => `include/instar/${name}`);
-  sources.push("CMakeLists.txt", "cmake/Tests.cmake", "tests/edit/out_of_memory_test.c");
+  sources.push("CMakeLists.txt", "cmake/Tests.cmake");
+  sources.push("tests/edit/out_of_memory_test.c", "tests/support/seeds.c");
   const namesIn = (file) => read(file).match(/\b(instar|INSTAR)_\w+/g) ?? [];
   const known = new Set(sources.flatMap(namesIn));
   const mentioned = pages().flatMap((page) => namesIn(page).map((name) => ({ page, name })));

@@ -1,15 +1,16 @@
 /* Random batches, drags, undos and reloads, checked against the scene's text after each step. */
 #include "edit/editor_fixture.h"
+#include "support/seeds.h"
 
 #include "base/array.h"
 #include "base/hash.h"
 
 #include <instar/prefab.h>
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
+    SEEDS = 30,
     MOST_STEPS = 70,
     MOST_EDITS = 5,
     MOST_IDS = 512,
@@ -353,15 +354,8 @@ static void run_trial(editor_fixture *fixture, uint64_t seed) {
     }
 }
 
-/* INSTAR_SEEDS=N runs up to that one, and INSTAR_SEEDS=M-N starts at M. */
 static void undo_and_redo_pass_through_the_same_texts(void **state) {
-    const char *wanted = getenv("INSTAR_SEEDS");
-    const char *dash = wanted ? strchr(wanted, '-') : NULL;
-    uint64_t last = wanted ? strtoull(dash ? dash + 1 : wanted, NULL, 10) : 30;
-    for (uint64_t seed = dash ? strtoull(wanted, NULL, 10) : 1; seed <= last; seed++) {
-        if (wanted) {
-            print_message("seed %" PRIu64 "\n", seed);
-        }
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         assert_int_equal(editor_set_up(state), 0);
         run_trial(*state, seed);
         assert_int_equal(editor_tear_down(state), 0);

@@ -2,6 +2,7 @@
  * loading its file would give, a changed prefab gives what loading under the new one would, and a
  * reloaded scene is what loading its new text would. */
 #include "files/prefab_fixture.h"
+#include "support/seeds.h"
 
 #include "base/array.h"
 #include "base/hash.h"
@@ -338,7 +339,7 @@ static void run_trial(uint64_t seed) {
 
 static void live_instances_agree_with_their_files(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         run_trial(seed);
     }
 }

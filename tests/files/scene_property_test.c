@@ -6,6 +6,7 @@
 #include "core/kind.h"
 #include "core/number.h"
 #include "support/engine_fixture.h"
+#include "support/seeds.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -350,7 +351,7 @@ static void assert_same_world_and_destroy(const trial *run, engine_fixture *othe
 
 static void a_file_gives_the_world_back(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         trial run;
         start_trial(&run, seed);
         char *text = save(run.live);
@@ -363,7 +364,8 @@ static void a_file_gives_the_world_back(void **state) {
 static void a_file_migrates_as_the_live_world_does_also_by_way_of_dormancy(void **state) {
     (void)state;
     size_t with_loss = 0;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    size_t trials = 0;
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS); trials++) {
         trial run;
         start_trial(&run, seed);
         char *text = save(run.live);
@@ -381,7 +383,7 @@ static void a_file_migrates_as_the_live_world_does_also_by_way_of_dormancy(void 
         instar_free(run.live->engine, text);
         fixture_destroy(run.live);
     }
-    assert_in_range(with_loss, 1, SEEDS - 1);
+    assert_in_range(with_loss, 1, trials - 1);
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
 /* Whatever the server does and the link does, every client ends equal to the server. */
 #include "net/session.h"
+#include "support/seeds.h"
 
 #include "base/array.h"
 #include "base/hash.h"
@@ -294,7 +295,7 @@ static bool is_out_of_fog(instar_engine *engine, uint32_t player, instar_object 
                           void *user) {
     (void)engine;
     uint64_t fog = ((const chaos *)user)->fog;
-    return fog == 0 || hash_combine(hash_combine(fog, player), object.id) % 3 != 0;
+    return fog == 0 || hash_combine(hash_combine(fog, player), handle_index(object.id)) % 3 != 0;
 }
 
 static void assert_same_roots(const guest *first, const guest *second) {
@@ -350,14 +351,15 @@ static void run_seed(uint64_t seed) {
 
 static void every_client_ends_equal_to_the_server(void **state) {
     (void)state;
-    for (current_seed = 1; current_seed <= SEEDS; current_seed++) {
+    while (next_seed(&current_seed, SEEDS)) {
         run_seed(current_seed);
     }
+    current_seed = 0;
 }
 
 static int name_failed_seed(void **state) {
     (void)state;
-    if (current_seed <= SEEDS) {
+    if (current_seed != 0) {
         print_error("the seed was %d\n", (int)current_seed);
     }
     return 0;

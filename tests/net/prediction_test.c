@@ -1,5 +1,6 @@
 /* A ship that a client predicts, moved by a system that both sides have. */
 #include "net/session.h"
+#include "support/seeds.h"
 
 #include "base/hash.h"
 
@@ -105,7 +106,7 @@ static uint64_t corrections(const flight *trip) {
 
 static void an_undisturbed_ship_needs_no_correction(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         flight trip = take_off(seed, bad_link);
         session_run(trip.game, SECOND);
         uint32_t shots = steer(&trip, seed, 10 * SECOND);

@@ -136,7 +136,7 @@ static void mistakes_are_named(void **state) {
                    instar_input_register_button(
                        engine, &(instar_button_desc){.name = "x", .keys = "1,2,3,4,5,6,7,8,9"}),
                    INSTAR_ERROR_LIMIT, "at most 8 keys");
-    char name[8];
+    char name[16];
     for (int i = 2; i < INSTAR_MAX_BUTTONS; i++) {
         (void)snprintf(name, sizeof name, "b%d", i);
         assert_true(instar_input_register_button(engine, &(instar_button_desc){.name = name}));

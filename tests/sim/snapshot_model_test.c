@@ -1,6 +1,7 @@
 /* Seeded runs of spawns, destroys, writes, reloads, snapshots, restores and seeks, checked against
  * a model that is one plain struct, and is rolled back by assignment. */
 #include "support/engine_fixture.h"
+#include "support/seeds.h"
 
 #include "base/hash.h"
 #include "core/engine.h"
@@ -516,7 +517,7 @@ static void the_engine_follows_the_model(void **state) {
     size_t migrations = 0;
     size_t seeks = 0;
     uint64_t sweeps = 0;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    for (uint64_t seed = 0; next_seed(&seed, SEEDS);) {
         run *test = calloc(1, sizeof *test);
         set_up(test, seed);
         for (int i = 0; i < STEPS; i++) {

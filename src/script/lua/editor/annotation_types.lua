@@ -57,6 +57,9 @@ local function convert(text)
         return convert(string.sub(text, 1, -2)) .. "?"
     elseif string.find(text, "^%(") then
         return "(" .. convert(string.sub(text, 2, -2)) .. ")"
+    elseif string.find(text, "^{ %[") then
+        local key, value = string.match(text, "^{ %[(.-)%]: (.*)}$")
+        return "table<" .. convert(key) .. ", " .. convert(value) .. ">"
     elseif string.find(text, "^{") then
         local element = convert(string.sub(text, 3, -3))
         return (string.find(element, "^[%w_]+$") and element or "(" .. element .. ")") .. "[]"
