@@ -171,8 +171,10 @@ static uint64_t find_disagreement(instar_client *client) {
             now - copy->tick > MOST_LEAD) {
             continue;
         }
-        byte_reader rows = predicted_rows(predicted_at(client, copy->tick), copy);
+        byte_reader rows =
+            predicted_rows(copy->is_newly_owned ? NULL : predicted_at(client, copy->tick), copy);
         copy->is_unrecorded = !rows.at;
+        copy->is_newly_owned = false;
         if (!rows.at || !agrees(client, copy, rows)) {
             earliest = copy->tick < earliest ? copy->tick : earliest;
             is_correction |= rows.at != NULL;

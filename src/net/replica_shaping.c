@@ -48,6 +48,7 @@ static void cut_loose(instar_client *client, instar_object object) {
 static void set_owned(instar_client *client, replica *copy, bool is_owned) {
     size_t place = copy->owned_place;
     if (is_owned) {
+        copy->is_newly_owned = true;
         copy->owned_place = client->owned.count;
         if (!ARRAY_PUSH(&client->engine->allocator, &client->owned, copy)) {
             client_out_of_memory(client);

@@ -43,7 +43,8 @@ typedef struct replica {
     /* prediction.c */
     size_t owned_place; /* in the client's list */
     uint32_t checked_moment;
-    bool is_unrecorded; /* the history does not have it at `tick` */
+    bool is_unrecorded;  /* the history does not have it at `tick` */
+    bool is_newly_owned; /* what the history has of it is from an earlier ownership */
 } replica;
 
 typedef struct replica_table {

@@ -209,6 +209,22 @@ static void a_paused_server_holds_its_clients(void **state) {
     session_close(trip.game);
 }
 
+static void a_ship_given_back_during_a_pause_is_as_the_server_has_it(void **state) {
+    (void)state;
+    flight trip = take_off(2, (instar_link_conditions){.delay = 0.05});
+    engine_fixture *server = trip.game->fixture;
+    session_run(trip.game, 2 * SECOND);
+    assert_true(instar_engine_set_mode(server->engine, INSTAR_MODE_EDIT));
+    uint16_t player = networked_of(server, trip.object)->owner;
+    for (int turn = 0; turn < 2; turn++) {
+        session_run(trip.game, SECOND);
+        networked_of(server, trip.object)->owner = turn == 0 ? 0 : player;
+    }
+    session_run(trip.game, SECOND);
+    assert_up_to_date(trip.game, trip.pilot);
+    session_close(trip.game);
+}
+
 /* Packets come in bursts and with gaps, and the ship moves one unit in each tick. */
 static void others_see_the_ship_move_evenly(void **state) {
     (void)state;
@@ -279,6 +295,7 @@ int main(void) {
         cmocka_unit_test(a_move_that_the_server_never_made_is_taken_back),
         cmocka_unit_test(the_lead_follows_the_link),
         cmocka_unit_test(a_paused_server_holds_its_clients),
+        cmocka_unit_test(a_ship_given_back_during_a_pause_is_as_the_server_has_it),
         cmocka_unit_test(others_see_the_ship_move_evenly),
         cmocka_unit_test(a_system_with_state_is_rolled_back_too),
     };
