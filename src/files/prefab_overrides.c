@@ -45,9 +45,20 @@ static void map_ids(finding *work) {
     }
     id_map_derive_components(&work->map);
     for (size_t i = 0; i < base->components.count; i++) {
-        work->map.components[i].is_absent =
-            find_counterpart(work, &base->components.items[i]) == NO_INDEX;
+        uint32_t live = find_counterpart(work, &base->components.items[i]);
+        work->map.components[i].is_absent = live == NO_INDEX;
+        if (live != NO_INDEX && !instar_uuid_is_none(found->flat->components.items[live].id)) {
+            work->map.components[i].id = found->flat->components.items[live].id;
+        }
     }
+}
+
+/* It has, if it was removed and added again. */
+static bool has_other_id(const finding *work, const content_component *original, instar_uuid id) {
+    instar_uuid owner = work->found->base->objects.objects.items[original->object].id;
+    return !instar_uuid_is_none(original->id) &&
+           !instar_uuid_equal(id_moved(original->id, owner, work->map.objects[original->object].id),
+                              id);
 }
 
 static component_finding *finding_for(const finding *work, uint32_t component) {
@@ -121,8 +132,7 @@ static bool compare_component(finding *work, const content_component *original) 
                                       expected->row.bytes) ||
                   note_cause(work, position, i, OVERRIDE_DIFFERS);
     }
-    finding_for(work, position)->has_other_id =
-        is_good && !instar_uuid_is_none(expected->id) && !instar_uuid_equal(expected->id, live->id);
+    finding_for(work, position)->has_other_id = has_other_id(work, original, live->id);
     return is_good;
 }
 

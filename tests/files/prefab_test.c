@@ -410,6 +410,21 @@ static void faults_in_an_instance_name_their_place(void **state) {
     }
 }
 
+static void reference_to_a_component_that_was_added_again_reverts_to_no_override(void **state) {
+    prefab_fixture *fixture = *state;
+    store_prefab(fixture, "tank", TANK);
+    instar_object tank = spawn(fixture, "tank");
+    assert_true(instar_component_remove(fixture->engine, unit_of(fixture, tank)));
+    instar_component unit = instar_component_add(fixture->engine, tank, fixture->unit);
+    assert_true(instar_component_set(fixture->engine, unit, "hp", instar_value_integer(1)));
+    open_scene(fixture, saved_scene(fixture));
+    tank = named(fixture, "tank");
+    assert_true(instar_prefab_revert(fixture->engine, tank, NULL));
+    assert_same(unit_value(fixture, gun_of(fixture, tank), "peer").as.component,
+                unit_of(fixture, tank));
+    assert_int_equal(override_count(fixture, tank), 0);
+}
+
 static void null_and_stale_arguments_are_errors(void **state) {
     prefab_fixture *fixture = *state;
     instar_object gone = spawn(fixture, "tank");
@@ -500,6 +515,7 @@ int main(void) {
         PREFAB_TEST(overrides_migrate_in_a_file_as_in_the_world),
         PREFAB_TEST(override_of_an_undefined_type_wakes_with_it),
         PREFAB_TEST(faults_in_an_instance_name_their_place),
+        PREFAB_TEST(reference_to_a_component_that_was_added_again_reverts_to_no_override),
         PREFAB_TEST(null_and_stale_arguments_are_errors),
         PREFAB_TEST(running_out_of_memory_changes_nothing),
     };
