@@ -10,6 +10,7 @@ enum {
     MOST_BYTES_FOR_A_RELOAD = 16,
     WAVE_SIZE = 30,
     TICKS_IN_A_PART = 3000,
+    SAMPLES_IN_A_PART = 15,
     MOST_BYTES_FOR_A_TICK = 16,
 };
 
@@ -48,15 +49,25 @@ static void reloads_with_changing_fields_leave_nothing_behind(void **state) {
     assert_int_equal(instar_script_failure_count(fixture->engine), 0);
 }
 
+/* The VM's caches of proxies swell and shrink by tens of kilobytes. A leak raises their floor. */
+static size_t least_held_over_a_part(engine_fixture *fixture) {
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < SAMPLES_IN_A_PART; i++) {
+        fixture_step(fixture, TICKS_IN_A_PART / SAMPLES_IN_A_PART);
+        size_t held = bytes_held(fixture);
+        least = held < least ? held : least;
+    }
+    return least;
+}
+
 static void ticks_of_the_arena_leave_nothing_behind(void **state) {
     (void)state;
     engine_fixture *fixture =
         arena_create((instar_script_desc){0}, INSTAR_PROJECT_EVERYTHING, WAVE_SIZE);
     fixture_step(fixture, TICKS_IN_A_PART);
-    size_t early = bytes_held(fixture);
-    fixture_step(fixture, TICKS_IN_A_PART);
-    assert_in_range(bytes_held(fixture), 0,
-                    early + (size_t)TICKS_IN_A_PART * MOST_BYTES_FOR_A_TICK);
+    size_t early = least_held_over_a_part(fixture);
+    size_t late = least_held_over_a_part(fixture);
+    assert_in_range(late, 0, early + (size_t)TICKS_IN_A_PART * MOST_BYTES_FOR_A_TICK);
     assert_int_equal(instar_script_failure_count(fixture->engine), 0);
     fixture_destroy(fixture);
 }
