@@ -2,6 +2,7 @@
 
 #include "core/ids.h"
 #include "files/content_unparsed.h"
+#include "files/scene_error.h"
 #include "files/scene_options.h"
 
 #include <instar/object.h>
@@ -193,8 +194,8 @@ static const prefab_version *find_version(expansion *run, const content_object *
         return NULL;
     }
     if (!found->has_text && run->file && scene_options_of(engine)->is_strict) {
-        engine_fail(engine, INSTAR_ERROR_FILE, "%s: the prefab \"%s\" is missing (%s)", run->file,
-                    name, absence.text);
+        engine_fail(engine, INSTAR_ERROR_FILE, "%s: the prefab \"%s\" is missing (%s)",
+                    scene_object_place(run->file, entry->origin).text, name, absence.text);
         return NULL;
     }
     found->missed_at = found->has_text ? 0 : prefabs_of(engine)->expansions;
@@ -202,7 +203,13 @@ static const prefab_version *find_version(expansion *run, const content_object *
         engine_log(engine, INSTAR_LOG_WARNING,
                    "%s: the prefab \"%s\" is missing (%s); its instances are empty, and keep their "
                    "overrides",
-                   run->file, name, absence.text);
+                   scene_object_place(run->file, entry->origin).text, name, absence.text);
+    }
+    reason cycle;
+    if (run->file && !prefab_check_no_cycle(engine, found, &cycle)) {
+        engine_fail(engine, cycle.code, "%s: %s", scene_object_place(run->file, entry->origin).text,
+                    cycle.text);
+        return NULL;
     }
     const prefab_version *latest = prefab_latest(engine, found);
     return prefab_note_contained(engine, found) ? latest : NULL;
@@ -230,7 +237,7 @@ bool expansion_begin(expansion *run) {
     return total <= limit ||
            engine_fail(engine, INSTAR_ERROR_LIMIT,
                        "%s: with those of its prefabs it has more objects than the limit, %zu",
-                       run->file ? run->file : "the scene", limit);
+                       run->file ? run->file->name : "the scene", limit);
 }
 
 bool expansion_add(expansion *run, content *flat, uint32_t object) {
@@ -246,7 +253,7 @@ void expansion_end(expansion *run) {
     instar_engine *engine = run->source->engine;
     if (run->file && run->unused_count > 0) {
         engine_log(engine, INSTAR_LOG_WARNING, "%s: %zu override%s kept but unused: %s%s",
-                   run->file, run->unused_count, run->unused_count == 1 ? " is" : "s are",
+                   run->file->name, run->unused_count, run->unused_count == 1 ? " is" : "s are",
                    run->unused_count == 1 ? "" : "for one, ", run->first_unused.text);
     }
     memory_free(&engine->allocator, (void *)run->versions);

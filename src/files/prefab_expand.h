@@ -3,11 +3,12 @@
 #define INSTAR_FILES_PREFAB_EXPAND_H
 
 #include "files/prefab_library.h"
+#include "files/scene_reader.h"
 
 /* Fill in the first members, and end it also after a failure. Failures are reported. */
 typedef struct expansion {
     const content *source; /* indexed; its components have today's layouts */
-    const char *file;    /* for messages; NULL if the source is the world's, and warns of nothing */
+    scene_reader *file;  /* for messages; NULL if the source is the world's, and warns of nothing */
     size_t most_objects; /* zero for INSTAR_MAX_OBJECTS */
     bool is_unlinked;    /* the objects get no links */
     /* It gives what was collapsed: each instance keeps its version, and what was unused stays so.

@@ -170,17 +170,18 @@ prefab *prefab_find(instar_engine *engine, const char *name, reason *absence) {
     return take_source(engine, found, source) ? found : NULL;
 }
 
-static bool fail_cycle(instar_engine *engine, size_t first) {
+bool prefab_check_no_cycle(instar_engine *engine, const prefab *inner, reason *why) {
     const prefab_library *library = prefabs_of(engine);
-    const prefab *start = library->reading[first];
     reason chain = {0};
-    for (size_t i = first; i < library->reading_count; i++) {
-        refuse(&chain, INSTAR_ERROR_FILE, "%s\"%s\" contains ", chain.text,
-               library->reading[i]->name);
+    for (size_t i = 0; i < library->reading_count; i++) {
+        if (library->reading[i] == inner || chain.code != INSTAR_OK) {
+            refuse(&chain, INSTAR_ERROR_FILE, "%s\"%s\" contains ", chain.text,
+                   library->reading[i]->name);
+        }
     }
-    return engine_fail(engine, INSTAR_ERROR_FILE, "%s: prefabs form a cycle: %s\"%s\"",
-                       prefab_label(library->reading[library->reading_count - 1]), chain.text,
-                       start->name);
+    return chain.code == INSTAR_OK ||
+           refuse(why, INSTAR_ERROR_FILE, "prefabs form a cycle: %s\"%s\"", chain.text,
+                  inner->name);
 }
 
 static bool fail_too_deep(instar_engine *engine) {
@@ -210,10 +211,10 @@ static bool make_latest(instar_engine *engine, prefab *found, prefab_version *ma
 
 static bool read_text(instar_engine *engine, prefab *found) {
     prefab_library *library = prefabs_of(engine);
-    for (size_t i = 0; i < library->reading_count; i++) {
-        if (library->reading[i] == found) {
-            return fail_cycle(engine, i);
-        }
+    reason why;
+    if (!prefab_check_no_cycle(engine, found, &why)) {
+        return engine_fail(engine, why.code, "%s: %s",
+                           prefab_label(library->reading[library->reading_count - 1]), why.text);
     }
     if (library->reading_count == INSTAR_MAX_PREFAB_DEPTH) {
         return fail_too_deep(engine);

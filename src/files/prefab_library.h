@@ -77,6 +77,9 @@ prefab *prefab_find(instar_engine *engine, const char *name, reason *absence);
 /* The version that its text gives under today's schemas. */
 const prefab_version *prefab_latest(instar_engine *engine, prefab *found);
 
+/* Refuses a prefab that is being read, and so would contain itself. */
+bool prefab_check_no_cycle(instar_engine *engine, const prefab *inner, reason *why);
+
 /* Says that the prefab which is being read, if any, has an instance of this one. */
 bool prefab_note_contained(instar_engine *engine, prefab *inner);
 

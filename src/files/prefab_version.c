@@ -37,7 +37,7 @@ static bool read_objects(instar_engine *engine, const prefab *found, prefab_vers
     content source = {.engine = engine};
     expansion run = {
         .source = &source,
-        .file = prefab_label(found),
+        .file = &file.reader,
         .most_objects = INSTAR_MAX_PREFAB_OBJECTS,
         .is_unlinked = true,
     };

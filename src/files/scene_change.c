@@ -83,7 +83,7 @@ static bool expand_both(instar_scene scene, const scene_base *old, content_file 
         content_file_take(file, &new_source) && read_old(old, &old_source) &&
         (content_ids_from_scene(&old_source, &new_source, handle_index(scene.id)) ||
          engine_out_of_memory(engine, "reload a scene")) &&
-        content_expand((expansion){.source = &new_source, .file = file->reader.name}, new_flat) &&
+        content_expand((expansion){.source = &new_source, .file = &file->reader}, new_flat) &&
         content_file_check(file, new_flat) &&
         content_expand((expansion){.source = &old_source}, old_flat) &&
         (content_index_component_ids(new_flat) || engine_out_of_memory(engine, "reload a scene"));

@@ -125,6 +125,15 @@ static bool fail_at(scene_reader *reader, size_t offset, const scene_place *plac
                        at.column, subject, cause);
 }
 
+reason scene_object_place(scene_reader *reader, size_t object) {
+    char subject[SUBJECT_SIZE] = "";
+    name_object(find_object(reader, object, NULL), object, subject);
+    json_place at = json_reader_place(reader->json, reader->object_offsets.items[object]);
+    reason place;
+    refuse(&place, INSTAR_ERROR_FILE, "%s:%zu:%zu:%s", reader->name, at.line, at.column, subject);
+    return place;
+}
+
 static bool fail_whole(scene_reader *reader, instar_error code, const char *cause) {
     reader->problem_count++;
     return engine_fail(reader->engine, code, "cannot load %s: %s", reader->name, cause);

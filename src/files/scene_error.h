@@ -10,6 +10,9 @@
 bool scene_fail_reading(scene_reader *reader);
 bool scene_fail_draft(scene_reader *reader, const draft_problem *problem, const uint32_t *origins);
 
+/* The file, line, column and name of one of its objects, to start a message with. */
+reason scene_object_place(scene_reader *reader, size_t object);
+
 /* See json_recover. The reader goes on while every problem is being listed. */
 static inline bool scene_recover(scene_reader *reader, size_t depth) {
     return json_recover(reader->json, depth);

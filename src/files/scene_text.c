@@ -15,7 +15,7 @@ static bool fail_out_of_memory(instar_engine *engine) {
 }
 
 /* One object at a time, so that the scene is never in memory a third time. */
-static bool expand_into(const content *source, const char *file, draft_filling *filling) {
+static bool expand_into(const content *source, scene_reader *file, draft_filling *filling) {
     content flat = {.engine = source->engine};
     expansion run = {.source = source, .file = file};
     bool is_good = expansion_begin(&run);
@@ -40,7 +40,7 @@ static bool expand_instances(content_file *file, draft_filling *filling) {
     filling->draft = file->reader.draft = is_good ? scene_draft_create(engine) : NULL;
     is_good = is_good &&
               ((filling->draft && content_ids_for_load(&source)) || fail_out_of_memory(engine)) &&
-              expand_into(&source, file->reader.name, filling);
+              expand_into(&source, &file->reader, filling);
     content_free(&source);
     return is_good;
 }

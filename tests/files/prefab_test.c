@@ -180,8 +180,10 @@ static void cycles_depth_and_roots_are_refused(void **state) {
     prefab_fixture *fixture = *state;
     store_prefab(fixture, "convoy", CONVOY);
     spawn(fixture, "convoy");
-    assert_refused(fixture->world, change_prefab(fixture, "tank", FILE_OF("{'prefab': 'convoy'}")),
-                   INSTAR_ERROR_FILE, "cycle: \"tank\" contains \"convoy\" contains \"tank\"");
+    assert_refused(
+        fixture->world, change_prefab(fixture, "tank", FILE_OF("{'prefab': 'convoy'}")),
+        INSTAR_ERROR_FILE,
+        ": \"lead\": prefabs form a cycle: \"tank\" contains \"convoy\" contains \"tank\"");
     assert_refused(fixture->world, change_prefab(fixture, "tank", FILE_OF("{},\n{'name': 'b'}")),
                    INSTAR_ERROR_FILE, "tank:3:1: \"b\": a prefab has one root");
     assert_refused(fixture->world, change_prefab(fixture, "tank", FILE_OF("")), INSTAR_ERROR_FILE,
@@ -217,7 +219,7 @@ static void missing_prefab_keeps_parent_children_and_overrides(void **state) {
     (void)snprintf(whole, sizeof whole, "%s", saved_scene(fixture));
     store_prefab(fixture, "tank", NULL);
     reopen_scene(fixture);
-    assert_contains(fixture->world->log, "the prefab \"tank\" is missing");
+    assert_contains(fixture->world->log, "main:35:5: \"boss\": the prefab \"tank\" is missing");
     instar_object boss = named(fixture, "boss");
     assert_true(instar_prefab_is_missing(fixture->engine, boss));
     assert_same(instar_object_parent(fixture->engine, boss), named(fixture, "yard"));
