@@ -98,6 +98,13 @@ static bool accept_key(any_builder *builder, any_level *level, uint32_t start) {
     return true;
 }
 
+static void count_entry(any_level *level, const any_item *value) {
+    level->count++;
+    if (any_tag_of(value) == ANY_TABLE && any_table_of(value).height >= level->height) {
+        level->height = any_table_of(value).height + 1;
+    }
+}
+
 /* Gives the item that has just been written its place in the open table. */
 static bool accept(any_builder *builder, const char *written) {
     uint32_t start = (uint32_t)(written - builder->bytes.items);
@@ -114,10 +121,7 @@ static bool accept(any_builder *builder, const char *written) {
         builder->bytes.count = level->key;
         return true;
     }
-    level->count++;
-    if (any_tag_of(item) == ANY_TABLE && any_table_of(item).height >= level->height) {
-        level->height = any_table_of(item).height + 1;
-    }
+    count_entry(level, item);
     return true;
 }
 
@@ -303,12 +307,13 @@ static bool sort_entries(any_builder *builder, any_level *level) {
     qsort(spans, count, sizeof *spans, compare_spans);
     size_t size = 0;
     level->count = 0;
+    level->height = 1;
     for (size_t i = 0; i < count; i++) {
         uint32_t offset = (uint32_t)((const char *)spans[i].key - bytes);
         if (i == 0 || any_compare_keys(spans[i - 1].key, spans[i].key) != 0) {
             memcpy(bytes + end + size, spans[i].key, spans[i].size);
             size += spans[i].size;
-            level->count++;
+            count_entry(level, any_after(spans[i].key));
         } else if (offset < level->first_spare) {
             level->key = offset;
             level->has_key = true;

@@ -2,6 +2,7 @@
 #include "support/engine_fixture.h"
 
 #include "base/array.h"
+#include "core/any_builder.h"
 
 #include <math.h>
 
@@ -80,6 +81,21 @@ static void equal_tables_are_stored_once(void **state) {
     assert_int_equal(instar_table_count(second), 1);
     assert_true(instar_table_set(engine, &second, TEXT("a"), NUMBER(1)));
     assert_ptr_equal(first.as.any, second.as.any);
+}
+
+static void an_entry_that_gives_way_leaves_no_trace(void **state) {
+    instar_engine *engine = ((engine_fixture *)*state)->engine;
+    const instar_value key = TEXT("a");
+    const instar_value kept = NUMBER(1);
+    const instar_value spare = TABLE(engine, {key, kept});
+    reason why;
+    any_builder builder = {.engine = engine, .name = "", .why = &why};
+    assert_true(any_open_table(&builder) && any_put(&builder, &key) && any_put(&builder, &kept));
+    any_begin_spares(&builder);
+    assert_true(any_put(&builder, &key) && any_put(&builder, &spare) && any_close_table(&builder));
+    bool is_equal = any_equal(any_result(&builder), TABLE(engine, {key, kept}).as.any);
+    any_builder_free(&builder);
+    assert_true(is_equal);
 }
 
 static void bad_entries_are_refused_by_their_path(void **state) {
@@ -249,6 +265,7 @@ int main(void) {
         ENGINE_TEST(a_table_gives_back_what_was_put_in),
         ENGINE_TEST(entries_come_in_order_of_key),
         ENGINE_TEST(equal_tables_are_stored_once),
+        ENGINE_TEST(an_entry_that_gives_way_leaves_no_trace),
         ENGINE_TEST(bad_entries_are_refused_by_their_path),
         ENGINE_TEST(a_field_takes_any_value_as_it_is),
         ENGINE_TEST(a_table_and_a_string_are_never_taken_for_each_other),
