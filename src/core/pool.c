@@ -68,9 +68,9 @@ static bool reserve_tables(const instar_allocator *allocator, pool *components, 
 
 static bool reserve_rows(const instar_allocator *allocator, pool *components, size_t count,
                          size_t new_slots) {
-    size_t more = components->promised + count;
+    size_t more = pool_rows_spoken_for(components) + count;
     size_t rows = components->links.count + more;
-    size_t slots = components->slots.count + components->promised + new_slots;
+    size_t slots = components->slots.count + pool_rows_spoken_for(components) + new_slots;
     return (slots <= components->room || reserve_tables(allocator, components, slots)) &&
            rows_reserve(allocator, &components->rows, rows) &&
            (!components->is_observed || ARRAY_EXTEND(allocator, &components->seen, slots)) &&
@@ -146,9 +146,9 @@ void pool_insert_copies(pool *components, uint32_t row, const instar_object *own
 
 bool pool_reserve_own_ids(const instar_allocator *allocator, pool *components, size_t count) {
     hash_index *index = &components->slots_by_own_id;
-    return hash_index_reserve(allocator, index, index->count + count) &&
+    return hash_index_reserve(allocator, index, index->count + components->awaited + count) &&
            ARRAY_EXTEND(allocator, &components->own_ids,
-                        components->slots.count + components->promised);
+                        components->slots.count + pool_rows_spoken_for(components));
 }
 
 void pool_set_own_id(pool *components, uint32_t slot, instar_uuid id) {

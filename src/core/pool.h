@@ -71,6 +71,7 @@ typedef struct pool {
     uint32_t first_free, first_killed;
     uint32_t live_count;
     uint32_t promised; /* reserved rows that other reservations may not count on */
+    uint32_t awaited;  /* the same, kept apart while callbacks make and end promises of their own */
     uint32_t room;     /* `slots`, `links` and the marks hold at least so many; see pool_rows.h */
     uint64_t version;  /* goes up whenever a row comes, goes or moves */
 } pool;
@@ -101,6 +102,10 @@ void pool_compact(pool *components);
 
 void pool_swap_rows(pool *components, uint32_t first, uint32_t second);
 void pool_mark_rows_dirty(pool *components, uint32_t row, uint32_t count);
+
+static inline size_t pool_rows_spoken_for(const pool *components) {
+    return (size_t)components->promised + components->awaited;
+}
 
 /* Whether it keeps more for a component than its slot, its link and its row. */
 static inline bool pool_has_extras(const pool *components) {

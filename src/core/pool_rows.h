@@ -8,8 +8,8 @@
 
 /* True if pool_reserve is known to have nothing to do, and the owner has no row yet. */
 static ALWAYS_INLINE bool pool_is_ready_for(const pool *components, uint32_t owner) {
-    size_t slots = components->slots.count + components->promised;
-    size_t rows = components->links.count + components->promised;
+    size_t slots = components->slots.count + pool_rows_spoken_for(components);
+    size_t rows = components->links.count + pool_rows_spoken_for(components);
     uint32_t page = owner >> OWNER_PAGE_SHIFT;
     return slots < components->room && !pool_has_extras(components) &&
            rows >> components->rows.shift < components->rows.pages.count &&

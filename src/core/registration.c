@@ -261,7 +261,9 @@ static void commit(transaction *work) {
     storage_tidy(engine);
     for (size_t i = 0; i < work->count; i++) {
         const schema_change *change = &work->changes[i];
-        if (!change->is_new && change->other_schema->origin == SCHEMA_FROM_FILE) {
+        /* An empty one may be replaced in the middle of a load, whose placeholders must stay. */
+        if (change->type->pool.live_count > 0 && !change->is_new &&
+            change->other_schema->origin == SCHEMA_FROM_FILE) {
             lifecycle_end_dormancy(change->type);
             references_resolve(engine);
         }

@@ -18,7 +18,8 @@ typedef struct schema_change {
     instar_migration_report *report;
 } schema_change;
 
-/* The engine has to be idle. Nothing is logged, and no hook runs but `validate` and `migrate`: call
+/* The engine has to be idle, except for a dormant type without instances, which a prefab may bring
+ * inside a callback. No failure is logged, and no hook runs but `validate` and `migrate`: call
  * lifecycle_catch_up afterwards. On failure `*failed` is the position of the change to blame. */
 bool registration_apply(instar_engine *engine, schema_change *changes, size_t count, size_t *failed,
                         reason *why);

@@ -218,11 +218,24 @@ static bool prepare(placement *work, draft_problem *problem) {
                                            refuse_out_of_memory(&problem->why));
 }
 
+/* A callback that instantiates a prefab ends every promise in the pools that it uses. */
+static void clear_scene_keeping_rows(const placement *work) {
+    const type_list *types = &work->engine->types.by_tag;
+    for (size_t i = 0; i < types->count; i++) {
+        types->items[i]->pool.awaited = types->items[i]->pool.promised;
+        types->items[i]->pool.promised = 0;
+    }
+    scene_clear(work->engine, work->scene);
+    for (size_t i = 0; i < types->count; i++) {
+        types->items[i]->pool.awaited = 0;
+    }
+}
+
 static void place(const placement *work) {
     instar_engine *engine = work->engine;
     engine->objects.id_source = work->draft->id_source;
     references_detach(engine, work->scene);
-    scene_clear(engine, work->scene);
+    clear_scene_keeping_rows(work);
     if (work->draft->scene_name.id != 0) {
         engine->objects.scenes.items[work->scene].name = work->draft->scene_name;
     }
