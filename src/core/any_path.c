@@ -1,5 +1,6 @@
 #include "core/any_path.h"
 
+#include "base/identifier.h"
 #include "base/number_text.h"
 #include "base/utf8.h"
 #include "core/kind.h"
@@ -14,10 +15,9 @@ enum {
 };
 
 static void format_name(instar_text name, bool is_first, char step[STEP_SIZE]) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
     bool is_whole = name.length <= LONGEST_KEY;
     int shown = (int)utf8_valid_length(name.data, is_whole ? name.length : LONGEST_KEY);
-    if (is_whole && name.data[0] > '9' && strspn(name.data, letters) == name.length) {
+    if (is_whole && is_identifier(name.data)) {
         (void)snprintf(step, STEP_SIZE, "%s%.*s", is_first ? "" : ".", shown, name.data);
         return;
     }

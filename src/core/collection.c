@@ -30,7 +30,7 @@ static void mark_defaults(instar_engine *engine, const instar_schema_info *info)
     }
 }
 
-static void mark_schema(instar_engine *engine, const schema *layout) {
+void collection_mark_schema(instar_engine *engine, const schema *layout) {
     mark_defaults(engine, &layout->info);
     /* Old rows may stop at an earlier schema, and take its defaults. */
     for (const schema *each = layout->predecessor; each; each = each->predecessor) {
@@ -41,10 +41,6 @@ static void mark_schema(instar_engine *engine, const schema *layout) {
         given.defaults = layout->presets.items[i].row;
         mark_defaults(engine, &given);
     }
-}
-
-void collection_mark_schema(instar_engine *engine, const schema *layout) {
-    mark_schema(engine, layout);
 }
 
 void collection_mark_world(instar_engine *engine) {
@@ -66,11 +62,11 @@ void collect_if_due(instar_engine *engine, void (*mark_others)(instar_engine *en
     }
     collection_mark_world(engine);
     for (size_t i = 0; i < engine->types.by_tag.count; i++) {
-        mark_schema(engine, engine->types.by_tag.items[i]->schema);
+        collection_mark_schema(engine, engine->types.by_tag.items[i]->schema);
     }
     for (size_t i = 0; i < engine->functions.by_name.count; i++) {
-        mark_schema(engine, engine->functions.by_name.items[i]->arguments);
-        mark_schema(engine, engine->functions.by_name.items[i]->results);
+        collection_mark_schema(engine, engine->functions.by_name.items[i]->arguments);
+        collection_mark_schema(engine, engine->functions.by_name.items[i]->results);
     }
     mark_others(engine);
     strings_sweep(&engine->allocator, &engine->strings);

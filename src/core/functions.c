@@ -1,6 +1,7 @@
 /* Registering and finding the host's functions. */
 #include "core/functions.h"
 
+#include "base/identifier.h"
 #include "core/engine.h"
 #include "core/field.h"
 #include "core/kind.h"
@@ -27,15 +28,10 @@ static size_t position_of(const function_table *table, const char *name) {
     return low;
 }
 
-static size_t identifier_length(const char *text) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return text[0] >= '0' && text[0] <= '9' ? 0 : strspn(text, letters);
-}
-
 static bool is_well_formed(const char *name) {
     size_t head = identifier_length(name);
     const char *last = head > 0 && name[head] == '.' ? name + head + 1 : name;
-    return identifier_length(last) > 0 && last[identifier_length(last)] == '\0';
+    return is_identifier(last);
 }
 
 /* "Audio" cannot be both a function and the table that holds "Audio.play". A dot sorts before every

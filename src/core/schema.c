@@ -1,6 +1,7 @@
 #include "core/schema.h"
 
 #include "base/hash.h"
+#include "base/identifier.h"
 #include "base/utf8.h"
 #include "core/dormant.h"
 #include "core/field.h"
@@ -102,9 +103,7 @@ static bool keep_description(builder *build, const char *text, const char **kept
 }
 
 static bool check_field_name(builder *build, const char *name) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    size_t length = strlen(name);
-    if (strspn(name, letters) < length || (name[0] >= '0' && name[0] <= '9')) {
+    if (!is_identifier(name)) {
         return invalid(build->why, "a field's name has letters, digits and underscores, and does "
                                    "not start with a digit");
     }
@@ -115,7 +114,7 @@ static bool check_field_name(builder *build, const char *name) {
         return invalid(build->why,
                        "a relationship has its target without declaring it; leave the field out");
     }
-    if (field_find(&build->schema->info, (instar_text){name, length}, NULL)) {
+    if (field_find(&build->schema->info, instar_value_string(name).as.text, NULL)) {
         return invalid(build->why, "two fields have this name");
     }
     return true;

@@ -1,6 +1,7 @@
 #include "core/sequences.h"
 
 #include "base/hash.h"
+#include "base/identifier.h"
 #include "base/suggestion.h"
 #include "core/keypoints.h"
 #include "core/kind.h"
@@ -137,12 +138,11 @@ const value_type *value_type_find(const sequence_table *table, instar_text name,
 }
 
 static bool check_desc(const sequence_table *table, const instar_value_type *desc, reason *why) {
-    static const char letters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     if (!name_check(desc->name, "its name", why)) {
         return false;
     }
     instar_text name = {desc->name, strlen(desc->name)};
-    if (strspn(name.data, letters) < name.length || (name.data[0] >= '0' && name.data[0] <= '9')) {
+    if (!is_identifier(name.data)) {
         return refuse(why, INSTAR_ERROR_ARGUMENT,
                       "\"%s\" must be letters, digits and underscores, not starting with a digit",
                       name.data);

@@ -186,8 +186,9 @@ void element_write(const instar_engine *engine, byte_writer *writer, const insta
     }
 }
 
-bool element_check(instar_engine *engine, const instar_field_info *field, const void *bytes,
-                   reason *why) {
+/* Whether stored bytes of a kind that has a number width could have come from a checked write. */
+static bool element_check(instar_engine *engine, const instar_field_info *field, const void *bytes,
+                          reason *why) {
     if (field->kind == INSTAR_BOOL) {
         unsigned byte = *(const uint8_t *)bytes;
         return byte <= 1 || refuse(why, INSTAR_ERROR_VALUE, "%u is no boolean", byte);

@@ -31,8 +31,4 @@ void element_write(const instar_engine *engine, byte_writer *writer, const insta
 bool element_read(instar_engine *engine, byte_reader *reader, const instar_field_info *field,
                   void *bytes, reason *why);
 
-/* Whether stored bytes of a kind that has a number width could have come from a checked write. */
-bool element_check(instar_engine *engine, const instar_field_info *field, const void *bytes,
-                   reason *why);
-
 #endif
