@@ -38,7 +38,6 @@ static uint32_t tally_failure(scripts *host, uint32_t tag, const char *problem) 
 
 uint32_t behaviour_count_failure(scripts *host, uint32_t tag, const char *problem) {
     host->failure_count++;
-    scripts_recover(host, problem);
     return tally_failure(host, tag, problem);
 }
 
@@ -153,7 +152,9 @@ static void interpret_all(scripts *host, lua_State *lua, const invocation *due, 
         lua_pushnumber(lua, due->seconds);
         if (lua_pcall(lua, 2, 0, traceback) != LUA_OK) {
             host->lua = lua;
-            report_failure(host, component, due->which, luaL_optstring(lua, -1, ""));
+            const char *problem = luaL_optstring(lua, -1, "");
+            scripts_recover(host, lua, problem);
+            report_failure(host, component, due->which, problem);
             lua_pop(lua, 1);
         }
         table_loans_end(host, lua, 0);
@@ -203,8 +204,11 @@ behaviour behaviour_for_class(scripts *host, uint32_t callbacks, int32_t order) 
 
 /* fail(instance, which, problem) */
 static int fail(lua_State *lua) {
-    report_failure(scripts_enter(lua), (instar_component){proxy_test(lua, 1)},
-                   (callback)lua_tointeger(lua, 2), luaL_optstring(lua, 3, ""));
+    scripts *host = scripts_enter(lua);
+    const char *problem = luaL_optstring(lua, 3, "");
+    scripts_recover(host, lua, problem);
+    report_failure(host, (instar_component){proxy_test(lua, 1)}, (callback)lua_tointeger(lua, 2),
+                   problem);
     return 0;
 }
 

@@ -281,7 +281,7 @@ static bool load_list(scripts *host, script_list list) {
     vm_allow_headroom(host->vm, false);
     if (!is_loaded) {
         *random = before;
-        scripts_recover(host, scripts_problem(host));
+        scripts_recover(host, host->lua, scripts_problem(host));
     }
     return is_loaded;
 }

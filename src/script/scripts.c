@@ -50,7 +50,7 @@ static int open_modules(lua_State *lua) {
         [BRIDGE_VECTORS] = "vectors",         [BRIDGE_ARRAY_VIEW] = "arrayView",
         [BRIDGE_RUN_ALL] = "runAll",          [BRIDGE_LOADER] = "loader",
         [BRIDGE_CONSTRUCTED] = "constructed", [BRIDGE_BY_CLASS] = "byClass",
-        [BRIDGE_LIST_OF] = "listOf",
+        [BRIDGE_LIST_OF] = "listOf",          [BRIDGE_COLLECT] = "collect",
     };
     scripts *host = lua_touserdata(lua, 1);
     provide_behaviours(host, lua);
@@ -189,9 +189,13 @@ void scripts_reset_budget(const scripts *host, lua_State *lua, double steps) {
     lua_pop(lua, 1);
 }
 
-void scripts_recover(const scripts *host, const char *problem) {
+/* A collection can raise: it allocates a smaller table when many strings have gone. */
+void scripts_recover(const scripts *host, lua_State *lua, const char *problem) {
     if (strstr(problem, "not enough memory")) {
-        lua_gc(host->lua, LUA_GCCOLLECT, 0);
+        int top = lua_gettop(lua);
+        bridge_push(host, lua, BRIDGE_COLLECT);
+        (void)lua_pcall(lua, 0, 0, 0);
+        lua_settop(lua, top);
     }
 }
 
@@ -228,6 +232,9 @@ bool scripts_run(scripts *host, script_task *task, void *context) {
     }
     lua_settop(lua, top);
     table_loans_end(host, lua, outer_loans);
+    if (!succeeded) {
+        scripts_recover(host, lua, scripts_problem(host));
+    }
 
     host->entries--;
     host->lua = lua;

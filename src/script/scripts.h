@@ -27,6 +27,7 @@ typedef enum bridge_part {
     BRIDGE_CONSTRUCTED,
     BRIDGE_RUN_ALL,
     BRIDGE_LOADER,
+    BRIDGE_COLLECT,
     BRIDGE_TRAMPOLINE, /* the one that C makes itself */
     BRIDGE_PART_COUNT,
 } bridge_part;
@@ -81,8 +82,9 @@ const char *scripts_problem(const scripts *host);
 
 /* The rest is for use inside a task or a C function that Lua calls. */
 
-/* Call it with a script's error, once that is caught. If memory ran out, it frees the garbage. */
-void scripts_recover(const scripts *host, const char *problem);
+/* For an error that was caught short of scripts_run. If memory ran out, it frees the garbage: the
+ * heap's own request may have come while that was still on a stack. It never raises. */
+void scripts_recover(const scripts *host, lua_State *lua, const char *problem);
 
 /* Keeps the message on top of the stack for scripts_problem. */
 void scripts_set_problem(scripts *host, lua_State *lua);

@@ -79,6 +79,35 @@ static void callback_that_hits_the_memory_cap_leaves_the_world_usable(void **sta
     }
 }
 
+static void system_that_hits_the_memory_cap_leaves_the_memory_free(void **state) {
+    engine_fixture *fixture = create_limited(state, 0);
+    fixture_load_script(fixture, "hog.luau",
+                        "System.define({ name = 'hog', run = function() coroutine.wrap(function()\n"
+                        "    local all = {} while true do all[#all + 1] = buffer.create(2^20) end\n"
+                        "end)() end })");
+    fixture_exec(fixture, "Host.step() buffer.create(2^22)");
+    assert_contains(fixture->log, "the system hog failed");
+    fixture_destroy(fixture);
+}
+
+/* Freeing many strings makes the collector allocate a smaller table for them. */
+static void collection_after_a_failure_may_itself_run_out_of_memory(void **state) {
+    engine_fixture *fixture = *state;
+    fixture_load_script(fixture, "hog.luau",
+                        "local Hog = Component.define('hog', {})\n"
+                        "function Hog:Awake()\n"
+                        "    local all = table.create(100000)\n"
+                        "    for i = 1, 100000 do all[i] = 'text ' .. i end\n"
+                        "end");
+    instar_type hog = fixture_type(fixture, "hog");
+    fixture->memory.keep_failing = true;
+    counting_allocator_fail_nth(&fixture->memory, 50000);
+    fixture_spawn(fixture, "hog", hog);
+    assert_true(counting_allocator_recover(&fixture->memory));
+    assert_int_equal(instar_script_failure_count(fixture->engine), 1);
+    fixture_exec(fixture, "Host.step()");
+}
+
 static void each_callback_has_a_budget_of_its_own(void **state) {
     engine_fixture *fixture = create_limited(state, STEP_BUDGET);
     static const char source[] =
@@ -240,6 +269,8 @@ int main(void) {
         SCRIPT_TEST(endless_callback_is_stopped_and_the_next_tick_runs),
         SCRIPT_TEST(endless_recursion_is_stopped_and_the_next_tick_runs),
         SCRIPT_TEST(callback_that_hits_the_memory_cap_leaves_the_world_usable),
+        SCRIPT_TEST(system_that_hits_the_memory_cap_leaves_the_memory_free),
+        SCRIPT_TEST(collection_after_a_failure_may_itself_run_out_of_memory),
         SCRIPT_TEST(each_callback_has_a_budget_of_its_own),
         SCRIPT_TEST(awake_that_spawns_its_own_class_ends),
         SCRIPT_TEST(load_that_passes_a_limit_changes_nothing),

@@ -12,6 +12,7 @@ return {
     byClass = bindings.byClass,
     byName = bindings.byName,
     byTag = bindings.byTag,
+    collect = collectgarbage,
     constructed = require("construction").records,
     listOf = arrayView.listOf,
     loader = require("loader"),
