@@ -64,7 +64,7 @@ static void visit_field(scripts *host, lua_State *lua, const schema *layout,
                         const instar_field_info *field, element_visitor *visit, void *context) {
     int given = lua_gettop(lua);
     reason why;
-    if (field->count > 0 && !marshal_list(host, lua, given, field->count, &why)) {
+    if (field->count > 0 && !marshal_list(host, lua, given, field, &why)) {
         raise_at_field(lua, layout, field, &why);
     }
     for (size_t element = 0; element < field_element_count(field); element++) {
@@ -155,6 +155,26 @@ static void forget_if_gone(scripts *host, lua_State *lua) {
     }
 }
 
+/* The same for a field's value. An array is replaced with a copy. */
+static void forget_gone_elements(scripts *host, lua_State *lua, const instar_field_info *field) {
+    if (field->count == 0) {
+        forget_if_gone(host, lua);
+        return;
+    }
+    int given = lua_gettop(lua);
+    reason why;
+    if (marshal_list(host, lua, given, field, &why)) {
+        lua_createtable(lua, (int)field->count, 0);
+        for (int position = 1; position <= (int)field->count; position++) {
+            lua_rawgeti(lua, given + 1, position);
+            forget_if_gone(host, lua);
+            lua_rawseti(lua, -2, position);
+        }
+        lua_replace(lua, given);
+    }
+    lua_settop(lua, given);
+}
+
 static int unless_gone(lua_State *lua) {
     lua_settop(lua, 1);
     forget_if_gone(scripts_enter(lua), lua);
@@ -183,7 +203,7 @@ void constructed_visit(scripts *host, lua_State *lua, int index, element_visitor
         const instar_field_info *field = check_field(lua, layout, -2);
         lua_pop(lua, 1);
         lua_getfield(lua, given + 1, field->name);
-        forget_if_gone(host, lua);
+        forget_gone_elements(host, lua, field);
         visit_field(host, lua, layout, field, visit, context);
     }
     lua_settop(lua, record - 1);

@@ -260,7 +260,7 @@ static int write_array(const access *use) {
     reason why;
     const char *row = rows_at(&use->type->pool.rows, find_place(use).row);
     char *spare = marshal_push_row_copy(lua, &layout->info, row);
-    bool is_sound = marshal_list(use->host, lua, VALUE, use->field->count, &why);
+    bool is_sound = marshal_list(use->host, lua, VALUE, use->field, &why);
     for (size_t i = 0; is_sound && i < use->field->count; i++) {
         instar_value value;
         lua_rawgeti(lua, -1, (int)i + 1);

@@ -129,7 +129,24 @@ bool marshal_read_field(scripts *host, lua_State *lua, int index, const instar_f
     return marshal_read(host, lua, index, field->kind, value, why);
 }
 
-bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason *why) {
+/* A Lua list forgets the nils at its end. A table with other keys is no such list. */
+static bool may_end_in_nils(lua_State *lua, int list, const instar_field_info *field) {
+    kind_family family = kind_family_of(field->kind);
+    if (family != FAMILY_REFERENCE && family != FAMILY_UUID && family != FAMILY_ANY) {
+        return false;
+    }
+    for (lua_pushnil(lua); lua_next(lua, list); lua_pop(lua, 1)) {
+        if (lua_type(lua, -2) != LUA_TNUMBER || lua_tonumber(lua, -2) < 1) {
+            lua_pop(lua, 2);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool marshal_list(scripts *host, lua_State *lua, int index, const instar_field_info *field,
+                  reason *why) {
+    size_t count = field->count;
     lua_pushvalue(lua, index);
     bridge_push(host, lua, BRIDGE_LIST_OF);
     lua_pushvalue(lua, -2);
@@ -141,7 +158,7 @@ bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason
                       marshal_type_name(host, lua, -2));
     }
     lua_remove(lua, -2);
-    return length == count ||
+    return length == count || (length < count && may_end_in_nils(lua, lua_gettop(lua), field)) ||
            refuse(why, INSTAR_ERROR_VALUE, "expected a list of %zu, got one of %zu", count, length);
 }
 

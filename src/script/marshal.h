@@ -16,8 +16,10 @@ bool marshal_read_field(scripts *host, lua_State *lua, int index, const instar_f
 /* Fails, pushing nothing, for an integer that a script's number cannot hold exactly. */
 bool marshal_push(scripts *host, lua_State *lua, const instar_value *value, reason *why);
 
-/* Pushes the elements of the table or array at `index` as a plain list. There must be `count`. */
-bool marshal_list(scripts *host, lua_State *lua, int index, size_t count, reason *why);
+/* Pushes the elements of the table or array at `index` as a plain list. There must be as many as
+ * the field has, except that nils at the end count where its kind can hold nil. */
+bool marshal_list(scripts *host, lua_State *lua, int index, const instar_field_info *field,
+                  reason *why);
 
 /* Pushes a block that holds an aligned copy of a row, and returns the copy. */
 char *marshal_push_row_copy(lua_State *lua, const instar_schema_info *info, const void *row);

@@ -90,7 +90,7 @@ static void write_back_all(scripts *host, lua_State *lua, instar_migration *migr
             write_back(host, lua, migration, field, 0);
             continue;
         }
-        if (!marshal_list(host, lua, -1, field->count, &why)) {
+        if (!marshal_list(host, lua, -1, field, &why)) {
             vm_raise(lua, "%s: %s", field->name, why.text);
         }
         for (size_t element = 0; element < field->count; element++) {

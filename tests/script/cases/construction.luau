@@ -448,3 +448,14 @@ test("a nil in requires is an error, also at the end", function()
     end
     expectLoad("a", "Component.define('a', {}, { requires = { Shape, table.unpack({}) } })")
 end)
+
+test("an array of references in a constructed value may hold nil, and what is gone", function()
+    local Squad = Component.define("squad", { members = Field.object({ count = 3 }) })
+    local fallen, standing = GameObject.spawn("fallen"), GameObject.spawn("standing")
+    local value = Squad()
+    value.members[1], value.members[2] = fallen, standing
+    fallen:destroy()
+    local members = GameObject.spawn("squad"):add(value).members
+    assert(members[1] == nil and members[2] == standing and members[3] == nil)
+    expectError(function() Squad({ fallen }) end, "destroyed")
+end)

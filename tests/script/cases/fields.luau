@@ -200,3 +200,27 @@ test("a field may have the name of a keyword or of something in generated code",
         expectEqual(odd[name], position * 2)
     end
 end)
+
+test("a list for an array may end early where an element can be nil", function()
+    local given = { object = GameObject.spawn("a"), uuid = ID, table = 7 }
+    for kind, value in given do
+        local holder = holderOf(Field[kind](nil, { count = 3 }))
+        holder.value = { value, value, value }
+        holder.value = { value, nil, nil }
+        expectEqual(holder.value[1], value)
+        expectEqual(holder.value[3], nil)
+        expectError(function() holder.value = { value, value, value, value } end, "a list of 3")
+        expectError(function() holder.value = { first = value } end, "a list of 3")
+        expectEqual(holder.value[1], value)
+    end
+end)
+
+test("migrate passes an array of references that ends in nil", function()
+    local source = [[ Component.define("squad", { members = Field.object({ count = 3 }) }, { %s }) ]]
+    expectLoad("squad", source:format(""))
+    local squad = GameObject.spawn("a"):add(Component.find("squad"))
+    squad.members[1] = squad.gameObject
+    expectLoad("squad", source:format("version = 1, migrate = function(new, old) new.members[2] = old.members[1] end"))
+    expectEqual(squad.members[2], squad.gameObject)
+    expectEqual(squad.members[3], nil)
+end)
