@@ -30,7 +30,7 @@ enum {
 typedef struct known_field {
     const instar_field_info *field;
     pool *components;
-    const bool *is_loading;
+    const bool *is_guarded;
     size_t offset;
     instar_kind read_as, written_as; /* INSTAR_NONE where there is more to do */
     double min, max;
@@ -66,7 +66,7 @@ static known_field describe_field(const access *use) {
     return (known_field){
         .field = field,
         .components = &use->type->pool,
-        .is_loading = &use->host->is_loading,
+        .is_guarded = &use->host->are_writes_guarded,
         .offset = field->offset,
         .read_as = is_single ? field->kind : INSTAR_NONE,
         .written_as = is_single && !is_closed && !layout->validate ? field->kind : INSTAR_NONE,
@@ -223,17 +223,16 @@ static int instance_index(lua_State *lua) {
     return 1;
 }
 
-static void check_not_loading(const access *use) {
-    if (use->host->is_loading) {
-        raise_refusal(
-            use, &(reason){INSTAR_ERROR_BUSY,
-                           "a script that is loading may not change the scene; do it in OnReload"});
+static void check_may_write(const access *use) {
+    reason why;
+    if (!scripts_check_may_write(use->host, &why)) {
+        raise_refusal(use, &why);
     }
 }
 
 static void check_writable(const access *use) {
     reason why;
-    check_not_loading(use);
+    check_may_write(use);
     if (field_is_closed_to_scripts(use->type->schema, use->field)) {
         refuse(&why, INSTAR_ERROR_REFUSED, "the field is read-only");
         raise_refusal(use, &why);
@@ -290,7 +289,7 @@ static int write_other(const access *use) {
         return raise_unknown(use);
     }
     uint32_t owner = component_link(find_place(use))->owner;
-    check_not_loading(use);
+    check_may_write(use);
     reason why;
     bool is_written =
         property == WORLD_NOTHING
@@ -311,7 +310,7 @@ static int write_anything(lua_State *lua, const known_field *known) {
 
 static int instance_newindex(lua_State *lua) {
     const known_field *known = look_up_key(lua);
-    if (known && known->written_as == INSTAR_F64 && !*known->is_loading &&
+    if (known && known->written_as == INSTAR_F64 && !*known->is_guarded &&
         lua_type(lua, VALUE) == LUA_TNUMBER) {
         double number = lua_tonumber(lua, VALUE);
         uint32_t row = row_of_self(lua, known);

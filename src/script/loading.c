@@ -234,6 +234,7 @@ static void load_task(scripts *host, lua_State *lua, void *context) {
         lua_pushlstring(lua, script->source ? script->source : "", script->length);
         lua_setfield(lua, -2, script->name);
     }
+    scripts_guard_writes(host, lua);
     host->is_loading = true;
     lua_call(lua, 1, 1);
     list->is_loaded = lua_isnil(lua, -1);

@@ -123,6 +123,7 @@ static void migrate_task(scripts *host, lua_State *lua, void *context) {
     push_instance(host, lua, migration, instar_migration_old_schema(migration),
                   instar_migration_get_old);
     lua_pushnumber(lua, instar_migration_old_version(migration));
+    scripts_guard_writes(host, lua);
     scripts_reset_budget(host, lua, (double)host->desc.step_budget);
     lua_call(lua, 3, 1);
     if (!lua_isnil(lua, -1) && !lua_rawequal(lua, -1, result)) {

@@ -43,14 +43,15 @@ static int trampoline(lua_State *lua) {
 
 static int open_modules(lua_State *lua) {
     static const char *const names[] = {
-        [BRIDGE_TRACEBACK] = "traceback",     [BRIDGE_STEPS] = "steps",
-        [BRIDGE_SYSTEMS] = "systems",         [BRIDGE_BY_TAG] = "byTag",
-        [BRIDGE_BY_NAME] = "byName",          [BRIDGE_BIND] = "bind",
-        [BRIDGE_REFRESH] = "refresh",         [BRIDGE_TYPEOF] = "typeof",
-        [BRIDGE_VECTORS] = "vectors",         [BRIDGE_ARRAY_VIEW] = "arrayView",
-        [BRIDGE_RUN_ALL] = "runAll",          [BRIDGE_LOADER] = "loader",
-        [BRIDGE_CONSTRUCTED] = "constructed", [BRIDGE_BY_CLASS] = "byClass",
-        [BRIDGE_LIST_OF] = "listOf",          [BRIDGE_COLLECT] = "collect",
+        [BRIDGE_TRACEBACK] = "traceback",      [BRIDGE_STEPS] = "steps",
+        [BRIDGE_SYSTEMS] = "systems",          [BRIDGE_BY_TAG] = "byTag",
+        [BRIDGE_BY_NAME] = "byName",           [BRIDGE_BIND] = "bind",
+        [BRIDGE_REFRESH] = "refresh",          [BRIDGE_TYPEOF] = "typeof",
+        [BRIDGE_VECTORS] = "vectors",          [BRIDGE_ARRAY_VIEW] = "arrayView",
+        [BRIDGE_RUN_ALL] = "runAll",           [BRIDGE_LOADER] = "loader",
+        [BRIDGE_CONSTRUCTED] = "constructed",  [BRIDGE_BY_CLASS] = "byClass",
+        [BRIDGE_LIST_OF] = "listOf",           [BRIDGE_COLLECT] = "collect",
+        [BRIDGE_GUARD_WRITES] = "guardWrites",
     };
     scripts *host = lua_touserdata(lua, 1);
     provide_behaviours(host, lua);
@@ -154,8 +155,34 @@ scripts *scripts_start(instar_engine *engine, const instar_script_desc *desc) {
     return host;
 }
 
+static bool may_write(const scripts *host) {
+    return !host->is_loading && host->engine->seal_depth == 0;
+}
+
+bool scripts_check_may_write(const scripts *host, reason *why) {
+    return may_write(host) ||
+           refuse(why, INSTAR_ERROR_BUSY, "%s may not change the scene; do it in OnReload",
+                  host->engine->seal_depth > 0 ? "`migrate`" : "a script that is loading");
+}
+
+static void set_guard(scripts *host, lua_State *lua, bool is_guarded) {
+    if (host->are_writes_guarded != is_guarded) {
+        bridge_push(host, lua, BRIDGE_GUARD_WRITES);
+        lua_pushboolean(lua, is_guarded);
+        lua_call(lua, 1, 0);
+        host->are_writes_guarded = is_guarded;
+    }
+}
+
+void scripts_guard_writes(scripts *host, lua_State *lua) {
+    set_guard(host, lua, true);
+}
+
 void scripts_synchronise(scripts *host, lua_State *lua) {
     const instar_engine *engine = host->engine;
+    if (host->are_writes_guarded && may_write(host)) {
+        set_guard(host, lua, false);
+    }
     if (host->seen_restores != engine->restore_count) {
         proxies_retire_abandoned(host, lua);
         host->seen_restores = engine->restore_count;

@@ -28,6 +28,7 @@ typedef enum bridge_part {
     BRIDGE_RUN_ALL,
     BRIDGE_LOADER,
     BRIDGE_COLLECT,
+    BRIDGE_GUARD_WRITES,
     BRIDGE_TRAMPOLINE, /* the one that C makes itself */
     BRIDGE_PART_COUNT,
 } bridge_part;
@@ -52,6 +53,7 @@ typedef struct scripts {
 
     uint32_t entries; /* nested calls into the VM */
     bool is_loading;  /* a script's top level is running */
+    bool are_writes_guarded;
     uint64_t seen_registrations, seen_restores;
     size_t seen_functions;
     text_buffer problem; /* why the latest entry failed */
@@ -90,6 +92,14 @@ void scripts_recover(const scripts *host, lua_State *lua, const char *problem);
 void scripts_set_problem(scripts *host, lua_State *lua);
 
 void scripts_synchronise(scripts *host, lua_State *lua);
+
+/* Refuses while a top level or a `migrate` is running. */
+bool scripts_check_may_write(const scripts *host, reason *why);
+
+/* Call it before such code, so that no write takes a short way around that check. The guard
+ * costs only speed, and lasts until scripts_synchronise finds that writing is allowed again. */
+void scripts_guard_writes(scripts *host, lua_State *lua);
+
 double scripts_steps_left(const scripts *host, lua_State *lua);
 void scripts_reset_budget(const scripts *host, lua_State *lua, double steps);
 

@@ -82,6 +82,9 @@ static bool write_loan(scripts *host, lua_State *lua, size_t position, reason *w
     if (any_equal(value.as.any, any_load(engine, lent->copied))) {
         return true;
     }
+    if (!scripts_check_may_write(host, why)) {
+        return false;
+    }
     component_place place = place_of(lent);
     if (field_is_closed_to_scripts(place.type->schema, lent->field)) {
         return refuse(why, INSTAR_ERROR_REFUSED, "the field is read-only");
@@ -123,7 +126,11 @@ static int write_back_protected(lua_State *lua) {
     size_t position = (size_t)lua_tointeger(lua, 1);
     reason why;
     if (!write_loan(host, lua, position, &why)) {
-        report_failure(host->loans, &host->loans->open.items[position], why.text);
+        loan *lent = &host->loans->open.items[position];
+        report_failure(host->loans, lent, why.text);
+        if (host->is_loading) {
+            lent->field = NULL; /* or the change would be written once the load is over */
+        }
     }
     return 0;
 }

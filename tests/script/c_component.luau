@@ -71,3 +71,10 @@ test("a transform has a world position that follows its parent", function()
     child:get(Transform).worldPosition = vector.create(11, 2, 0)
     expectEqual(child:get(Transform).position, vector.create(1, 2, 0))
 end)
+
+test("a top level cannot write to a class that it is the first to meet", function()
+    expectLoad("kept", "return {}")
+    require("./kept").object = GameObject.find("gauge")
+    local source = [[ require("./kept").object:get(Component.find("unmet")).x = 5 ]]
+    expectLoadError("meddler", source, "may not change the scene")
+end)

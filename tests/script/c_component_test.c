@@ -34,6 +34,8 @@ static void prepare(engine_fixture *fixture) {
            .validate = validate_range,
            FIELDS({INSTAR_FIELD(range, low)}, {INSTAR_FIELD(range, high)}));
     DEFINE(fixture, .name = "described", FIELDS({.name = "x", .kind = INSTAR_F64}));
+    fixture_spawn(fixture, "gauge",
+                  DEFINE(fixture, .name = "unmet", FIELDS({.name = "x", .kind = INSTAR_F64})));
     instar_type hidden = DEFINE(fixture, .name = "hidden", .flags = INSTAR_SCHEMA_INTERNAL);
     fixture_set(fixture, fixture_spawn(fixture, "motor", part), "secret",
                 instar_value_component(fixture_spawn(fixture, NULL, hidden)));

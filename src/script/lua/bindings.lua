@@ -35,6 +35,7 @@ local format, raise = string.format, sandbox.raise
 ---@field pendingSchema userdata|false from its define until its registration
 ---@field read function the C `__index`
 ---@field write function
+---@field fastWrite function the generated `__newindex`, or else `write`
 ---@field pool any|false
 ---@field revision integer|false of the schema that the accessors are for
 ---@field isScripted boolean
@@ -136,6 +137,7 @@ function bindings.create(name, isScripted)
     binding.classMetatable = newClassMetatable(binding)
     binding.class = setmetatable({}, binding.classMetatable)
     binding.read, binding.write = fields.metamethods(binding)
+    binding.fastWrite = binding.write
     binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
     binding.metatable.__tostring = function(instance)
         return fields.isAlive(instance)
@@ -171,6 +173,13 @@ function bindings.setFields(binding, list, isRelationship)
     journal.set(binding, "isRelationship", isRelationship)
 end
 
+local areWritesGuarded = false
+
+---@param binding Binding
+local function installWrite(binding)
+    binding.metatable.__newindex = areWritesGuarded and binding.write or binding.fastWrite
+end
+
 ---@param binding Binding
 local function specialise(binding)
     local layout = schemas.describe(binding.tag)
@@ -181,8 +190,8 @@ local function specialise(binding)
     binding.name = layout.name
     binding.pool = ffi.cast(storage.Pool, layout.pool)
     if storage.isCompiled then
-        binding.metatable.__index, binding.metatable.__newindex =
-            accessors.generate(layout, binding)
+        binding.metatable.__index, binding.fastWrite = accessors.generate(layout, binding)
+        installWrite(binding)
     end
 end
 
@@ -191,7 +200,8 @@ end
 ---@param binding Binding
 local function update(binding)
     binding.revision, binding.pendingSchema = schemas.revision(binding.tag), false
-    binding.metatable.__index, binding.metatable.__newindex = binding.read, binding.write
+    binding.metatable.__index, binding.fastWrite = binding.read, binding.write
+    installWrite(binding)
     clear(binding.fields)
     pcall(specialise, binding)
 end
@@ -206,26 +216,16 @@ function bindings.poolOf(binding)
     return binding.pool
 end
 
----Calls `run` with every write going through C, which refuses it during a load. The generated
----accessors are spared that check.
----@param run function
----@param argument any
----@return string? problem
-function bindings.withWritesInC(run, argument)
-    local generated = {}
+---Sends every write through C, which refuses it during a load or a migration, or ends that. The
+---generated accessors are spared the check. It allocates nothing.
+---@param isGuarded boolean
+function bindings.guardWrites(isGuarded)
+    areWritesGuarded = isGuarded
     for _, binding in pairs(bindings.byClass) do
         if binding then
-            generated[binding] = binding.metatable.__newindex
+            installWrite(binding)
         end
     end
-    for binding in pairs(generated) do
-        binding.metatable.__newindex = binding.write
-    end
-    local _, problem = pcall(run, argument)
-    for binding, write in pairs(generated) do
-        binding.metatable.__newindex = write
-    end
-    return problem
 end
 
 ---Runs after each registration, before any script code.

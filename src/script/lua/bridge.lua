@@ -14,6 +14,7 @@ return {
     byTag = bindings.byTag,
     collect = collectgarbage,
     constructed = require("construction").records,
+    guardWrites = bindings.guardWrites,
     listOf = arrayView.listOf,
     loader = require("loader"),
     refresh = bindings.refresh,

@@ -1,7 +1,6 @@
 -- Running scripts, and `require`. A script that is loaded again takes those that require it along.
 
 local api = require("api")
-local bindings = require("bindings")
 local budget = require("budget")
 local compiler = require("compiler")
 local definition = require("definition")
@@ -239,7 +238,7 @@ function loader.load(sources)
     end
     return transaction.run(load, function()
         current = load
-        local _, problem = pcall(bindings.withWritesInC, runAll, load)
+        local _, problem = pcall(runAll, load)
         current = nil
         raiseIf(problem)
     end)

@@ -271,3 +271,36 @@ test("a top level cannot write to an instance that a module has kept", function(
     instance.n = 3
     expectEqual(instance.n, 3)
 end)
+
+test("a top level cannot change a kept instance's table in place", function()
+    expectLoad("kept", [[ Component.define("kept", { bag = Field.table({ n = 1 }) }) return {} ]])
+    local instance = GameObject.spawn("a"):add(Component.find("kept"))
+    require("./kept").instance = instance
+    for _, ending in { "error('no')", "" } do
+        Host.load("meddler", `require("./kept").instance.bag.n = 5 {ending}`)
+        expectText(Host.logs(), "cannot write back kept.bag", "may not change the scene")
+        expectEqual(instance.bag.n, 1)
+    end
+end)
+
+test("migrate cannot write to a live instance, in a reload or for a file", function()
+    expectLoad("kept", [[ Component.define("kept", { n = 1, hp = Field.i32(1) }) return {} ]])
+    expectLoad("old", [[ Component.define("old", {}) ]])
+    local instance = GameObject.spawn("a"):add(Component.find("kept"))
+    require("./kept").instance = instance
+    for version, field in { "n", "hp" } do
+        local source = `local kept = require("./kept") Component.define("old", \{}, \{\z
+            version = {version}, migrate = function() kept.instance.{field} = 5 end })`
+        local old = GameObject.spawn("b", Component.find("old"))
+        local text = Host.save()
+        instance[field] = 2
+        expectLoadError("old", source, "may not change the scene")
+        old:destroy()
+        expectLoad("old", source)
+        instance[field] += 1
+        local isOpen, problem = Host.open(text)
+        assert(not isOpen)
+        expectText(problem, "may not change the scene")
+        expectEqual(instance[field], 3)
+    end
+end)
