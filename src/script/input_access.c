@@ -121,10 +121,12 @@ bool input_report_table(scripts *host, lua_State *lua, int index, uint32_t playe
         vm_raise(lua, "Host.input expects a table such as { fire = true }, or nil, got %s",
                  marshal_type_name(host, lua, index));
     }
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+    vm_push_contents(lua, index);
+    int entries = lua_gettop(lua);
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) {
         check_entry(host, lua);
     }
-    for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); lua_next(lua, entries); lua_pop(lua, 1)) {
         const char *name = lua_tostring(lua, -2);
         if (!(lua_isboolean(lua, -1)
                   ? instar_input_set_button(host->engine, player, name, lua_toboolean(lua, -1))

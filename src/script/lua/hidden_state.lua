@@ -2,6 +2,7 @@
 -- tables in them hold. A rollback does not put those back.
 
 local bindings = require("bindings")
+local frozen = require("library.frozen")
 local loader = require("loader")
 local systems = require("systems")
 
@@ -55,6 +56,7 @@ end
 ---@param depth integer
 local function visitTable(search, t, label, prefix, depth)
     search.seen[t] = true
+    t = frozen.contents(t)
     watch(search, label .. " (its size)", function()
         return countEntries(t)
     end, depth)

@@ -156,3 +156,7 @@ test("a restore runs no callback, and brings back what has not started", functio
     Host.step(2)
     expectEqual(Host.logs(), "Start\n")
 end)
+
+test("input reads a frozen table", function()
+    expectError(function() Host.input(table.freeze({ fire = "yes" })) end, "takes a boolean")
+end)
