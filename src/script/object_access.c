@@ -201,7 +201,11 @@ static int children(lua_State *lua) {
 static property check_property(scripts *host, lua_State *lua, instar_object object,
                                const char *verb) {
     suggestion search = {.typed = marshal_text(lua, 2)};
-    for (property which = 0; search.typed.data && which < PROPERTY_UNKNOWN; which++) {
+    if (!search.typed.data) {
+        vm_raise(lua, "cannot %s an object with a key of type %s; a property has a name", verb,
+                 marshal_type_name(host, lua, 2));
+    }
+    for (property which = 0; which < PROPERTY_UNKNOWN; which++) {
         if (strcmp(search.typed.data, property_names[which]) != 0) {
             continue;
         }

@@ -201,3 +201,9 @@ test("common slips are named", function()
     local migrates = "{ version = 1, migrate = function() GameObject.spawn('x') end }"
     expectLoadError("b", `Component.define('b', \{}, {migrates})`, "`migrate` may not call")
 end)
+
+test("an object refuses a key that is no name by its type", function()
+    local object = GameObject.spawn("a")
+    expectError(function() return object[1] end, "cannot read an object with a key of type number")
+    expectError(function() object[true] = 1 end, "cannot write an object with a key of type boolean")
+end)
