@@ -162,8 +162,7 @@ static void run_callbacks(const change_set *set) {
 }
 
 /* commit(transaction): registers its definitions, or changes nothing and returns why, and which is
- * to blame. Once they are
- * registered nothing here raises, since the caller would undo its half. */
+ * to blame. Once they are registered nothing here raises, since the caller would undo its half. */
 static int commit(lua_State *lua) {
     enum {
         TRANSACTION = 1,

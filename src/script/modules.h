@@ -16,6 +16,7 @@ void provide_input(scripts *host, lua_State *lua);
 void provide_net(scripts *host, lua_State *lua);
 void provide_loading(scripts *host, lua_State *lua);
 void provide_objects(scripts *host, lua_State *lua);
+void provide_prefabs(scripts *host, lua_State *lua);
 void provide_proxies(scripts *host, lua_State *lua);
 void provide_queries(scripts *host, lua_State *lua);
 void provide_scenes(scripts *host, lua_State *lua);

@@ -1,9 +1,9 @@
-#include "script/prefab_access.h"
-
+/* `Prefab`. */
 #include "files/prefab_spawn.h"
 #include "script/constructed.h"
 #include "script/library/native.h"
 #include "script/marshal.h"
+#include "script/modules.h"
 #include "script/proxy.h"
 
 #include <instar/object.h>

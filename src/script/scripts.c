@@ -1,7 +1,6 @@
 #include "script/scripts.h"
 
 #include "script/modules.h"
-#include "script/prefab_access.h"
 #include "script/proxy.h"
 #include "script/table_loans.h"
 

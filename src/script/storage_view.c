@@ -41,7 +41,6 @@ void provide_storage(scripts *host, lua_State *lua) {
         {"DIRTY_FOR_ALL", DIRTY_FOR_ALL},
         {"OWNER_PAGE_SHIFT", OWNER_PAGE_SHIFT},
         {"TAG_OBJECT", TAG_OBJECT},
-        {"OBJECT_ACTIVE", OBJECT_ACTIVE},
         {"ROW_RUNNING", ROW_ENABLED | ROW_STARTED},
         {"ROW_FAILED", ROW_FAILED},
         {"POOL_PAGES_OFFSET", offsetof(pool, rows.pages.items)},
@@ -60,7 +59,6 @@ void provide_storage(scripts *host, lua_State *lua) {
     lua_setfield(lua, -2, "salt");
     set_pointer(lua, "engine", host->engine);
     set_pointer(lua, "objects", &host->engine->objects);
-    set_pointer(lua, "inactiveCount", &host->engine->objects.inactive_count);
     set_pointer(lua, "time", &sim_of(host->engine)->state.time);
     set_pointer(lua, "isLoading", &host->is_loading);
     set_pointer(lua, "isResimulating", &host->engine->functions.is_resimulating);

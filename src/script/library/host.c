@@ -58,7 +58,5 @@ void native_provide_host(lua_State *lua, vm_desc *desc) {
     lua_setfield(lua, -2, "randomCalls");
     lua_pushnumber(lua, (double)desc->step_budget);
     lua_setfield(lua, -2, "stepBudget");
-    lua_pushnumber(lua, (double)desc->memory_cap);
-    lua_setfield(lua, -2, "memoryCap");
     vm_provide(lua, "native.host");
 }

@@ -12,7 +12,7 @@ local LONGEST_LIST = 2 ^ 20
 
 local options = {}
 
----A table's keys as text, sorted, so that errors are the same on every run.
+---A table's keys, sorted by their text, so that errors are the same on every run.
 ---@param t table
 ---@return any[]
 function options.sortedKeys(t)

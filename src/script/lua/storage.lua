@@ -52,7 +52,6 @@ local storage = {
     Pool = ffi.typeof("pool *"),
     engine = ffi.cast("void *", native.engine),
     objects = ffi.cast("object_table *", native.objects),
-    inactiveCount = ffi.cast("const int32_t *", native.inactiveCount),
     time = ffi.cast("const instar_time *", native.time),
     isLoading = ffi.cast("const bool *", native.isLoading),
     isResimulating = ffi.cast("const bool *", native.isResimulating),
