@@ -1,8 +1,9 @@
 #include "core/rows.h"
 
+#include "base/prefetch.h"
+
 enum {
     PAGE_BYTES = 32 << 10,
-    CACHE_LINE = 64,
 };
 
 row_pages rows_empty(size_t size, size_t align) {
@@ -14,7 +15,7 @@ row_pages rows_empty(size_t size, size_t align) {
 }
 
 bool rows_reserve(const instar_allocator *allocator, row_pages *rows, size_t total) {
-    size_t align = rows->align > CACHE_LINE ? rows->align : CACHE_LINE;
+    size_t align = rows->align > CACHE_LINE_BYTES ? rows->align : CACHE_LINE_BYTES;
     while (rows_capacity(rows) < total) {
         char *page = memory_allocate_aligned(allocator, (size_t)rows->stride << rows->shift, align);
         if (!page || !ARRAY_PUSH(allocator, &rows->pages, page)) {
