@@ -102,8 +102,8 @@ bool platform_is_terminal(FILE *stream);
 size_t platform_terminal_width(FILE *stream);
 
 /* From now on, Ctrl-C or a request to terminate sets `*flag` to one; a second Ctrl-C ends the
- * process. NULL puts the default back. This concerns the whole process, so only a program's main
- * file calls it. */
+ * process. The flag must last until NULL puts the default back, or the process has ended. This
+ * concerns the whole process, so only a program calls it. */
 void platform_catch_stop_requests(volatile sig_atomic_t *flag);
 
 #endif

@@ -71,7 +71,7 @@ static exit_code dispatch(char *const *words, console *output) {
 }
 
 int main(int count, char **words) {
-    console output = {0};
+    static console output; /* a signal may set its flag after main has returned */
     console_start(&output);
     exit_code code = dispatch(count > 0 ? words + 1 : words, &output);
     return (int)(console_finish(&output) ? code : EXIT_CODE_FAILURE);

@@ -3,7 +3,9 @@
 #include "cli/tool_process.h"
 #include "edit/project_fixture.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 /* Its total stays 1000 ahead of the tick for as long as no value and no tick is lost. */
 #define REPORTER(fields, report)                                                                   \
@@ -122,6 +124,16 @@ static void game_starts_once_its_script_is_mended(void **state) {
     tool_check_exit(tool, tool_interrupt(tool), 0);
 }
 
+static void requests_to_stop_are_harmless_up_to_the_very_end(void **state) {
+    tool_process *tool = *state;
+    start_game(tool);
+    for (siginfo_t ended = {0}; ended.si_pid == 0;) {
+        assert_int_equal(kill(tool->id, SIGTERM), 0);
+        assert_int_equal(waitid(P_PID, (id_t)tool->id, &ended, WEXITED | WNOHANG | WNOWAIT), 0);
+    }
+    tool_check_exit(tool, tool_finish(tool), 0);
+}
+
 static void failed_load_is_never_saved(void **state) {
     tool_process *tool = *state;
     write_game("Component.define('counter', { total = Field.i32(0, { max = 10 }) })");
@@ -183,6 +195,7 @@ int main(void) {
         TOOL_TEST(save_in_several_writes_reloads),
         TOOL_TEST(broken_save_is_logged_and_a_new_file_loads),
         TOOL_TEST(game_starts_once_its_script_is_mended),
+        TOOL_TEST(requests_to_stop_are_harmless_up_to_the_very_end),
         TOOL_TEST(failed_load_is_never_saved),
         TOOL_TEST(ticks_exit_with_one_if_any_script_failed),
         TOOL_TEST(wrong_path_fails_before_the_game_runs),
