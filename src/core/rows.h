@@ -1,4 +1,8 @@
-/* Rows of bytes in fixed pages. Growing never moves a row, so a loop's pointers survive a spawn. */
+/* Rows of bytes in fixed pages. Growing never moves a row, so a loop's pointers survive a spawn.
+ *
+ * Pages are cut from ever larger slabs, since the processor's prefetcher starts anew at each jump
+ * in a loop's addresses. Runs still end with their page, so they do not depend on how a pool grew.
+ */
 #ifndef INSTAR_CORE_ROWS_H
 #define INSTAR_CORE_ROWS_H
 
@@ -13,6 +17,7 @@ typedef struct row_pages {
     ARRAY(char *) pages;
     uint32_t stride, align;
     uint32_t shift; /* a page has 1 << shift rows */
+    ARRAY(char *) slabs;
 } row_pages;
 
 /* No pages yet, for rows of this size. */
