@@ -9,7 +9,12 @@ enum {
 };
 
 #if defined(__GNUC__)
-#define PREFETCH(address) __builtin_prefetch(address)
+/* Without the empty statement, gcc drops every call of a function that only prefetches. */
+#define PREFETCH(address)                                                                          \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #else
 #define PREFETCH(address) ((void)(address))
 #endif

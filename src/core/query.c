@@ -2,6 +2,7 @@
  * whose body changes the structure just leaves them, and walks on from the same row. */
 #include "core/query.h"
 
+#include "base/prefetch.h"
 #include "core/loans.h"
 #include "core/query_walk.h"
 
@@ -11,6 +12,10 @@
 
 /* The version of a loop that the remembered runs are not for. */
 #define WALKS_BY_ITSELF UINT64_MAX
+
+enum {
+    RUNS_AHEAD = 16,
+};
 
 static query_record *query_resolve(instar_engine *engine, instar_query query, const char *action) {
     query_record *record = engine ? query_lookup(engine, query) : NULL;
@@ -152,10 +157,22 @@ static void remember_runs(instar_engine *engine, query_record *query, instar_loo
     query->version = walk.cursor.version;
 }
 
+/* The lead's rows come in order. Those of the other terms may lie anywhere. */
+static void prefetch_later_run(const query_record *query, const instar_loop *loop) {
+    size_t later = loop->cursor.next_run + RUNS_AHEAD * ((size_t)query->term_count + 1);
+    for (size_t i = 0; later < query->runs.count && i < query->term_count; i++) {
+        uint32_t row = query->runs.items[later + 1 + i];
+        if (i != loop->cursor.lead && row != NO_INDEX) {
+            PREFETCH(rows_at(&query->types[i]->pool.rows, row));
+        }
+    }
+}
+
 static uint32_t recall_next_run(const query_record *query, instar_loop *loop) {
     if (loop->cursor.next_run == query->runs.count) {
         return 0;
     }
+    prefetch_later_run(query, loop);
     const uint32_t *run = &query->runs.items[loop->cursor.next_run];
     for (size_t i = 0; i < query->term_count; i++) {
         loop->cursor.rows[i] = run[1 + i];
