@@ -3,6 +3,7 @@
 #include "builtin/particles.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "sim/players.h"
 #include "sim/sim.h"
 
@@ -13,6 +14,10 @@
 
 #define CGLM_ALL_UNALIGNED
 #include <cglm/quat.h>
+
+enum {
+    MOST_LINES_AHEAD = 16,
+};
 
 /* Sums and quotients of tick lengths miss a whole number by rounding. This much is let off. */
 static const double rounding_slack = 1e-6;
@@ -206,6 +211,16 @@ static bool emit(instar_engine *engine, particle_system *system, uint32_t row, s
     return true;
 }
 
+/* Each swarm is a block of its own, and a short one ends before the processor has begun to fetch
+ * ahead. */
+static void prefetch_swarm(const particle_system *system, uint32_t row) {
+    const swarm *group = row < system->emitters->pool.links.count ? swarm_at(system, row) : NULL;
+    if (group) {
+        size_t lines = group->particles.count * sizeof(particle) / CACHE_LINE_BYTES;
+        prefetch_lines(group->particles.items, lines < MOST_LINES_AHEAD ? lines : MOST_LINES_AHEAD);
+    }
+}
+
 void particles_run(instar_engine *engine, double seconds, void *user) {
     /* A client rolls back only what it predicts, so the particles have had this tick already. */
     if (engine_is_client(engine) && engine->functions.is_resimulating) {
@@ -218,6 +233,7 @@ void particles_run(instar_engine *engine, double seconds, void *user) {
         if (!emitter_is_active(engine, system, row)) {
             continue;
         }
+        prefetch_swarm(system, row + 1);
         swarm *group = swarm_at(system, row);
         if (group) {
             move_swarm(group, emitter_at(system, row)->acceleration, (float)seconds);
