@@ -7,6 +7,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     ROUNDS = 5,
@@ -203,35 +204,58 @@ static void compare_loops(const trial *setting, const char *work, history past, 
     free(plain.velocities);
 }
 
-static double bytes_allocated(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return (double)(heap.uordblks + heap.hblkhd);
+typedef struct footprint {
+    double allocated; /* with the room that arrays keep for growing */
+    double resident;  /* what has been written to, and so takes up the machine's memory */
+} footprint;
+
+/* Of the whole process: what the heap has given out, and all that is mapped beside it. */
+static footprint measure_footprint(void) {
+    malloc_trim(0);
+    char line[TEXT_SIZE];
+    FILE *status = fopen("/proc/self/statm", "r");
+    bench_require(status && fgets(line, sizeof line, status) && fclose(status) == 0,
+                  "reading /proc/self/statm");
+    double page_bytes = (double)sysconf(_SC_PAGESIZE);
+    char *rest = NULL;
+    double mapped = strtod(line, &rest) * page_bytes;
+    return (footprint){mapped - (double)mallinfo2().fordblks, strtod(rest, NULL) * page_bytes};
 }
 
-/* All that is taken from the allocator counts, the room that arrays keep for growing too. */
-static double bytes_for_each(const trial *setting, const crowd_library *library, crowd_work *fill) {
+static footprint footprint_of_each(const trial *setting, const crowd_library *library,
+                                   crowd_work *fill) {
     void *crowd = library->open(setting->count, false);
-    double before = bytes_allocated();
+    footprint before = measure_footprint();
     fill(crowd, setting->in_order);
-    double bytes = bytes_allocated() - before;
+    footprint after = measure_footprint();
     library->close(crowd);
-    return bytes / (double)setting->count;
+    return (footprint){(after.allocated - before.allocated) / (double)setting->count,
+                       (after.resident - before.resident) / (double)setting->count};
 }
 
-static void compare_memory(const trial *setting, const char *work, crowd_work *ours,
-                           crowd_work *theirs) {
-    double theirs_bytes = bytes_for_each(setting, &entt_crowd, theirs);
+static void record_memory(const trial *setting, const char *work, double ours, double theirs) {
     bench_figure figure = {.work = work,
                            .unit = "B",
-                           .cost = bytes_for_each(setting, &instar_crowd, ours),
+                           .cost = ours,
                            .baseline = "the budget",
                            .baseline_cost = BYTES_ALLOWED,
                            .within_times = 1};
     record(setting, figure);
     figure.baseline = "EnTT, without ids";
-    figure.baseline_cost = theirs_bytes;
+    figure.baseline_cost = theirs;
     figure.within_times = 0;
     record(setting, figure);
+}
+
+static void compare_memory(const trial *setting) {
+    footprint ours = footprint_of_each(setting, &instar_crowd, instar_crowd.create);
+    footprint theirs = footprint_of_each(setting, &entt_crowd, entt_crowd.create);
+    record_memory(setting, "memory an object, resident", ours.resident, theirs.resident);
+    record_memory(setting, "memory an object, allocated", ours.allocated, theirs.allocated);
+    ours = footprint_of_each(setting, &instar_crowd, instar_crowd.create_in_bulk);
+    theirs = footprint_of_each(setting, &entt_crowd, entt_crowd.create_in_bulk);
+    record_memory(setting, "memory an object made in bulk, allocated", ours.allocated,
+                  theirs.allocated);
 }
 
 static void run_trial(bench_report *report, size_t count) {
@@ -245,9 +269,7 @@ static void run_trial(bench_report *report, size_t count) {
     compare_loops(&setting, "loop over two, fresh", FILLED, false, 1.1);
     compare_loops(&setting, "loop over a group, churned", CHURNED, true, 1.3);
     compare_loops(&setting, "loop without a group, churned", CHURNED, false, 0);
-    compare_memory(&setting, "memory an object", instar_crowd.create, entt_crowd.create);
-    compare_memory(&setting, "memory an object made in bulk", instar_crowd.create_in_bulk,
-                   entt_crowd.create_in_bulk);
+    compare_memory(&setting);
     free((void *)setting.in_order.places);
     free((void *)setting.at_random.places);
     free((void *)setting.half.places);

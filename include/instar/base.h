@@ -84,7 +84,8 @@ typedef struct instar_color {
 
 /* `reallocate` behaves as realloc does, and frees `block` when `size` is zero. Blocks must be
  * aligned as malloc aligns them. It may return NULL at any time: the call that needed the memory
- * fails and changes nothing. Left NULL, the C library allocates. */
+ * fails and changes nothing. Left NULL, the C library allocates, and the largest tables are mapped
+ * from the system, where they grow with no copy. */
 typedef struct instar_allocator {
     void *(*reallocate)(void *user, void *block, size_t size);
     void *user;

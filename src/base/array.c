@@ -8,15 +8,17 @@ enum {
     DOUBLING_LIMIT = 4096,
 };
 
-bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
-                size_t item_size) {
-    size_t grown = *capacity < DOUBLING_LIMIT ? *capacity * 2 : *capacity + *capacity / 4;
+size_t array_next_capacity(size_t capacity, size_t total) {
+    size_t grown = capacity < DOUBLING_LIMIT ? capacity * 2 : capacity + capacity / 4;
     if (grown < FIRST_CAPACITY) {
         grown = FIRST_CAPACITY;
     }
-    if (grown < total) {
-        grown = total;
-    }
+    return grown < total ? total : grown;
+}
+
+bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
+                size_t item_size) {
+    size_t grown = array_next_capacity(*capacity, total);
     if (grown > SIZE_MAX / item_size) {
         return false;
     }

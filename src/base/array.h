@@ -43,6 +43,9 @@
     (memory_free((allocator), (array)->items), (array)->items = NULL,                              \
      (array)->count = (array)->capacity = 0)
 
+/* What an array grows to when it has to hold `total` items. */
+size_t array_next_capacity(size_t capacity, size_t total);
+
 /* `items` is the address of the array's pointer. */
 bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
                 size_t item_size);

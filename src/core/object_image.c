@@ -31,8 +31,8 @@ void object_image_release(block_store *store, object_image *image) {
 bool object_image_prepare(const instar_allocator *allocator, const object_image *image,
                           const object_image *base, object_table *objects) {
     size_t count = frozen_count(&image->records);
-    if (!ARRAY_RESERVE(allocator, &objects->records, count) ||
-        !ARRAY_RESERVE(allocator, &objects->ids, count) ||
+    if (!LARGE_ARRAY_RESERVE(allocator, &objects->records, count) ||
+        !LARGE_ARRAY_RESERVE(allocator, &objects->ids, count) ||
         !ARRAY_RESERVE(allocator, &objects->scenes, frozen_count(&image->scenes)) ||
         !marks_reserve(allocator, &objects->dirty, count)) {
         return false;

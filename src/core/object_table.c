@@ -14,8 +14,8 @@ object_table object_table_empty(uint64_t seed, uint32_t salt) {
 }
 
 void object_table_free(const instar_allocator *allocator, object_table *table) {
-    ARRAY_FREE(allocator, &table->records);
-    ARRAY_FREE(allocator, &table->ids);
+    LARGE_ARRAY_FREE(allocator, &table->records);
+    LARGE_ARRAY_FREE(allocator, &table->ids);
     ARRAY_FREE(allocator, &table->scenes);
     ARRAY_FREE(allocator, &table->dirty);
     hash_index_free(allocator, &table->by_id);

@@ -2,9 +2,9 @@
 #ifndef INSTAR_CORE_OBJECT_TABLE_H
 #define INSTAR_CORE_OBJECT_TABLE_H
 
-#include "base/array.h"
 #include "base/hash_index.h"
 #include "base/inlining.h"
+#include "base/large_array.h"
 #include "core/change_log.h"
 #include "core/handle.h"
 #include "core/marks.h"
@@ -47,8 +47,8 @@ typedef struct id_source {
 
 /* Compiled scripts read `records`; src/script/lua/storage.lua declares it too. */
 typedef struct object_table {
-    ARRAY(object_record) records;
-    ARRAY(instar_uuid) ids;
+    LARGE_ARRAY(object_record) records;
+    LARGE_ARRAY(instar_uuid) ids;
     ARRAY(scene_record) scenes;
     uint32_t salt; /* the engine's; see handle.h */
     uint32_t first_free, first_free_scene;
@@ -74,8 +74,8 @@ void id_source_stir(id_source *source, const void *bytes, size_t length);
 static inline bool object_table_reserve(const instar_allocator *allocator, object_table *table,
                                         size_t count) {
     size_t total = table->records.count + count;
-    return ARRAY_RESERVE(allocator, &table->records, total) &&
-           ARRAY_RESERVE(allocator, &table->ids, total) &&
+    return LARGE_ARRAY_RESERVE(allocator, &table->records, total) &&
+           LARGE_ARRAY_RESERVE(allocator, &table->ids, total) &&
            marks_reserve(allocator, &table->dirty, total);
 }
 

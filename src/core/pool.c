@@ -22,8 +22,8 @@ void pool_free(const instar_allocator *allocator, pool *components) {
         memory_free(allocator, components->owner_pages.items[i]);
     }
     ARRAY_FREE(allocator, &components->owner_pages);
-    ARRAY_FREE(allocator, &components->slots);
-    ARRAY_FREE(allocator, &components->links);
+    LARGE_ARRAY_FREE(allocator, &components->slots);
+    LARGE_ARRAY_FREE(allocator, &components->links);
     ARRAY_FREE(allocator, &components->dirty);
     ARRAY_FREE(allocator, &components->reshaped);
     ARRAY_FREE(allocator, &components->own_ids);
@@ -54,14 +54,14 @@ static size_t least(size_t first, size_t second) {
 
 /* There are never more rows than slots. */
 static bool reserve_tables(const instar_allocator *allocator, pool *components, size_t slots) {
-    if (slots > MOST_SLOTS || !ARRAY_RESERVE(allocator, &components->slots, slots) ||
-        !ARRAY_RESERVE(allocator, &components->links, slots) ||
+    if (slots > MOST_SLOTS || !LARGE_ARRAY_RESERVE(allocator, &components->slots, slots) ||
+        !LARGE_ARRAY_RESERVE(allocator, &components->links, slots) ||
         !marks_reserve(allocator, &components->dirty, slots) ||
         !marks_reserve(allocator, &components->reshaped, slots)) {
         return false;
     }
     size_t marked = least(components->dirty.count, components->reshaped.count) * DIRTY_BLOCK_ITEMS;
-    size_t held = least(components->slots.capacity, components->links.capacity);
+    size_t held = least(components->slots.room, components->links.room);
     components->room = (uint32_t)least(least(marked, held), MOST_SLOTS);
     return true;
 }

@@ -7,6 +7,7 @@
 #define INSTAR_CORE_POOL_H
 
 #include "base/hash_index.h"
+#include "base/large_array.h"
 #include "core/change_log.h"
 #include "core/edges.h"
 #include "core/handle.h"
@@ -47,8 +48,8 @@ typedef struct row_link {
 
 /* Compiled scripts read the members up to `rows`; src/script/lua/storage.lua declares them too. */
 typedef struct pool {
-    ARRAY(pool_slot) slots;
-    ARRAY(row_link) links;         /* one for each row */
+    LARGE_ARRAY(pool_slot) slots;
+    LARGE_ARRAY(row_link) links;   /* one for each row */
     dirty_marks dirty;             /* of the rows' bytes */
     ARRAY(uint32_t *) owner_pages; /* rows by owner; a page is NULL until it is needed */
     change_log *changes;           /* NULL unless the pool is watched */

@@ -64,8 +64,8 @@ static bool reserve_tables(const instar_allocator *allocator, const pool_image *
     }
     return marks_reserve(allocator, &components->dirty, rows) &&
            rows_reserve(allocator, &components->rows, rows) &&
-           ARRAY_RESERVE(allocator, &components->links, rows) &&
-           ARRAY_RESERVE(allocator, &components->slots, count_in(image, POOL_SLOTS)) &&
+           LARGE_ARRAY_RESERVE(allocator, &components->links, rows) &&
+           LARGE_ARRAY_RESERVE(allocator, &components->slots, count_in(image, POOL_SLOTS)) &&
            ARRAY_RESERVE(allocator, &components->own_ids, count_in(image, POOL_OWN_IDS)) &&
            ARRAY_RESERVE(allocator, &components->seen, count_in(image, POOL_SEEN)) &&
            ARRAY_RESERVE(allocator, &components->edges.by_slot, count_in(image, POOL_EDGES)) &&

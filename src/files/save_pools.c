@@ -263,8 +263,8 @@ static bool reserve_tables(save_reader *reader, saved_type *saved) {
         (components->has_edges ? reader->blocks.content_size : reader->world.objects.live_count)) {
         return save_is_malformed(reader);
     }
-    if (!ARRAY_RESERVE(allocator, &components->slots, slots) ||
-        !ARRAY_RESERVE(allocator, &components->links, saved->row_count) ||
+    if (!LARGE_ARRAY_RESERVE(allocator, &components->slots, slots) ||
+        !LARGE_ARRAY_RESERVE(allocator, &components->links, saved->row_count) ||
         (components->is_observed && !ARRAY_EXTEND(allocator, &components->seen, slots))) {
         return refuse_out_of_memory(reader->why);
     }
