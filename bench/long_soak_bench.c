@@ -1,6 +1,7 @@
 /* Whether an engine stays as small and as fast as it began, over 10,000 reloads and over 1,000,000
- * ticks of the arena. Each run has ten parts, and the last is set against the second, since the
- * first one warms up. Time is the thread's own, so that other programs count for little. */
+ * ticks of the arena. Memory in the last tenth is set against the second, since the first warms up.
+ * A shared machine's speed drifts over minutes, so for time the old engine then takes turns with
+ * one that has run only a tenth. */
 #include "report.h"
 
 #if INSTAR_WITH_SCRIPT
@@ -20,14 +21,32 @@ enum {
     INSTANCES = 200,
     TICKS_AFTER_A_RELOAD = 4,
     TICKS = 1000000,
+    TICKS_IN_A_STEP = 100,
     LINE_SIZE = 4096,
     MOST_SOURCE_BYTES = 1 << 16,
 };
 
-typedef struct soak_part {
-    double seconds[2], counts[2]; /* for each kind of work */
-    double byte_sum, samples;
-} soak_part;
+typedef enum work_kind {
+    RELOADING,
+    TICKING,
+    WORK_KINDS,
+} work_kind;
+
+typedef struct soak {
+    instar_engine *engine;
+    instar_project *project;
+    text_buffer source;
+    size_t allocated, version;
+    double seconds[WORK_KINDS], counts[WORK_KINDS];
+} soak;
+
+typedef struct soak_plan {
+    const char *name;
+    const char *work[WORK_KINDS]; /* NULL for what it does not do */
+    size_t steps;
+    void (*begin)(soak *run);
+    void (*step)(soak *run);
+} soak_plan;
 
 static void *meter_bytes(void *user, void *block, size_t size) {
     size_t *bytes = user;
@@ -69,72 +88,47 @@ static size_t machine_code_bytes(void) {
     return bytes;
 }
 
-static void sample_memory(soak_part *part, size_t allocated) {
-    part->byte_sum += (double)(allocated + machine_code_bytes());
-    part->samples++;
-}
-
-static void record(bench_report *report, const char *work, const char *unit, double early,
-                   double late) {
-    bench_record(report,
-                 (bench_figure){work, unit, late, "the second tenth", early, .within_times = 1.1});
-}
-
-static void record_time(bench_report *report, const char *work, const char *unit, double scale,
-                        const soak_part *parts, size_t kind) {
-    const soak_part *last = &parts[PARTS - 1];
-    record(report, work, unit, parts[1].seconds[kind] / parts[1].counts[kind] * scale,
-           last->seconds[kind] / last->counts[kind] * scale);
-}
-
-static void record_memory(bench_report *report, const char *work, const soak_part *parts) {
-    const soak_part *last = &parts[PARTS - 1];
-    record(report, work, "MB", parts[1].byte_sum / parts[1].samples / 1e6,
-           last->byte_sum / last->samples / 1e6);
-}
-
-static void load_version(instar_engine *engine, const text_buffer *original, size_t version) {
+static void load_next_version(soak *run) {
     char source[MOST_SOURCE_BYTES + 1];
     char digits[sizeof "00000"];
-    memcpy(source, original->data, original->length + 1);
-    (void)snprintf(digits, sizeof digits, "%05zu", version % 100000);
+    memcpy(source, run->source.data, run->source.length + 1);
+    (void)snprintf(digits, sizeof digits, "%05zu", run->version++ % 100000);
     for (char *at = source; (at = strstr(at, "00000")) != NULL; at += sizeof digits - 1) {
         memcpy(at, digits, sizeof digits - 1);
     }
-    bench_require(instar_script_load(engine, "changing.luau", source, original->length), "a load");
+    bench_require(instar_script_load(run->engine, "changing.luau", source, run->source.length),
+                  "a load");
 }
 
-static void soak_reloads(bench_report *report, instar_engine *engine, const size_t *allocated) {
-    text_buffer source = {.allocator = &(instar_allocator){0}};
-    bench_require(
-        platform_read_file(SOURCE_ROOT "/bench/changing.luau", MOST_SOURCE_BYTES, &source, NULL),
-        "reading changing.luau");
-    load_version(engine, &source, 0);
-    instar_scene scene = instar_scene_create(engine, "main");
-    instar_type changing = instar_engine_component_type(engine, "soak.changing");
+/* Waves come and go, so the time is that of a tick for each object in it. */
+static void run_ticks(soak *run, size_t ticks) {
+    double start = thread_seconds();
+    for (size_t tick = 0; tick < ticks; tick++) {
+        instar_engine_step(run->engine);
+        run->counts[TICKING] += (double)instar_object_count(run->engine);
+    }
+    run->seconds[TICKING] += thread_seconds() - start;
+}
+
+static void begin_reloads(soak *run) {
+    bench_require(platform_read_file(SOURCE_ROOT "/bench/changing.luau", MOST_SOURCE_BYTES,
+                                     &run->source, NULL),
+                  "reading changing.luau");
+    load_next_version(run);
+    instar_scene scene = instar_scene_create(run->engine, "main");
+    instar_type changing = instar_engine_component_type(run->engine, "soak.changing");
     for (size_t i = 0; i < INSTANCES; i++) {
-        instar_object_spawn(engine, scene, NULL, &changing, 1);
+        instar_object_spawn(run->engine, scene, NULL, &changing, 1);
     }
-    instar_history_start(engine, NULL);
-    soak_part parts[PARTS] = {0};
-    for (size_t reload = 0; reload < RELOADS; reload++) {
-        soak_part *part = &parts[reload / (RELOADS / PARTS)];
-        double start = thread_seconds();
-        load_version(engine, &source, reload + 1);
-        double loaded = thread_seconds();
-        for (size_t tick = 0; tick < TICKS_AFTER_A_RELOAD; tick++) {
-            instar_engine_step(engine);
-        }
-        part->seconds[1] += thread_seconds() - loaded;
-        part->counts[1] += TICKS_AFTER_A_RELOAD;
-        part->seconds[0] += loaded - start;
-        part->counts[0]++;
-        sample_memory(part, *allocated);
-    }
-    text_buffer_free(&source);
-    record_time(report, "10,000 reloads: a reload in the last tenth", "ms", 1e3, parts, 0);
-    record_time(report, "10,000 reloads: a tick in the last tenth", "ms", 1e3, parts, 1);
-    record_memory(report, "10,000 reloads: memory in the last tenth", parts);
+    instar_history_start(run->engine, NULL);
+}
+
+static void step_reloads(soak *run) {
+    double start = thread_seconds();
+    load_next_version(run);
+    run->seconds[RELOADING] += thread_seconds() - start;
+    run->counts[RELOADING]++;
+    run_ticks(run, TICKS_AFTER_A_RELOAD);
 }
 
 static const char *play_no_sound(instar_engine *engine, const instar_value *arguments,
@@ -143,55 +137,112 @@ static const char *play_no_sound(instar_engine *engine, const instar_value *argu
     return NULL;
 }
 
-static instar_project *open_arena(instar_engine *engine) {
+static void begin_arena(soak *run) {
     const instar_field_desc arguments[] = {
         {.name = "sound", .kind = INSTAR_STRING},
         {.name = "volume", .kind = INSTAR_F64, .default_value = instar_value_number(1)},
     };
-    instar_function_register(engine, &(instar_function_desc){.name = "playSound",
-                                                             .arguments = arguments,
-                                                             .argument_count = COUNT_OF(arguments),
-                                                             .flags = INSTAR_FUNCTION_LEAF,
-                                                             .call = play_no_sound});
-    return instar_project_open(engine,
-                               &(instar_project_desc){.folder = SOURCE_ROOT "/examples/arena"});
+    instar_function_register(run->engine,
+                             &(instar_function_desc){.name = "playSound",
+                                                     .arguments = arguments,
+                                                     .argument_count = COUNT_OF(arguments),
+                                                     .flags = INSTAR_FUNCTION_LEAF,
+                                                     .call = play_no_sound});
+    run->project = instar_project_open(
+        run->engine, &(instar_project_desc){.folder = SOURCE_ROOT "/examples/arena"});
 }
 
-/* Waves come and go, so the time is that of a tick for each object in it. */
-static void soak_ticks(bench_report *report, instar_engine *engine, const size_t *allocated) {
-    enum {
-        TICKS_FOR_A_SAMPLE = 100,
-    };
-    instar_project *project = open_arena(engine);
-    soak_part parts[PARTS] = {0};
-    for (size_t tick = 0; tick < TICKS; tick += TICKS_FOR_A_SAMPLE) {
-        soak_part *part = &parts[tick / (TICKS / PARTS)];
-        double start = thread_seconds();
-        for (size_t i = 0; i < TICKS_FOR_A_SAMPLE; i++) {
-            instar_engine_step(engine);
-            part->counts[0] += (double)instar_object_count(engine);
-        }
-        part->seconds[0] += thread_seconds() - start;
-        sample_memory(part, *allocated);
+static void step_arena(soak *run) {
+    run_ticks(run, TICKS_IN_A_STEP);
+}
+
+static void open_soak(soak *run, const soak_plan *plan) {
+    static const instar_allocator c_library = {0};
+    *run = (soak){.source = {.allocator = &c_library}};
+    run->engine =
+        instar_engine_create(&(instar_engine_desc){.allocator = {meter_bytes, &run->allocated},
+                                                   .logger = {require_no_error, NULL},
+                                                   .seed = 1});
+    plan->begin(run);
+}
+
+static void close_soak(soak *run) {
+    instar_project_close(run->project);
+    instar_engine_destroy(run->engine);
+    text_buffer_free(&run->source);
+    bench_require(run->allocated == 0, "freeing everything");
+}
+
+/* Returns the mean of its megabytes, and forgets how long it took. */
+static double run_part(soak *run, const soak_plan *plan) {
+    size_t steps = plan->steps / PARTS;
+    double byte_sum = 0;
+    for (size_t i = 0; i < steps; i++) {
+        plan->step(run);
+        byte_sum += (double)(run->allocated + machine_code_bytes());
     }
-    instar_project_close(project);
-    record_time(report, "1,000,000 ticks: an object in the last tenth", "ns", 1e9, parts, 0);
-    record_memory(report, "1,000,000 ticks: memory in the last tenth", parts);
+    memset(run->seconds, 0, sizeof run->seconds);
+    memset(run->counts, 0, sizeof run->counts);
+    return byte_sum / (double)steps / 1e6;
 }
 
-static void run_soak(bench_report *report,
-                     void (*soak)(bench_report *, instar_engine *, const size_t *)) {
-    size_t allocated = 0;
-    instar_engine *engine = instar_engine_create(&(instar_engine_desc){
-        .allocator = {meter_bytes, &allocated}, .logger = {require_no_error, NULL}, .seed = 1});
-    soak(report, engine, &allocated);
-    instar_engine_destroy(engine);
-    bench_require(allocated == 0, "freeing everything");
+static void record(bench_report *report, const soak_plan *plan, bench_figure figure) {
+    char work[LINE_SIZE];
+    (void)snprintf(work, sizeof work, "%s: %s", plan->name, figure.work);
+    figure.work = work;
+    figure.within_times = 1.1;
+    bench_record(report, figure);
+}
+
+static void compare_with_young(bench_report *report, const soak_plan *plan, soak *old) {
+    soak young;
+    open_soak(&young, plan);
+    run_part(&young, plan);
+    for (size_t i = 0; i < plan->steps / PARTS; i++) {
+        plan->step(old);
+        plan->step(&young);
+    }
+    for (size_t kind = 0; kind < WORK_KINDS; kind++) {
+        if (plan->work[kind]) {
+            record(report, plan,
+                   (bench_figure){.work = plan->work[kind],
+                                  .unit = "us",
+                                  .cost = old->seconds[kind] / old->counts[kind] * 1e6,
+                                  .baseline = "after a tenth of them",
+                                  .baseline_cost = young.seconds[kind] / young.counts[kind] * 1e6});
+        }
+    }
+    close_soak(&young);
+}
+
+static void run_soak(bench_report *report, const soak_plan *plan) {
+    soak old;
+    open_soak(&old, plan);
+    double megabytes[PARTS];
+    for (size_t part = 0; part < PARTS; part++) {
+        megabytes[part] = run_part(&old, plan);
+    }
+    record(report, plan,
+           (bench_figure){.work = "memory in the last tenth",
+                          .unit = "MB",
+                          .cost = megabytes[PARTS - 1],
+                          .baseline = "the second tenth",
+                          .baseline_cost = megabytes[1]});
+    compare_with_young(report, plan, &old);
+    close_soak(&old);
 }
 
 void bench_long_soak(bench_report *report) {
-    run_soak(report, soak_reloads);
-    run_soak(report, soak_ticks);
+    run_soak(report, &(soak_plan){"10,000 reloads",
+                                  {"a reload after them", "an object's tick after them"},
+                                  RELOADS,
+                                  begin_reloads,
+                                  step_reloads});
+    run_soak(report, &(soak_plan){"1,000,000 ticks",
+                                  {NULL, "an object's tick after them"},
+                                  TICKS / TICKS_IN_A_STEP,
+                                  begin_arena,
+                                  step_arena});
 }
 
 #else
