@@ -1,5 +1,5 @@
-/* Everything that Instar asks of the operating system. A port supplies one file that defines these.
- * Paths are UTF-8, with slashes. */
+/* What Instar asks of the operating system, with platform_memory.h and platform_streams.h. A port
+ * supplies one file for each. Paths are UTF-8, with slashes. */
 #ifndef INSTAR_BASE_PLATFORM_H
 #define INSTAR_BASE_PLATFORM_H
 
