@@ -331,6 +331,12 @@ static int synchronise(lua_State *lua) {
     return 0;
 }
 
+/* callUnyielding(f, ...): gives two of its results. Nothing can yield across a call from C. */
+static int call_unyielding(lua_State *lua) {
+    lua_call(lua, lua_gettop(lua) - 1, 2);
+    return 2;
+}
+
 typedef struct name_task {
     const char *function, *name;
     bool result;
@@ -391,6 +397,7 @@ uint64_t instar_script_failure_count(const instar_engine *engine) {
 
 void provide_loading(scripts *host, lua_State *lua) {
     static const luaL_Reg functions[] = {
+        {"callUnyielding", call_unyielding},
         {"commit", commit},
         {"find", find},
         {"warn", warn},

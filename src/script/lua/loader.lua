@@ -71,7 +71,8 @@ local function runScript(load, name)
     local succeeded, result = false, problem
     if main then
         load.running[#load.running + 1] = name
-        succeeded, result = xpcall(main, sandbox.traceback)
+        -- If it yielded to a coroutine that requires it, the load would commit half of it.
+        succeeded, result = native.callUnyielding(xpcall, main, sandbox.traceback)
         load.running[#load.running] = nil
     end
     if not succeeded or load.problem then

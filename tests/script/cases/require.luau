@@ -43,6 +43,17 @@ test("a cycle is named in full and changes nothing", function()
     expectEqual(require("./a"), 1)
 end)
 
+test("a top level cannot yield to a coroutine that requires it", function()
+    expectLoad("slow.luau", "return 1")
+    expectLoad("eager.luau", "coroutine.wrap(function() require('./slow') end)()")
+    expectLoadError("slow.luau", "Component.define('half', {}) coroutine.yield()", "slow.luau:1", "yield")
+    expectLoad("slow.luau", [[
+        if coroutine.isyieldable() then coroutine.yield() end
+        return 2
+    ]])
+    expectEqual(require("./slow"), 2)
+end)
+
 local function startChain()
     expectLoad("speeds.luau", "return { walk = 1 }")
     expectLoad("middle.luau", "return { walk = require('./speeds').walk }")
