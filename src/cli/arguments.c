@@ -2,6 +2,7 @@
 
 #include "base/number_text.h"
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 
 #include <string.h>
 
@@ -25,7 +26,7 @@ static const command_flag *find_flag(const command *chosen, instar_text typed, c
     suggestion_offer(&search, "--help");
     for (size_t i = 0; i < chosen->flag_count; i++) {
         const char *name = chosen->flags[i].name;
-        if (strlen(name) == typed.length && memcmp(name, typed.data, typed.length) == 0) {
+        if (text_is(typed, name)) {
             return &chosen->flags[i];
         }
         suggestion_offer(&search, name);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/identifier.h"
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/keypoints.h"
 #include "core/kind.h"
 #include "core/schema.h"
@@ -122,7 +123,7 @@ instar_sequence sequences_or_default(const sequence_table *table, const value_ty
 const value_type *value_type_find(const sequence_table *table, instar_text name, reason *why) {
     for (size_t i = 0; name.data && i < table->types.count; i++) {
         const value_type *type = table->types.items[i];
-        if (strlen(type->name) == name.length && memcmp(type->name, name.data, name.length) == 0) {
+        if (text_is(name, type->name)) {
             return type;
         }
     }

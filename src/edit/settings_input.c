@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/number_text.h"
+#include "base/text_compare.h"
 #include "edit/settings_object.h"
 
 #include <float.h>
@@ -11,7 +12,7 @@ static bool append_key(json_reader *reader, const json_token *key, char *list) {
     if (key->kind != JSON_STRING || name.length == 0 || memchr(name.data, '\0', name.length)) {
         return json_fail_expected(reader, key, "a key's name, such as \"Space\"");
     }
-    if (json_text_is(name, ",")) {
+    if (text_is(name, ",")) {
         return json_fail(reader, key->offset, "commas separate keys; this one is named \"Comma\"");
     }
     size_t length = strlen(list);

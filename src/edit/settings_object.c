@@ -1,6 +1,7 @@
 #include "edit/settings_object.h"
 
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 
 static bool fail_unknown_key(json_reader *reader, const json_token *key, const setting_key *keys,
                              size_t count) {
@@ -26,7 +27,7 @@ static bool fail_unknown_key(json_reader *reader, const json_token *key, const s
 static bool read_member(json_reader *reader, json_token *token, const setting_key *keys,
                         size_t count, uint64_t *seen, void *target) {
     size_t i = 0;
-    while (i < count && !json_text_is(token->text, keys[i].name)) {
+    while (i < count && !text_is(token->text, keys[i].name)) {
         i++;
     }
     if (i == count) {

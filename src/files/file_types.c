@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/dormant.h"
 #include "files/scene_error.h"
 #include "files/scene_format.h"
@@ -53,7 +54,7 @@ static file_type *entry_for(scene_reader *reader, const json_token *key) {
     uint64_t hash = hash_bytes(key->text.data, key->text.length, 0);
     hash_probe probe = hash_index_probe(&reader->types_by_name, hash);
     for (uint32_t found; (found = hash_index_next(&reader->types_by_name, &probe)) != 0;) {
-        if (json_text_is(key->text, reader->types.items[found - 1]->name)) {
+        if (text_is(key->text, reader->types.items[found - 1]->name)) {
             return reader->types.items[found - 1];
         }
     }

@@ -1,5 +1,6 @@
 #include "files/override_migration.h"
 
+#include "base/text_compare.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "files/content_copy.h"
@@ -19,7 +20,7 @@ static bool find_prefab_name(const map_reader *reader, instar_string *name) {
     json_token token;
     bool is_good = ahead && json_next(ahead, &token);
     while (is_good && json_next(ahead, &token) && token.kind == JSON_KEY) {
-        bool is_wanted = json_text_is(token.text, "prefab");
+        bool is_wanted = text_is(token.text, "prefab");
         is_good = json_next(ahead, &token);
         if (is_good && is_wanted && token.kind == JSON_STRING) {
             reason why;

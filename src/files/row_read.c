@@ -2,6 +2,7 @@
  * schema has. That goes straight to the row; the others go to the old row, and migrate. */
 #include "files/row_read.h"
 
+#include "base/text_compare.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "core/was.h"
@@ -85,7 +86,7 @@ static const instar_field_info *find_field(scene_reader *reader, const instar_sc
 static const instar_field_info *expected_field(const row_reader *reader,
                                                const instar_schema_info *info, instar_text name) {
     bool is_next = reader->next_field < info->field_count &&
-                   json_text_is(name, info->fields[reader->next_field].name);
+                   text_is(name, info->fields[reader->next_field].name);
     return is_next ? &info->fields[reader->next_field] : NULL;
 }
 
@@ -111,7 +112,7 @@ static bool read_present_field(row_reader *reader, const json_token *key) {
         if (!field) {
             return false;
         }
-        reader->entry->has_earlier_names |= !json_text_is(key->text, field->name);
+        reader->entry->has_earlier_names |= !text_is(key->text, field->name);
     }
     size_t position = (size_t)(field - info->fields);
     if (field_set_has(&reader->marks->given, position) || has_old_value(reader, position)) {
@@ -214,11 +215,11 @@ static bool read_id_once(const row_reader *reader, const json_token *key, const 
 
 static bool read_member(row_reader *reader, const json_token *key) {
     row_marks *marks = reader->marks;
-    if (json_text_is(key->text, SCENE_COMPONENT_ID_KEY)) {
+    if (text_is(key->text, SCENE_COMPONENT_ID_KEY)) {
         return read_id_once(reader, key, SCENE_COMPONENT_ID_KEY, &marks->has_id, &marks->id);
     }
     if ((reader->entry->layout->info.flags & INSTAR_SCHEMA_RELATIONSHIP) &&
-        json_text_is(key->text, SCENE_TARGET_KEY)) {
+        text_is(key->text, SCENE_TARGET_KEY)) {
         return read_id_once(reader, key, SCENE_TARGET_KEY, &marks->has_target, &marks->target);
     }
     return read_field(reader, key);

@@ -2,6 +2,7 @@
  * failure reads that object once more. */
 #include "files/scene_error.h"
 
+#include "base/text_compare.h"
 #include "core/was.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ static void note_id(const json_token *token, id_in_text *found) {
 static void note_component(json_reader *json, const instar_schema_info *info, found_object *found) {
     json_token token;
     while (json_next(json, &token) && token.kind == JSON_KEY) {
-        if (json_text_is(token.text, info->name) || was_includes(info->was, token.text)) {
+        if (text_is(token.text, info->name) || was_includes(info->was, token.text)) {
             found->component_offset = token.offset;
         }
         if (!json_next(json, &token) || !json_skip_unchecked(json, &token)) {
@@ -49,10 +50,10 @@ static found_object read_object(scene_reader *reader, size_t position,
         return found;
     }
     while (json_next(json, &token) && token.kind == JSON_KEY) {
-        bool is_name = json_text_is(token.text, "name");
-        bool is_id = json_text_is(token.text, "id");
-        bool is_parent = json_text_is(token.text, "parent");
-        bool is_components = json_text_is(token.text, "components");
+        bool is_name = text_is(token.text, "name");
+        bool is_id = text_is(token.text, "id");
+        bool is_parent = text_is(token.text, "parent");
+        bool is_components = text_is(token.text, "components");
         if (!json_next(json, &token)) {
             break;
         }

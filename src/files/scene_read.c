@@ -1,5 +1,6 @@
 #include "files/scene_read.h"
 
+#include "base/text_compare.h"
 #include "core/dormant.h"
 #include "core/scene_draft_parts.h"
 #include "files/component_read.h"
@@ -137,7 +138,7 @@ static bool read_objects(scene_reader *reader, const json_token *first) {
 }
 
 static bool check_format(json_reader *json, const json_token *token) {
-    return (token->kind == JSON_STRING && json_text_is(token->text, SCENE_FORMAT_NAME)) ||
+    return (token->kind == JSON_STRING && text_is(token->text, SCENE_FORMAT_NAME)) ||
            json_fail_expected(json, token, "the format \"" SCENE_FORMAT_NAME "\"");
 }
 
@@ -179,8 +180,8 @@ static bool check_header(json_reader *json) {
                                           "this is no scene: it lacks \"format\": \"%s\"",
                                           SCENE_FORMAT_NAME);
         }
-        bool is_format = json_text_is(token.text, scene_keys[SCENE_FORMAT]);
-        bool is_version = json_text_is(token.text, scene_keys[SCENE_VERSION]);
+        bool is_format = text_is(token.text, scene_keys[SCENE_FORMAT]);
+        bool is_version = text_is(token.text, scene_keys[SCENE_VERSION]);
         if (!json_next(json, &token) || (is_format && !check_format(json, &token)) ||
             (is_version && !check_version(json, &token)) || !json_skip_unchecked(json, &token)) {
             return false;
@@ -214,7 +215,7 @@ static bool find_records(scene_reader *reader) {
         if (token.kind == JSON_CLOSE) {
             return true;
         }
-        bool is_schemas = json_text_is(token.text, scene_keys[SCENE_SCHEMAS]);
+        bool is_schemas = text_is(token.text, scene_keys[SCENE_SCHEMAS]);
         is_good = json_next(json, &token);
         if (is_good && is_schemas) {
             return file_types_read_records(reader, &token);

@@ -1,5 +1,6 @@
 /* A default can be read only once its field's shape is known, and keys come in any order. So a
  * record is read twice: for the shapes, which make the schema, and then for the defaults. */
+#include "base/text_compare.h"
 #include "files/schema_record.h"
 
 #include "core/engine.h"
@@ -61,7 +62,7 @@ static bool read_name(record_reader *reader, const json_token *token, const char
 
 static bool read_kind(json_reader *json, const json_token *token, instar_kind *kind) {
     for (*kind = INSTAR_NONE + 1; token->kind == JSON_STRING && *kind <= INSTAR_ANY; (*kind)++) {
-        if (json_text_is(token->text, instar_kind_name(*kind))) {
+        if (text_is(token->text, instar_kind_name(*kind))) {
             return true;
         }
     }

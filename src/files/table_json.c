@@ -1,6 +1,7 @@
 #include "files/table_json.h"
 
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/any_builder.h"
 #include "core/engine.h"
 #include "core/kind.h"
@@ -179,7 +180,7 @@ static bool is_marker(const json_token *key) {
 static any_tag read_marker(json_reader *json, const json_token *key, bool is_alone) {
     suggestion search = {.typed = key->text};
     for (any_tag tag = ANY_OBJECT; is_alone && tag <= ANY_TABLE; tag++) {
-        if (json_text_is(key->text, markers[tag])) {
+        if (text_is(key->text, markers[tag])) {
             return tag;
         }
         suggestion_offer(&search, markers[tag]);

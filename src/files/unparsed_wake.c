@@ -1,4 +1,5 @@
 /* Reads unparsed rows under the schema that has come to define them, as a load would have. */
+#include "base/text_compare.h"
 #include "files/unparsed.h"
 
 #include "core/field.h"
@@ -46,7 +47,7 @@ static void end_record(waking *work, record_use *use) {
 
 static bool use_record(waking *work, record_use *use, instar_text record) {
     instar_engine *engine = work->reader.engine;
-    if (json_text_is(record, text_buffer_text(&use->record))) {
+    if (text_is(record, text_buffer_text(&use->record))) {
         return true;
     }
     end_record(work, use);

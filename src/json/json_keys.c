@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,7 +68,7 @@ static bool fail_unknown(json_reader *reader, const json_known_keys *keys, const
 bool json_known_key(json_reader *reader, json_known_keys *keys, const json_token *key,
                     size_t *position) {
     for (size_t i = 0; i < keys->count; i++) {
-        if (json_text_is(key->text, keys->names[i])) {
+        if (text_is(key->text, keys->names[i])) {
             bool is_duplicate = keys->seen >> i & 1;
             keys->seen |= UINT32_C(1) << i;
             *position = i;

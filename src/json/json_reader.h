@@ -99,12 +99,4 @@ const instar_allocator *json_reader_allocator(const json_reader *reader);
 /* Text from the file, made fit for a message: cut short, and on one line. Returns `excerpt`. */
 const char *json_excerpt(instar_text text, char excerpt[JSON_EXCERPT_SIZE]);
 
-static inline bool json_text_is(instar_text text, const char *word) {
-    size_t i = 0;
-    while (i < text.length && word[i] != '\0' && word[i] == text.data[i]) {
-        i++;
-    }
-    return i == text.length && word[i] == '\0';
-}
-
 #endif

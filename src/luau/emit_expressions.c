@@ -1,4 +1,5 @@
 /* Expressions other than operators. */
+#include "base/text_compare.h"
 #include "luau/emitter.h"
 
 /* Debian 12's LuaJIT compiles a `...` that is cut to a fixed number of values from the wrong slots.
@@ -56,7 +57,7 @@ void emit_key(luau_emitter *emitter, const expression *key) {
 
 static bool is_named(const expression *node, expression_kind kind, const char *name) {
     return node->kind == kind &&
-           luau_text_is(kind == EXPRESSION_LOCAL ? node->local->name : node->text, name);
+           text_is(kind == EXPRESSION_LOCAL ? node->local->name : node->text, name);
 }
 
 /* The table written as the second argument of `Component.define`, or NULL. */

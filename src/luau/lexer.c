@@ -30,10 +30,6 @@ const char *luau_token_spelling(token_kind kind) {
     return spellings[kind];
 }
 
-bool luau_text_is(instar_text text, const char *word) {
-    return text.length == strlen(word) && memcmp(text.data, word, text.length) == 0;
-}
-
 /* Zero past the end. */
 static char ahead(const luau_lexer *lexer, size_t distance) {
     if (distance >= (size_t)(lexer->source->end - lexer->cursor)) {

@@ -98,6 +98,4 @@ void luau_lexer_resume_text(luau_lexer *lexer, luau_token *token);
 /* How a keyword or a symbol is written. */
 const char *luau_token_spelling(token_kind kind);
 
-bool luau_text_is(instar_text text, const char *word);
-
 #endif

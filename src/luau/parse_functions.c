@@ -1,12 +1,12 @@
 /* Functions: their attributes, parameters and bodies. */
+#include "base/text_compare.h"
 #include "luau/parser.h"
 
 #include <string.h>
 
 static void parse_attribute_name(luau_parser *parser) {
     instar_text name = parser_expect_name(parser, "an attribute's name");
-    if (!luau_text_is(name, "native") && !luau_text_is(name, "checked") &&
-        !luau_text_is(name, "deprecated")) {
+    if (!text_is(name, "native") && !text_is(name, "checked") && !text_is(name, "deprecated")) {
         luau_source_fail(parser->source, name.data,
                          "the attributes are @native, @checked and @deprecated; there is no @%.*s",
                          (int)name.length, name.data);

@@ -1,4 +1,5 @@
 /* Blocks, and every statement but the loops. A rule returns NULL for one that is only a type. */
+#include "base/text_compare.h"
 #include "luau/parser.h"
 
 static statement *parse_do(luau_parser *parser) {
@@ -187,17 +188,17 @@ static void parse_export(luau_parser *parser) {
 
 /* A word is a keyword only where it cannot start an assignment or a call. */
 static statement *parse_after_word(luau_parser *parser, const luau_token *word) {
-    if (luau_text_is(word->text, "continue")) {
+    if (text_is(word->text, "continue")) {
         return new_jump(parser, STATEMENT_CONTINUE, word);
     }
-    if (luau_text_is(word->text, "const")) {
+    if (text_is(word->text, "const")) {
         return parse_declaration(parser, true);
     }
-    if (luau_text_is(word->text, "type")) {
+    if (text_is(word->text, "type")) {
         parse_type_declaration(parser);
-    } else if (luau_text_is(word->text, "export")) {
+    } else if (text_is(word->text, "export")) {
         parse_export(parser);
-    } else if (luau_text_is(word->text, "goto")) {
+    } else if (text_is(word->text, "goto")) {
         luau_source_fail(parser->source, word->text.data,
                          "Luau has no 'goto'; use 'continue' or 'break'");
     } else {

@@ -1,5 +1,7 @@
 #include "luau/parser.h"
 
+#include "base/text_compare.h"
+
 #include <stdio.h>
 
 enum {
@@ -29,7 +31,7 @@ bool parser_accept(luau_parser *parser, token_kind kind) {
 }
 
 bool parser_at_word(const luau_parser *parser, const char *word) {
-    return parser_at(parser, TOKEN_NAME) && luau_text_is(parser->token.text, word);
+    return parser_at(parser, TOKEN_NAME) && text_is(parser->token.text, word);
 }
 
 /* For habits from other languages. */

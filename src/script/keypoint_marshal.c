@@ -1,6 +1,7 @@
 #include "script/keypoint_marshal.h"
 
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/keypoints.h"
 #include "script/marshal.h"
 
@@ -23,7 +24,7 @@ static size_t count_entries(lua_State *lua, int index) {
 }
 
 static bool is_listed(const char *const *known, instar_text key) {
-    while (*known && !(key.data && strcmp(*known, key.data) == 0 && strlen(*known) == key.length)) {
+    while (*known && !text_is(key, *known)) {
         known++;
     }
     return *known != NULL;

@@ -1,5 +1,6 @@
 /* `GameObject`, and what an object has and does. lua/game_object.lua adds compiled shortcuts. */
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/object.h"
 #include "script/constructed.h"
 #include "script/edge_access.h"
@@ -206,7 +207,7 @@ static property check_property(scripts *host, lua_State *lua, instar_object obje
                  marshal_type_name(host, lua, 2));
     }
     for (property which = 0; which < PROPERTY_UNKNOWN; which++) {
-        if (strcmp(search.typed.data, property_names[which]) != 0) {
+        if (!text_is(search.typed, property_names[which])) {
             continue;
         }
         if (!instar_object_is_alive(host->engine, object)) {

@@ -1,5 +1,6 @@
 #include "script/transform_access.h"
 
+#include "base/text_compare.h"
 #include "script/marshal.h"
 
 #include <instar/builtin.h>
@@ -16,7 +17,7 @@ world_property transform_property(const component_type *type, instar_text name) 
         return WORLD_NOTHING;
     }
     world_property property = WORLD_POSITION;
-    while (property != WORLD_NOTHING && strcmp(names[property], name.data) != 0) {
+    while (property != WORLD_NOTHING && !text_is(name, names[property])) {
         property++;
     }
     return property;

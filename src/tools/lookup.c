@@ -1,6 +1,7 @@
 #include "tools/lookup.h"
 
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/field.h"
 #include "tools/name_index.h"
 #include "tools/paging.h"
@@ -55,8 +56,7 @@ static bool has_ancestors(const instar_engine *engine, uint32_t index, instar_te
         while (start > 0 && above.data[start - 1] != '/') {
             start--;
         }
-        if (!json_text_is((instar_text){above.data + start, end - start},
-                          object_label(engine, index))) {
+        if (!text_is((instar_text){above.data + start, end - start}, object_label(engine, index))) {
             return false;
         }
         above.length = start;
