@@ -15,7 +15,7 @@ local constants = storage.constants
 ---@param parts table
 ---@return fun(callback: function, seconds: number)
 local function makeLoop(parts)
-    local band, rshift, tonumber, xpcall = bit.band, bit.rshift, tonumber, xpcall
+    local band, rshift, xpcall = bit.band, bit.rshift, xpcall
     local pool, pinned, which, proxyAt = parts.pool, parts.pinned, parts.which, parts.proxyAt
     local steps, limit, traceback, fail = parts.steps, parts.limit, parts.traceback, parts.fail
     local loanCount, endLoans = parts.loanCount, parts.endLoans
@@ -37,7 +37,7 @@ local function makeLoop(parts)
     end
 
     return function(callback, seconds)
-        for row = 0, tonumber(pool.rowCount) - 1 do
+        for row = 0, pool.rowCount - 1 do
             local instance = runningAt(row)
             if instance then
                 steps.left = limit

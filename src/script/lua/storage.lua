@@ -1,5 +1,6 @@
 -- Core's storage as compiled code reads it. The structs repeat the first members of those in
 -- src/core/pool.h, edges.h and object_table.h, with signed words, which compile to integers.
+-- `rowCount` is read from its low word, since the interpreter allocates for a 64-bit one.
 
 local native = require("native.storage")
 
@@ -11,7 +12,7 @@ typedef struct { edge_link owner, target; } edge_record;
 typedef struct { int32_t *ring; uint64_t written, mask; } change_log;
 typedef struct {
     pool_slot *slots;     size_t slotCount, slotCapacity;
-    row_link *links;      size_t rowCount, rowCapacity;
+    row_link *links;      union { size_t boxedRowCount; int32_t rowCount; }; size_t rowCapacity;
     uint8_t *dirty;       size_t dirtyCount, dirtyCapacity;
     int32_t **ownerPages; size_t ownerPageCount, ownerPageCapacity;
     change_log *changes;
