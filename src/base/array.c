@@ -8,7 +8,7 @@ enum {
     DOUBLING_LIMIT = 4096,
 };
 
-size_t array_next_capacity(size_t capacity, size_t total) {
+static size_t next_capacity(size_t capacity, size_t total) {
     size_t grown = capacity < DOUBLING_LIMIT ? capacity * 2 : capacity + capacity / 4;
     if (grown < FIRST_CAPACITY) {
         grown = FIRST_CAPACITY;
@@ -16,19 +16,30 @@ size_t array_next_capacity(size_t capacity, size_t total) {
     return grown < total ? total : grown;
 }
 
-bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
-                size_t item_size) {
-    size_t grown = array_next_capacity(*capacity, total);
+bool array_grow_with(array_enlarger *enlarge, const instar_allocator *allocator, void *items,
+                     size_t *capacity, size_t total, size_t item_size) {
+    size_t grown = next_capacity(*capacity, total);
     if (grown > SIZE_MAX / item_size) {
         return false;
     }
     void *block = NULL;
     memcpy(&block, items, sizeof block);
-    block = memory_resize(allocator, block, grown * item_size);
+    block = enlarge(allocator, block, *capacity * item_size, grown * item_size);
     if (!block) {
         return false;
     }
     memcpy(items, &block, sizeof block);
     *capacity = grown;
     return true;
+}
+
+static void *enlarge_in_heap(const instar_allocator *allocator, void *block, size_t old_size,
+                             size_t size) {
+    (void)old_size;
+    return memory_resize(allocator, block, size);
+}
+
+bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
+                size_t item_size) {
+    return array_grow_with(enlarge_in_heap, allocator, items, capacity, total, item_size);
 }

@@ -43,11 +43,16 @@
     (memory_free((allocator), (array)->items), (array)->items = NULL,                              \
      (array)->count = (array)->capacity = 0)
 
-/* What an array grows to when it has to hold `total` items. */
-size_t array_next_capacity(size_t capacity, size_t total);
-
 /* `items` is the address of the array's pointer. */
 bool array_grow(const instar_allocator *allocator, void *items, size_t *capacity, size_t total,
                 size_t item_size);
+
+/* NULL if there is no memory, and then the block stays as it was. */
+typedef void *array_enlarger(const instar_allocator *allocator, void *block, size_t old_size,
+                             size_t size);
+
+/* For an array whose block may lie outside the heap. */
+bool array_grow_with(array_enlarger *enlarge, const instar_allocator *allocator, void *items,
+                     size_t *capacity, size_t total, size_t item_size);
 
 #endif

@@ -27,19 +27,7 @@ static void *enlarge(const instar_allocator *allocator, void *block, size_t old_
 
 bool large_array_grow(const instar_allocator *allocator, void *items, size_t *room, size_t total,
                       size_t item_size) {
-    size_t grown = array_next_capacity(*room, total);
-    if (grown > SIZE_MAX / item_size) {
-        return false;
-    }
-    void *block = NULL;
-    memcpy(&block, items, sizeof block);
-    block = enlarge(allocator, block, *room * item_size, grown * item_size);
-    if (!block) {
-        return false;
-    }
-    memcpy(items, &block, sizeof block);
-    *room = grown;
-    return true;
+    return array_grow_with(enlarge, allocator, items, room, total, item_size);
 }
 
 void large_array_free(const instar_allocator *allocator, void *block, size_t size) {
