@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/any_builder.h"
 #include "core/engine.h"
 #include "core/ids.h"
@@ -18,12 +19,6 @@
 enum {
     MOST_NAMES_LISTED = 12,
 };
-
-/* Most names differ in their first letter. */
-static bool is_named(const char *name, instar_text text) {
-    return (text.length == 0 || name[0] == text.data[0]) && strlen(name) == text.length &&
-           memcmp(name, text.data, text.length) == 0;
-}
 
 static bool check_limits(const instar_field_info *field, const instar_value *number, reason *why) {
     bool is_below = field->min.kind != INSTAR_NONE && number_less(number, &field->min);
@@ -106,7 +101,7 @@ static bool encode_string(instar_engine *engine, instar_text text, void *bytes, 
 
 uint32_t field_find_member(const instar_field_info *field, instar_text name) {
     for (uint32_t i = 0; name.data && i < field->member_count; i++) {
-        if (is_named(field->members[i].name, name)) {
+        if (text_is(name, field->members[i].name)) {
             return i;
         }
     }
@@ -336,7 +331,7 @@ instar_uuid field_reference_id(const instar_engine *engine, const instar_field_i
 static const instar_field_info *find_by_name(const instar_schema_info *info, instar_text name) {
     if (info->field_count <= MOST_FIELDS_SEARCHED_IN_ORDER) {
         for (size_t i = 0; i < info->field_count; i++) {
-            if (is_named(info->fields[i].name, name)) {
+            if (text_is(name, info->fields[i].name)) {
                 return &info->fields[i];
             }
         }
@@ -345,7 +340,7 @@ static const instar_field_info *find_by_name(const instar_schema_info *info, ins
     const hash_index *index = &((const schema *)info)->fields_by_name;
     hash_probe probe = hash_index_probe(index, hash_bytes(name.data, name.length, 0));
     for (uint32_t found; (found = hash_index_next(index, &probe)) != 0;) {
-        if (is_named(info->fields[found - 1].name, name)) {
+        if (text_is(name, info->fields[found - 1].name)) {
             return &info->fields[found - 1];
         }
     }

@@ -1,5 +1,6 @@
 #include "edit/paths.h"
 
+#include "base/text_compare.h"
 #include "base/utf8.h"
 
 bool path_join(char path[PLATFORM_PATH_SIZE], const char *folder, const char *name) {
@@ -93,10 +94,10 @@ static bool check_is_free(const instar_allocator *allocator, const char *folder,
     if (!platform_list_folder(allocator, folder, &names, error)) {
         return false;
     }
-    size_t length = strcspn(rest, "/");
+    instar_text name = {rest, strcspn(rest, "/")};
     bool is_free = true;
     for (size_t i = 0; is_free && i < names.count; i++) {
-        is_free = strncmp(names.items[i], rest, length) != 0 || names.items[i][length] != '\0';
+        is_free = !text_is(name, names.items[i]);
     }
     folder_listing_free(allocator, &names);
     return is_free || object_to(error, "it goes through a link that leads nowhere");

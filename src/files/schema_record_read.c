@@ -1,8 +1,8 @@
 /* A default can be read only once its field's shape is known, and keys come in any order. So a
  * record is read twice: for the shapes, which make the schema, and then for the defaults. */
-#include "base/text_compare.h"
 #include "files/schema_record.h"
 
+#include "base/text_compare.h"
 #include "core/engine.h"
 #include "core/field.h"
 #include "core/kind.h"

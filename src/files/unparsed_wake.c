@@ -1,7 +1,7 @@
 /* Reads unparsed rows under the schema that has come to define them, as a load would have. */
-#include "base/text_compare.h"
 #include "files/unparsed.h"
 
+#include "base/text_compare.h"
 #include "core/field.h"
 #include "core/kind.h"
 #include "files/arrivals.h"

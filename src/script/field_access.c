@@ -2,6 +2,7 @@
  * the JIT on, generated accessors (lua/accessors.lua) take the common cases and leave them the
  * rest. */
 #include "base/suggestion.h"
+#include "base/text_compare.h"
 #include "core/component_access.h"
 #include "core/field.h"
 #include "core/ids.h"
@@ -114,7 +115,7 @@ static int raise_refusal(const access *use, const reason *why) {
 
 static bool key_is(const access *use, const char *name) {
     instar_text key = marshal_text(use->lua, KEY);
-    return key.data && key.length == strlen(name) && memcmp(key.data, name, key.length) == 0;
+    return key.data && text_is(key, name);
 }
 
 static bool names_target(const access *use) {

@@ -12,8 +12,6 @@
 #include <instar/component.h>
 #include <instar/object.h>
 
-#include <string.h>
-
 enum {
     /* What the step budget is charged, so that an endless loop of these ends before memory does. */
     STEPS_TO_CHANGE_THE_WORLD = 40,
