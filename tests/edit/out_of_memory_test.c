@@ -4,16 +4,21 @@
  *
  * Unless INSTAR_TEST_THOROUGH is set, it tries each chain of callers once, and a sample of the
  * rest. */
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): this is how dladdr is asked for */
+#define _GNU_SOURCE
+
 #include "base/hash.h"
 #include "edit/arena_fixture.h"
 #include "files/busy_game.h"
 #include "script/script_fixture.h"
 
-#include <execinfo.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum {
     WAVE_SIZE = 24,
@@ -39,10 +44,26 @@ typedef struct operation {
     bool no_jit;
 } operation;
 
+typedef struct caller_list {
+    uintptr_t addresses[CHAIN_LENGTH];
+    size_t count;
+} caller_list;
+
+/* Stops at a compiled trace, which lies in no file: the unwinder aborts if it steps past one. */
+static _Unwind_Reason_Code note_caller(struct _Unwind_Context *frame, void *user) {
+    caller_list *callers = user;
+    uintptr_t address = _Unwind_GetIP(frame);
+    callers->addresses[callers->count++] = address;
+    Dl_info file;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives addresses as integers */
+    bool goes_on = callers->count < CHAIN_LENGTH && dladdr((void *)address, &file) != 0;
+    return goes_on ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
 static bool is_new_chain(trial *test) {
-    void *callers[CHAIN_LENGTH] = {0};
-    backtrace(callers, CHAIN_LENGTH);
-    uint64_t chain = hash_bytes((const void *)callers, sizeof callers, 0);
+    caller_list callers = {0};
+    _Unwind_Backtrace(note_caller, &callers);
+    uint64_t chain = hash_bytes(callers.addresses, sizeof callers.addresses, 0);
     for (size_t i = 0; i < test->chain_count; i++) {
         if (test->chains[i] == chain) {
             return false;
