@@ -190,7 +190,7 @@ test("of 100,000 objects the page holds only those in sight", async (t) => {
   }));
   const scene = JSON.stringify({ format: "instar-scene", version: 1, objects });
   const game = await Game.open(t, { files: { "scenes/main.scene.json": scene } });
-  const inspector = await Inspector.open(t, game);
+  const inspector = await Inspector.beginOpening(t, game);
   const { page } = inspector;
   await inspector.row("pebble 0").waitFor();
   t.diagnostic(

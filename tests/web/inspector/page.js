@@ -27,12 +27,12 @@ after(() => browser.close());
 
 export class Inspector {
   /** The test fails if the page throws, breaks its security policy or asks another origin. */
-  static async open(test, game, link = game.link) {
+  static async beginOpening(test, game, link = game.link) {
     const context = await browser.newContext({ viewport: { width: 1400, height: 1000 } });
     const page = await context.newPage();
     const faults = [];
     page.setDefaultTimeout(PATIENCE);
-    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("pageerror", (error) => faults.push(error.stack || String(error)));
     page.on(
       "console",
       (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()),
@@ -44,6 +44,15 @@ export class Inspector {
     });
     await page.goto(link);
     return Object.assign(new Inspector(), { page });
+  }
+
+  /** Waits for the panels that load last, since their imports fail if the game stops first. */
+  static async open(test, game, link) {
+    const inspector = await Inspector.beginOpening(test, game, link);
+    for (const panel of ["#properties", "#dock"]) {
+      await inspector.page.locator(`${panel}:not(:empty)`).waitFor({ state: "attached" });
+    }
+    return inspector;
   }
 
   row(name) {
